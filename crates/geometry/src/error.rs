@@ -1,0 +1,19 @@
+//! What can be wrong with a mesh.
+
+use crate::Mesh;
+
+/// Why a mesh cannot be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum MeshError {
+    #[error("index {index} is out of range for {vertices} vertices")]
+    IndexOutOfRange { index: u32, vertices: usize },
+    #[error("{indices} indices do not make whole primitives of {per_primitive}")]
+    PartialPrimitive { indices: usize, per_primitive: usize },
+    #[error("there are {values} {name} for {vertices} vertices")]
+    AttributeLength { name: &'static str, values: usize, vertices: usize },
+    #[error("a mesh has texture coordinate sets 0 and 1, not {0}")]
+    UvSet(usize),
+    #[error("a mesh holds at most {} vertices and as many primitives", Mesh::MAX_LEN)]
+    TooLarge,
+}

@@ -1,0 +1,203 @@
+//! Indexed meshes of triangles, lines or points.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
+
+use crate::MeshError;
+
+/// What a mesh's indices describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// One index each.
+    Points,
+    /// Two indices each.
+    Lines,
+    /// Three indices each, counter-clockwise seen from the front.
+    Triangles,
+}
+
+impl Topology {
+    /// The number of indices in one primitive.
+    pub const fn indices_per_primitive(self) -> usize {
+        self as usize + 1
+    }
+}
+
+/// One value per vertex, or none at all. Clones share the values.
+#[derive(Clone)]
+pub(crate) struct Attribute<T>(Option<Arc<Vec<T>>>);
+
+impl<T: Pod> Attribute<T> {
+    const ABSENT: Self = Self(None);
+
+    fn new(mut values: Vec<T>) -> Self {
+        // Every value is loaded as four floats, so the last needs something after it.
+        values.reserve_exact(1);
+        values.push(T::zeroed());
+        Self(Some(Arc::new(values)))
+    }
+
+    fn values(&self) -> Option<&[T]> {
+        self.0.as_ref().map(|values| &values[..values.len() - 1])
+    }
+
+    /// All components, followed by the padding.
+    #[inline(always)]
+    pub fn padded(&self) -> Option<&[f32]> {
+        self.0.as_ref().map(|values| bytemuck::cast_slice(values))
+    }
+}
+
+/// Vertices, and the primitives that join them.
+///
+/// Indices are always in range and every attribute has one value per vertex. Clones are cheap.
+#[derive(Clone)]
+pub struct Mesh {
+    topology: Topology,
+    indices: Arc<Vec<u32>>,
+    pub(crate) positions: Attribute<Point3<f32>>,
+    pub(crate) normals: Attribute<Vector3<f32>>,
+    pub(crate) tangents: Attribute<Vector4<f32>>,
+    pub(crate) uvs: [Attribute<Point2<f32>>; 2],
+    pub(crate) colors: Attribute<Vector4<f32>>,
+}
+
+impl Mesh {
+    /// The most vertices, and the most primitives, in one mesh.
+    pub const MAX_LEN: usize = 500_000_000;
+
+    /// A mesh with positions only. Its triangles are shaded flat.
+    pub fn new(
+        topology: Topology,
+        positions: Vec<Point3<f32>>,
+        indices: Vec<u32>,
+    ) -> Result<Self, MeshError> {
+        let per_primitive = topology.indices_per_primitive();
+        if positions.len().max(indices.len() / per_primitive) > Self::MAX_LEN {
+            return Err(MeshError::TooLarge);
+        }
+        if !indices.len().is_multiple_of(per_primitive) {
+            return Err(MeshError::PartialPrimitive { indices: indices.len(), per_primitive });
+        }
+        if let Some(index) = indices.iter().copied().max().filter(|&index| index as usize >= positions.len())
+        {
+            return Err(MeshError::IndexOutOfRange { index, vertices: positions.len() });
+        }
+        Ok(Self {
+            topology,
+            indices: Arc::new(indices),
+            positions: Attribute::new(positions),
+            normals: Attribute::ABSENT,
+            tangents: Attribute::ABSENT,
+            uvs: [Attribute::ABSENT; 2],
+            colors: Attribute::ABSENT,
+        })
+    }
+
+    /// A mesh of triangles with positions only.
+    pub fn from_triangles(positions: Vec<Point3<f32>>, triangles: Vec<[u32; 3]>) -> Result<Self, MeshError> {
+        Self::new(Topology::Triangles, positions, triangles.into_flattened())
+    }
+
+    fn attribute<T: Pod>(&self, name: &'static str, values: Vec<T>) -> Result<Attribute<T>, MeshError> {
+        let vertices = self.positions().len();
+        if values.len() == vertices {
+            Ok(Attribute::new(values))
+        } else {
+            Err(MeshError::AttributeLength { name, values: values.len(), vertices })
+        }
+    }
+
+    /// With its vertices moved.
+    pub fn with_positions(self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
+        Ok(Self { positions: self.attribute("positions", positions)?, ..self })
+    }
+
+    /// With vertex normals. Where one is zero, the face's own normal stands in.
+    pub fn with_normals(self, normals: Vec<Vector3<f32>>) -> Result<Self, MeshError> {
+        Ok(Self { normals: self.attribute("normals", normals)?, ..self })
+    }
+
+    /// Without normals and tangents, and so shaded flat.
+    pub fn without_normals(self) -> Self {
+        Self { normals: Attribute::ABSENT, tangents: Attribute::ABSENT, ..self }
+    }
+
+    /// With tangents as glTF has them: xyz points along +u, and `w · (normal × tangent)` along −v,
+    /// which is up in the image.
+    pub fn with_tangents(self, tangents: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
+        Ok(Self { tangents: self.attribute("tangents", tangents)?, ..self })
+    }
+
+    /// With texture coordinates in set 0 or 1. (0, 0) is the top left of an image.
+    pub fn with_uvs(mut self, set: usize, uvs: Vec<Point2<f32>>) -> Result<Self, MeshError> {
+        let attribute = self.attribute("texture coordinates", uvs)?;
+        *self.uvs.get_mut(set).ok_or(MeshError::UvSet(set))? = attribute;
+        Ok(self)
+    }
+
+    /// With vertex colours: linear red, green, blue and alpha.
+    pub fn with_colors(self, colors: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
+        Ok(Self { colors: self.attribute("colours", colors)?, ..self })
+    }
+
+    /// What the indices describe.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The indices of all primitives, one after the other.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// The number of triangles, lines or points.
+    pub fn primitive_count(&self) -> usize {
+        self.indices.len() / self.topology.indices_per_primitive()
+    }
+
+    /// The triangles; none, in a mesh of lines or points.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        if self.topology == Topology::Triangles { self.indices.as_chunks().0 } else { &[] }
+    }
+
+    /// The position of each vertex.
+    pub fn positions(&self) -> &[Point3<f32>] {
+        self.positions.values().unwrap_or_default()
+    }
+
+    /// The normal of each vertex.
+    pub fn normals(&self) -> Option<&[Vector3<f32>]> {
+        self.normals.values()
+    }
+
+    /// The tangent of each vertex.
+    pub fn tangents(&self) -> Option<&[Vector4<f32>]> {
+        self.tangents.values()
+    }
+
+    /// The texture coordinates of each vertex in a set.
+    pub fn uvs(&self, set: usize) -> Option<&[Point2<f32>]> {
+        self.uvs.get(set)?.values()
+    }
+
+    /// The colour of each vertex.
+    pub fn colors(&self) -> Option<&[Vector4<f32>]> {
+        self.colors.values()
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "Mesh({} {:?}, {} vertices)",
+            self.primitive_count(),
+            self.topology,
+            self.positions().len()
+        )
+    }
+}

@@ -1,0 +1,45 @@
+//! The numbers under Rastrum's stages: transforms, projections, bounds, colour and SIMD lanes.
+//!
+//! A formula is written once, generic over [`Real`]. With `f32` it is the readable form; with
+//! [`Floats`] it runs on 16 values at a time, and gives the same bits on every processor.
+//!
+//! ```
+//! use rastrum_math::{Floats, Packet, Real, Simd, SimdLevel, dispatch};
+//!
+//! #[inline(always)]
+//! fn falloff<R: Real>(distance: R) -> R {
+//!     (distance * distance).recip()
+//! }
+//!
+//! #[inline(always)]
+//! fn falloffs<S: Simd>(_: S, distances: &Packet) -> Packet {
+//!     falloff(distances.load::<S>()).store()
+//! }
+//!
+//! let all = dispatch!(SimdLevel::best(), simd => falloffs(simd, &Packet::splat(2.0)));
+//! assert_eq!(all[7], falloff(2.0));
+//! ```
+
+mod bounds;
+mod color;
+mod elementary;
+mod interpolation;
+mod projection;
+mod real;
+mod simd;
+mod transform;
+mod varyings;
+mod vector;
+
+pub use bounds::Aabb;
+pub use color::{linear_to_srgb, parse_srgb_hex, srgb_to_linear, srgb8_to_linear};
+pub use interpolation::{BATCH, Barycentrics, Corners, Interpolants, MAX_VARYINGS, Staged};
+pub use nalgebra;
+pub use projection::{DepthRange, Projection, ProjectionError};
+pub use real::{Integer, Real};
+pub use simd::{
+    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, set_bits,
+};
+pub use transform::{Axis, look_at, normal_matrix};
+pub use varyings::{Components, Varyings};
+pub use vector::{Matrix, Rgb, Rgba, Vec2, Vec3, Vec4};

@@ -1,0 +1,233 @@
+//! The number trait that formulas are written against.
+
+use std::num::Wrapping;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use crate::elementary;
+
+/// One `f32`, or [sixteen](crate::Floats). Both give the same bits for the same formula.
+///
+/// Nothing here is fused or left to the platform's maths library.
+pub trait Real:
+    Copy
+    + From<f32>
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<f32, Output = Self>
+{
+    /// The result of a comparison.
+    type Mask: Copy + Not<Output = Self::Mask> + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
+    /// As many `i32`s.
+    type Int: Integer;
+
+    /// `self < other`
+    fn less(self, other: impl Into<Self>) -> Self::Mask;
+    /// `self <= other`
+    fn at_most(self, other: impl Into<Self>) -> Self::Mask;
+    /// `self > other`
+    fn greater(self, other: impl Into<Self>) -> Self::Mask;
+    /// `self >= other`
+    fn at_least(self, other: impl Into<Self>) -> Self::Mask;
+    /// `self == other`
+    fn equals(self, other: impl Into<Self>) -> Self::Mask;
+    /// `yes` where the mask is set, else `no`.
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// The absolute value.
+    fn abs(self) -> Self;
+    /// The square root.
+    fn sqrt(self) -> Self;
+    /// The largest whole number that is not greater.
+    fn floor(self) -> Self;
+    /// Rounds towards zero. Keep the value within ±2³¹: processors disagree beyond, and on NaN.
+    fn to_int(self) -> Self::Int;
+    /// The float nearest to an integer.
+    fn from_int(value: Self::Int) -> Self;
+    /// The IEEE 754 bit pattern.
+    fn to_bits(self) -> Self::Int;
+    /// The float with an IEEE 754 bit pattern.
+    fn from_bits(bits: Self::Int) -> Self;
+
+    /// The smaller of the two; `other` if either is NaN.
+    #[inline(always)]
+    fn min(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        Self::select(self.less(other), self, other)
+    }
+
+    /// The larger of the two; `other` if either is NaN.
+    #[inline(always)]
+    fn max(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        Self::select(self.greater(other), self, other)
+    }
+
+    /// Limits the value to a range; NaN becomes `low`.
+    #[inline(always)]
+    fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
+        self.max(low).min(high)
+    }
+
+    /// Limits the value to 0..=1; NaN becomes 0.
+    #[inline(always)]
+    fn saturate(self) -> Self {
+        self.clamp(0.0, 1.0)
+    }
+
+    /// The value where the mask is set, else 0.
+    #[inline(always)]
+    fn masked(self, mask: Self::Mask) -> Self {
+        Self::select(mask, self, Self::from(0.0))
+    }
+
+    /// `1 − self`
+    #[inline(always)]
+    fn complement(self) -> Self {
+        Self::from(1.0) - self
+    }
+
+    /// `1 / self`
+    #[inline(always)]
+    fn recip(self) -> Self {
+        Self::from(1.0) / self
+    }
+
+    /// `self²`
+    #[inline(always)]
+    fn squared(self) -> Self {
+        self * self
+    }
+
+    /// `self` at `t = 0`, `other` at `t = 1`.
+    #[inline(always)]
+    fn lerp(self, other: impl Into<Self>, t: Self) -> Self {
+        self + (other.into() - self) * t
+    }
+
+    /// Rises smoothly from 0 at `low` to 1 at `high`.
+    #[inline(always)]
+    fn smoothstep(self, low: f32, high: f32) -> Self {
+        let t = ((self - low) * (1.0 / (high - low))).saturate();
+        t * t * (t * -2.0 + 3.0)
+    }
+
+    /// `2^self`, within 4 parts in a million. It is 0 below −126.
+    #[inline(always)]
+    fn exp2(self) -> Self {
+        elementary::exp2(self)
+    }
+
+    /// The base-2 logarithm, within 10⁻⁵. It is −127 at 0.
+    #[inline(always)]
+    fn log2(self) -> Self {
+        elementary::log2(self)
+    }
+
+    /// `self^exponent`, for a base that is not negative.
+    #[inline(always)]
+    fn pow(self, exponent: impl Into<Self>) -> Self {
+        elementary::exp2(elementary::log2(self) * exponent.into())
+    }
+
+    /// The sine of an angle in radians, within 10⁻⁶ for small angles.
+    #[inline(always)]
+    fn sin(self) -> Self {
+        elementary::sin_turns(self * (1.0 / std::f32::consts::TAU))
+    }
+
+    /// The cosine of an angle in radians, within 10⁻⁶ for small angles.
+    #[inline(always)]
+    fn cos(self) -> Self {
+        elementary::sin_turns(self * (1.0 / std::f32::consts::TAU) + 0.25)
+    }
+
+    /// The angle of the point `(x, self)`, in −π..=π, within 3·10⁻⁶.
+    #[inline(always)]
+    fn atan2(self, x: Self) -> Self {
+        elementary::atan2(self, x)
+    }
+}
+
+/// One `i32`, or [sixteen](crate::Ints), with wrapping arithmetic. Right shifts keep the sign.
+pub trait Integer:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    /// A constant.
+    fn splat(value: i32) -> Self;
+}
+
+impl Integer for Wrapping<i32> {
+    #[inline(always)]
+    fn splat(value: i32) -> Self {
+        Self(value)
+    }
+}
+
+macro_rules! comparisons {
+    ($($name:ident $operator:tt),*) => {$(
+        #[inline(always)]
+        fn $name(self, other: impl Into<Self>) -> bool {
+            self $operator other.into()
+        }
+    )*};
+}
+
+impl Real for f32 {
+    type Mask = bool;
+    type Int = Wrapping<i32>;
+
+    comparisons!(less <, at_most <=, greater >, at_least >=, equals ==);
+
+    #[inline(always)]
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn floor(self) -> Self {
+        f32::floor(self)
+    }
+
+    #[inline(always)]
+    fn to_int(self) -> Self::Int {
+        Wrapping(self as i32)
+    }
+
+    #[inline(always)]
+    fn from_int(value: Self::Int) -> Self {
+        value.0 as f32
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> Self::Int {
+        Wrapping(f32::to_bits(self).cast_signed())
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: Self::Int) -> Self {
+        f32::from_bits(bits.0.cast_unsigned())
+    }
+}

@@ -1,0 +1,77 @@
+//! Loading each lane from its own place in memory.
+//!
+//! Hardware gathers are slow on many processors. These use plain loads, as wide as the data allows.
+
+use bytemuck::Pod;
+use fearless_simd::{Bytes, SimdBase, SimdCombine, u8x16, u8x64};
+
+use super::{Floats, Ints, LANES, Packet, Simd};
+
+/// For each lane, the start of a run of `RUN` elements that is known to lie within a slice.
+pub(super) struct Runs<'a, T, const RUN: usize> {
+    data: &'a [T],
+    starts: Packet<i32>,
+}
+
+impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
+    /// Starts out of range are moved to the last run. Panics if the slice holds no whole run.
+    #[inline(always)]
+    pub fn new<S: Simd>(data: &'a [T], starts: Ints<S>) -> Self {
+        let last = data.len().checked_sub(RUN).expect("gathering from too short a slice");
+        Self { data, starts: starts.at_most_unsigned(last.min(u32::MAX as usize) as u32).store() }
+    }
+
+    /// One lane's run, as a `U` of the same size.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn get<U: Pod>(&self, lane: usize) -> U {
+        const { assert!(size_of::<U>() == RUN * size_of::<T>()) };
+        // SAFETY: `new` limited every start, so the run is inside `data`, and any bytes are a `U`.
+        // One vector `min` stands in for 16 bounds checks. The volatile read keeps the starts in
+        // memory, since taking them out of a register costs more than the loads that they address.
+        unsafe {
+            let start = std::ptr::read_volatile(&self.starts[lane]) as u32 as usize;
+            self.data.as_ptr().add(start).cast::<U>().read_unaligned()
+        }
+    }
+
+    /// The 16-byte runs of lanes `first`, `first + 4`, `first + 8` and `first + 12`, side by side.
+    #[inline(always)]
+    pub fn every_fourth<S: Simd>(&self, first: usize) -> u8x64<S::Token> {
+        let token = S::token();
+        let a = u8x16::load_array(token, self.get(first));
+        let b = u8x16::load_array(token, self.get(first + 4));
+        let c = u8x16::load_array(token, self.get(first + 8));
+        let d = u8x16::load_array(token, self.get(first + 12));
+        a.combine(b).combine(c.combine(d))
+    }
+}
+
+/// `data[index]` in each lane. An index out of range reads the last value.
+///
+/// # Panics
+/// If `data` is empty.
+#[inline(always)]
+pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
+    let runs = Runs::<T, 1>::new(data, index);
+    let mut values = Packet::splat(T::zeroed());
+    for lane in 0..LANES {
+        values[lane] = runs.get(lane);
+    }
+    values
+}
+
+/// The four values from `data[start]` on, in each lane. A start out of range reads the last four.
+///
+/// # Panics
+/// If `data` has fewer than four values.
+#[inline(always)]
+pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
+    let runs = Runs::<f32, 4>::new(data, start);
+    Floats::transpose_quads([
+        Floats(runs.every_fourth::<S>(0).bitcast()),
+        Floats(runs.every_fourth::<S>(1).bitcast()),
+        Floats(runs.every_fourth::<S>(2).bitcast()),
+        Floats(runs.every_fourth::<S>(3).bitcast()),
+    ])
+}

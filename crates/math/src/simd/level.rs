@@ -1,0 +1,157 @@
+//! Choosing an instruction set at run time.
+
+use std::fmt::Debug;
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SimdLevel(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+impl SimdLevel {
+    /// What every processor of this architecture has: SSE2 on x86-64, NEON on AArch64.
+    pub const BASELINE: Self = Self(Kind::Baseline);
+
+    /// The widest instruction set of this processor.
+    pub fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        match fearless_simd::Level::new() {
+            level if level.as_avx512().is_some() => return Self(Kind::Avx512),
+            level if level.as_avx2().is_some() => return Self(Kind::Avx2),
+            _ => {}
+        }
+        Self::BASELINE
+    }
+
+    /// AVX2, if this processor has it.
+    pub fn avx2() -> Option<Self> {
+        Self::available().find(|level| level.0 == Kind::Avx2)
+    }
+
+    /// Every level that this processor can run, narrowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Kind::Baseline, Kind::Avx2, Kind::Avx512]
+            .map(Self)
+            .into_iter()
+            .filter(|level| *level <= Self::best())
+    }
+
+    /// `"baseline"`, `"avx2"` or `"avx512"`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Kind::Baseline => "baseline",
+            Kind::Avx2 => "avx2",
+            Kind::Avx512 => "avx512",
+        }
+    }
+}
+
+impl Default for SimdLevel {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// An instruction set as a type. Code gets one from [`dispatch!`](crate::dispatch).
+///
+/// Mark every function that is generic over it, or over [`Real`](crate::Real), `#[inline(always)]`.
+/// One that is not inlined into the dispatch gives the right result, but many times more slowly.
+pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
+    /// This instruction set as a value, for calling functions that dispatch themselves.
+    const LEVEL: SimdLevel;
+
+    #[doc(hidden)]
+    type Token: fearless_simd::Simd;
+
+    #[doc(hidden)]
+    fn token() -> Self::Token;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn run<T>(self, body: impl FnOnce() -> T) -> T {
+        fearless_simd::Simd::vectorize(Self::token(), body)
+    }
+}
+
+macro_rules! instruction_set {
+    ($name:ident, $select:ident, $token:ty, $make:expr) => {
+        #[derive(Clone, Copy, Debug)]
+        struct $name;
+
+        impl sealed::Sealed for $name {}
+
+        impl Simd for $name {
+            const LEVEL: SimdLevel = SimdLevel(Kind::$name);
+            type Token = $token;
+
+            #[inline(always)]
+            #[allow(unsafe_code, unused_unsafe)]
+            fn token() -> $token {
+                // SAFETY: this type is private, and `dispatch!` runs code with it only after
+                // `SimdLevel::best` has detected the instruction set. Leaning on the type, not on a
+                // token value, lets formulas write `R::from(0.5)` with no token in sight.
+                unsafe { $make }
+            }
+        }
+
+        impl SimdLevel {
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn $select(self) -> Option<impl Simd> {
+                (self.0 == Kind::$name).then_some($name)
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx512, __avx512, fearless_simd::Avx512, fearless_simd::Avx512::assume_supported());
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx2, __avx2, fearless_simd::Avx2, fearless_simd::Avx2::assume_supported());
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Baseline, __baseline, fearless_simd::Sse2, fearless_simd::Sse2::assume_supported());
+#[cfg(target_arch = "aarch64")]
+instruction_set!(Baseline, __baseline, fearless_simd::Neon, fearless_simd::Neon::assume_supported());
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+instruction_set!(Baseline, __baseline, fearless_simd::Fallback, fearless_simd::Fallback::new());
+
+/// Compiles an expression once per instruction set, and runs the copy that a [`SimdLevel`] names.
+///
+/// `dispatch!(level, simd => kernel(simd, data))` binds `simd` to a value whose type is [`Simd`].
+#[macro_export]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $body:expr) => {
+        'dispatch: {
+            let level: $crate::SimdLevel = $level;
+            #[cfg(target_arch = "x86_64")]
+            if let Some($simd) = level.__avx512() {
+                break 'dispatch $crate::Simd::run(
+                    $simd,
+                    #[inline(always)]
+                    || $body,
+                );
+            } else if let Some($simd) = level.__avx2() {
+                break 'dispatch $crate::Simd::run(
+                    $simd,
+                    #[inline(always)]
+                    || $body,
+                );
+            }
+            let Some($simd) = level.__baseline() else { unreachable!() };
+            break 'dispatch $crate::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            );
+        }
+    };
+}

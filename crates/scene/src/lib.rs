@@ -1,0 +1,7 @@
+//! Scenes.
+
+mod camera;
+mod scene;
+
+pub use camera::{Camera, Lens};
+pub use scene::{Appearance, Object, Scene};

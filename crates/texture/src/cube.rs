@@ -1,0 +1,242 @@
+//! Cube maps that filter across the edges of their faces.
+
+use std::fmt;
+
+use image::Rgba32FImage;
+use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3, dispatch};
+
+use crate::level::Level;
+use crate::lookups::LevelOfDetail;
+use crate::mipmap::halve;
+use crate::texel::Float;
+use crate::texture::checked_size;
+use crate::{Lookups, Texture, TextureError};
+
+/// Six square faces in OpenGL's order and orientation (+X, −X, +Y, −Y, +Z, −Z), at one or more levels.
+#[derive(Clone)]
+pub struct CubeMap {
+    /// The faces stand above each other. Each has a border of its own, copied from its neighbours.
+    levels: Vec<Level<Float>>,
+}
+
+/// The direction through a point of a face, whose coordinates run from −1 to 1, right and down.
+fn direction(face: usize, s: f32, t: f32) -> Vec3 {
+    Vec3::from([[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face])
+}
+
+/// The inverse of [`direction`]: the face's number, and coordinates on it from 0 to 1.
+#[inline(always)]
+fn locate<R: Real>(d: Vec3<R>) -> (R, Vec2<R>) {
+    let (x, y, z) = (d.x.abs(), d.y.abs(), d.z.abs());
+    let (on_x, on_y) = (x.at_least(y) & x.at_least(z), y.at_least(z));
+    let major = R::select(on_x, d.x, R::select(on_y, d.y, d.z));
+    let (scale, negative) = (R::from(0.5) / major, major.less(0.0));
+    let s = R::select(on_x, -d.z * scale, d.x * R::select(on_y, scale.abs(), scale));
+    let t = R::select(!on_x & on_y, d.z * scale, -d.y * scale.abs());
+    let face =
+        R::select(on_x, 0.0.into(), R::select(on_y, 2.0.into(), 4.0.into())) + R::from(1.0).masked(negative);
+    (face, Vec2::new(s + 0.5, t + 0.5).clamp(0.0, 1.0))
+}
+
+/// The coordinate, from −1 to 1, of the centre of a texel. Texel 0 is the border.
+fn coordinate(texel: usize, side: usize) -> f32 {
+    (2.0 * texel as f32 - 1.0) / side as f32 - 1.0
+}
+
+fn side_of(level: &Level<Float>) -> usize {
+    level.width - 2
+}
+
+fn face_row(level: &Level<Float>, face: usize, y: usize) -> &[Float] {
+    &level.row(face * level.width + y + 1)[1..level.width - 1]
+}
+
+/// Makes a level from the rows of its faces, and gives each face its border.
+fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Level<Float> {
+    let padded = side + 2;
+    let mut level = Level::from_rows(padded, 6 * padded, |row, texels| {
+        if (1..=side).contains(&(row % padded)) {
+            fill(row / padded, row % padded - 1, &mut texels[1..=side]);
+        }
+    });
+    for face in 0..6 {
+        for (along, edge) in (1..=side).flat_map(|along| [(along, 0), (along, side + 1)]) {
+            for (x, y) in [(along, edge), (edge, along)] {
+                // Just past the edge lies the neighbour's texel that touches this one.
+                let beyond = |texel| coordinate(texel, side).clamp(-1.00001, 1.00001);
+                let (neighbor, at) = locate(direction(face, beyond(x), beyond(y)));
+                let texel = |coordinate: f32| ((coordinate * side as f32) as usize).min(side - 1);
+                level.row_mut(face * padded + y)[x] =
+                    face_row(&level, neighbor as usize, texel(at.y))[texel(at.x)];
+            }
+        }
+        // Three texels meet at a corner. With their mean as the fourth, all three faces agree there.
+        for (x, inner_x) in [(0, 1), (side + 1, side)] {
+            for (y, inner_y) in [(0, 1), (side + 1, side)] {
+                let at = |x: usize, y| Rgba::from(level.row(face * padded + y)[x]);
+                let mean = (at(inner_x, y) + at(x, inner_y) + at(inner_x, inner_y)) / 3.0;
+                level.row_mut(face * padded + y)[x] = mean.to_array();
+            }
+        }
+    }
+    level
+}
+
+impl CubeMap {
+    /// The longest side that a face may have.
+    pub const MAX_SIDE: u32 = 4096;
+
+    fn checked_side(side: u32) -> Result<usize, TextureError> {
+        if (1..=Self::MAX_SIDE).contains(&side) {
+            Ok(side as usize)
+        } else {
+            Err(TextureError::CubeSide(side))
+        }
+    }
+
+    /// From six equal squares. It has one level.
+    pub fn from_faces(faces: &[Texture; 6]) -> Result<Self, TextureError> {
+        let side = faces[0].size()[0];
+        if let Some(face) = faces.iter().position(|face| face.size() != [side; 2]) {
+            let [width, height] = faces[face].size();
+            return Err(TextureError::CubeFace { face, width, height, side });
+        }
+        let side = Self::checked_side(side)?;
+        let faces = faces.each_ref().map(|face| face.level(0));
+        let fill = |face: usize, y, row: &mut [Float]| {
+            row.copy_from_slice(&faces[face].as_chunks().0[y * side..][..side])
+        };
+        Ok(Self { levels: vec![assemble(side, fill)] })
+    }
+
+    /// From one picture with the six faces in a row or in a column. It has one level.
+    pub fn from_strip(strip: &Texture) -> Result<Self, TextureError> {
+        let [width, height] = strip.size();
+        if width != 6 * height && height != 6 * width {
+            return Err(TextureError::CubeStrip(width, height));
+        }
+        let (side, strip) = (Self::checked_side(width.min(height))?, strip.level(0));
+        let start = |face, y| if width > height { (y * 6 + face) * side } else { (face * side + y) * side };
+        let fill =
+            |face, y, row: &mut [Float]| row.copy_from_slice(&strip.as_chunks().0[start(face, y)..][..side]);
+        Ok(Self { levels: vec![assemble(side, fill)] })
+    }
+
+    /// A cube of one level, whose texels `radiance` colours from their unit directions.
+    pub fn from_directions(
+        side: u32,
+        mut radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
+    ) -> Result<Self, TextureError> {
+        let side = Self::checked_side(side)?;
+        // Small faces are coloured whole, so that their packets are full.
+        let rows = (256 / side).clamp(1, side);
+        let packets = (rows * side).div_ceil(LANES);
+        let (mut directions, mut colors) = (Vec::with_capacity(packets), vec![Rgba::default(); packets]);
+        let fill = |face, y: usize, row: &mut [Float]| {
+            if y.is_multiple_of(rows) {
+                let towards = |index: usize| {
+                    direction(
+                        face,
+                        coordinate(index % side + 1, side),
+                        coordinate(y + index / side + 1, side),
+                    )
+                    .normalize()
+                };
+                directions.clear();
+                directions
+                    .extend((0..packets).map(|packet| Vec3::from_fn(|lane| towards(packet * LANES + lane))));
+                radiance(&directions, &mut colors);
+            }
+            for (index, texel) in (y % rows * side..).zip(row) {
+                *texel = colors[index / LANES].lane(index % LANES).to_array();
+            }
+        };
+        Ok(Self { levels: vec![assemble(side, fill)] })
+    }
+
+    /// Adds levels, each half the size of the last, down to one texel a face.
+    pub fn with_mipmaps(mut self) -> Self {
+        while let Some(last) = self.levels.last().filter(|last| side_of(last) > 1) {
+            let side = side_of(last);
+            let faces: [Level<Float>; 6] =
+                std::array::from_fn(|face| halve([side; 2], |y| face_row(last, face, y), |texel| texel));
+            self.levels.push(assemble(side / 2, |face, y, row| row.copy_from_slice(faces[face].row(y))));
+        }
+        self
+    }
+
+    /// Adds the levels of another cube, of any size, after this one's.
+    pub fn followed_by(mut self, other: Self) -> Self {
+        self.levels.extend(other.levels);
+        self
+    }
+
+    /// The side of a face at the first level.
+    pub fn side(&self) -> u32 {
+        side_of(&self.levels[0]) as u32
+    }
+
+    /// The first level's faces in a row.
+    pub fn strip(&self) -> Result<Rgba32FImage, TextureError> {
+        let side = self.side();
+        let [width, height] = checked_size(6 * side, side)?;
+        let texel =
+            |x, y| face_row(&self.levels[0], (x / side) as usize, y as usize)[(x % side) as usize].into();
+        Ok(Rgba32FImage::from_fn(width, height, texel))
+    }
+
+    /// The direction, solid angle and colour of every texel of a level (or of the last).
+    pub fn texels(&self, level: usize) -> impl Iterator<Item = (Vec3, f32, Rgba)> {
+        let level = &self.levels[level.min(self.levels.len() - 1)];
+        let side = side_of(level);
+        (0..6 * side * side).map(move |index| {
+            let (face, y, x) = (index / (side * side), index / side % side, index % side);
+            let towards = direction(face, coordinate(x + 1, side), coordinate(y + 1, side));
+            let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
+            (towards.normalize(), solid_angle, face_row(level, face, y)[x].into())
+        })
+    }
+
+    #[inline(always)]
+    fn plan<S: Simd>(&self, _: S, directions: &[Vec3<Packet>], levels: &[Packet], lookups: &mut Lookups) {
+        for (packet, direction) in directions.iter().enumerate() {
+            let (face, at) = locate(direction.load::<S>());
+            let wanted = levels.get(packet).or(levels.last()).unwrap_or(&Packet([0.0; LANES]));
+            let detail = LevelOfDetail::new(wanted.load(), self.levels.len());
+            for level in detail.levels() {
+                let Some(weight) = detail.weight(level) else { continue };
+                let padded = self.levels[level].width;
+                // Both the level's border and the face's lie before the first texel.
+                let position: Vec2<Floats<S>> =
+                    at.scaled((padded - 2) as f32 * 256.0) + Vec2::splat(384.5.into());
+                let y = position.y.to_int() + face.to_int() * (padded as i32 * 256);
+                lookups.push(level, padded as u32, [position.x.to_int(), y], weight);
+            }
+            lookups.end_packet();
+        }
+    }
+}
+
+impl Lookups {
+    /// Writes the colour that a cube map has in each direction, mixed between levels.
+    ///
+    /// Directions need not be unit vectors. If `levels` is shorter than `directions`, its last entry
+    /// serves for the rest, and if it is empty the first level is read.
+    pub fn sample_cube(
+        &mut self,
+        cube: &CubeMap,
+        directions: &[Vec3<Packet>],
+        levels: &[Packet],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        self.clear();
+        dispatch!(self.simd, simd => cube.plan(simd, directions, levels, self));
+        self.fetch_from(|level| &cube.levels[level], colors);
+    }
+}
+
+impl fmt::Debug for CubeMap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "CubeMap({}, {} levels)", self.side(), self.levels.len())
+    }
+}

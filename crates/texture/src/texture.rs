@@ -1,0 +1,195 @@
+//! An image with its mip levels.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use image::{DynamicImage, Rgba32FImage};
+use rastrum_math::{Packet, Rgba, SimdLevel, srgb_to_linear, srgb8_to_linear};
+
+use crate::level::Level;
+use crate::mipmap::{halve, level_count};
+use crate::texel::{Float, Narrow, Texel, Wide};
+use crate::{Footprint, Lookups, Sampler, TextureError};
+
+/// The longest side that a texture may have.
+pub const MAX_TEXTURE_SIDE: u32 = 16384;
+
+/// What the numbers in an image of integers mean. Alpha, and images of floats, are always linear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ColorSpace {
+    /// Colour, encoded as sRGB.
+    Srgb,
+    /// Data, such as normals, heights or roughness.
+    Linear,
+}
+
+/// An image with its mip levels. Clones share their texels.
+#[derive(Clone)]
+pub struct Texture {
+    size: [u32; 2],
+    pub(crate) texels: Arc<Texels>,
+}
+
+pub enum Texels {
+    Narrow(Chain<Narrow>),
+    Wide(Chain<Wide>),
+    Float(Chain<Float>),
+}
+
+type Deferred<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+
+pub struct Chain<T> {
+    /// Three quarters of the memory, and a small picture seldom reads it.
+    full: Deferred<Level<T>>,
+    smaller: Vec<Level<T>>,
+}
+
+impl<T: Texel> Chain<T> {
+    fn new<Channel: Copy + Send + 'static, const N: usize>(
+        size: [u32; 2],
+        source: Vec<Channel>,
+        decode: impl Fn([Channel; N]) -> T + Send + 'static,
+    ) -> Self {
+        let [width, height] = size.map(|side| side as usize);
+        let second = halve([width, height], |y| &source.as_chunks().0[y * width..][..width], &decode);
+        let mut smaller = vec![second];
+        for level in 2..level_count(size) {
+            smaller.push(smaller[level - 2].halved());
+        }
+        let full = move || {
+            Level::from_rows(width, height, |y, row| {
+                for (texel, &pixel) in row.iter_mut().zip(&source.as_chunks().0[y * width..]) {
+                    *texel = decode(pixel);
+                }
+            })
+        };
+        Self { full: LazyLock::new(Box::new(full)), smaller }
+    }
+
+    #[inline(always)]
+    pub fn level(&self, level: usize) -> &Level<T> {
+        if level == 0 { &self.full } else { &self.smaller[level - 1] }
+    }
+
+    fn picture(&self, level: usize) -> Rgba32FImage {
+        let level = self.level(level);
+        Rgba32FImage::from_fn(level.width as u32, level.height as u32, |x, y| {
+            level.row(y as usize)[x as usize].channels().map(|value| value / T::ONE).into()
+        })
+    }
+}
+
+pub(crate) fn checked_size(width: u32, height: u32) -> Result<[u32; 2], TextureError> {
+    let fits = [width, height].iter().all(|side| (1..=MAX_TEXTURE_SIDE).contains(side));
+    if fits { Ok([width, height]) } else { Err(TextureError::Size(width, height)) }
+}
+
+fn widen(value: f32) -> u16 {
+    (value * Wide::ONE + 0.5) as u16
+}
+
+impl Texture {
+    /// Takes an image of any pixel type and builds its mip levels.
+    pub fn new(image: impl Into<DynamicImage>, space: ColorSpace) -> Result<Self, TextureError> {
+        let image = image.into();
+        let size = checked_size(image.width(), image.height())?;
+        let texels = match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => match image {
+                DynamicImage::ImageLuma8(gray) => {
+                    Self::bytes(size, gray.into_raw(), space, |[l]| [l, l, l, 255])
+                }
+                DynamicImage::ImageRgb8(rgb) => {
+                    Self::bytes(size, rgb.into_raw(), space, |[r, g, b]| [r, g, b, 255])
+                }
+                other => Self::bytes(size, other.into_rgba8().into_raw(), space, |rgba| rgba),
+            },
+            2 => {
+                let decode = |code| f32::from(code) / 65535.0;
+                let curve = if space == ColorSpace::Srgb { srgb_to_linear } else { |value| value };
+                let table: Vec<u16> = (0..=u16::MAX).map(|code| widen(curve(decode(code)))).collect();
+                Texels::Wide(Chain::new(
+                    size,
+                    image.into_rgba16().into_raw(),
+                    move |[r, g, b, a]: [u16; 4]| {
+                        [table[usize::from(r)], table[usize::from(g)], table[usize::from(b)], a >> 1]
+                    },
+                ))
+            }
+            // One infinite or NaN texel would spread through every level.
+            _ => Texels::Float(Chain::new(size, image.into_rgba32f().into_raw(), |rgba: Float| {
+                rgba.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) })
+            })),
+        };
+        Ok(Self { size, texels: Arc::new(texels) })
+    }
+
+    fn bytes<const N: usize>(
+        size: [u32; 2],
+        source: Vec<u8>,
+        space: ColorSpace,
+        to_rgba: impl Fn([u8; N]) -> [u8; 4] + Send + 'static,
+    ) -> Texels {
+        if space == ColorSpace::Linear {
+            return Texels::Narrow(Chain::new(size, source, to_rgba));
+        }
+        let table: [u16; 256] = std::array::from_fn(|code| widen(srgb8_to_linear(code as u8)));
+        Texels::Wide(Chain::new(size, source, move |pixel| {
+            let [r, g, b, a] = to_rgba(pixel);
+            [table[usize::from(r)], table[usize::from(g)], table[usize::from(b)], (u16::from(a) * 257) >> 1]
+        }))
+    }
+
+    /// A texture of floats with the linear colour that `texel` gives for each column and row.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut texel: impl FnMut(u32, u32) -> Rgba,
+    ) -> Result<Self, TextureError> {
+        checked_size(width, height)?;
+        Self::new(
+            Rgba32FImage::from_fn(width, height, |x, y| texel(x, y).to_array().into()),
+            ColorSpace::Linear,
+        )
+    }
+
+    /// The width and height of the full-size image.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The number of mip levels. The last is 1×1.
+    pub fn level_count(&self) -> usize {
+        level_count(self.size)
+    }
+
+    /// A mip level in linear light, or the last level if there are not that many.
+    pub fn level(&self, level: usize) -> Rgba32FImage {
+        let level = level.min(self.level_count() - 1);
+        match &*self.texels {
+            Texels::Narrow(chain) => chain.picture(level),
+            Texels::Wide(chain) => chain.picture(level),
+            Texels::Float(chain) => chain.picture(level),
+        }
+    }
+
+    /// The filtered colour for one pixel. For many pixels, [`Lookups`] is far faster.
+    pub fn sample(&self, sampler: &Sampler, footprint: Footprint) -> Rgba {
+        let mut color = [Rgba::<Packet>::default()];
+        let mut lookups = Lookups::new(SimdLevel::best());
+        lookups.sample(self, sampler, &[Footprint::from_fn(|_| footprint)], &mut color);
+        color[0].lane(0)
+    }
+}
+
+/// Textures are equal if one is a clone of the other.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texels, &other.texels)
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Texture({}x{})", self.size[0], self.size[1])
+    }
+}
