@@ -1,0 +1,92 @@
+//! What every reader works with: the memory budget, the model's files, and the warnings.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::assets::Assets;
+use crate::{Cause, LoadOptions, printable};
+
+/// More warnings than this are only counted.
+const MAX_WARNINGS: usize = 100;
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The state of one load. Threads may share it.
+pub(crate) struct Context<'a> {
+    pub options: &'a LoadOptions,
+    pub assets: Assets,
+    /// It only grows, so whether a file fits does not depend on the order of the work.
+    charged: AtomicU64,
+    /// Sorted, for the same reason.
+    warnings: Mutex<BTreeSet<String>>,
+    files_read: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(options: &'a LoadOptions, assets: Assets) -> Self {
+        Self { options, assets, charged: 0.into(), warnings: Mutex::default(), files_read: Mutex::default() }
+    }
+
+    /// Counts `count` values against the memory limit. Call it before allocating them.
+    pub fn charge<T>(&self, count: usize) -> Result<(), Cause> {
+        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        let limit = self.options.limits.memory;
+        let fits = |charged: u64| charged.checked_add(bytes).filter(|&total| total <= limit);
+        self.charged
+            .try_update(Ordering::Relaxed, Ordering::Relaxed, fits)
+            .map(drop)
+            .map_err(|_| Cause::Memory(limit))
+    }
+
+    /// An empty vector with room for `count` values, which are charged, and for a mesh's padding.
+    pub fn reserve<T>(&self, count: usize) -> Result<Vec<T>, Cause> {
+        self.charge::<T>(count)?;
+        let mut values = Vec::new();
+        values.try_reserve_exact(count.saturating_add(1)).map_err(io::Error::from)?;
+        Ok(values)
+    }
+
+    /// Notes something that was left out or guessed. Repeats count once.
+    pub fn warn(&self, message: impl Display) {
+        locked(&self.warnings).insert(printable(message));
+    }
+
+    /// Reads a regular file. A path from a model must come through [`Assets::find`].
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, Cause> {
+        // Opening a pipe would wait for a writer.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            let kind =
+                if metadata.is_dir() { io::ErrorKind::IsADirectory } else { io::ErrorKind::InvalidInput };
+            return Err(io::Error::new(kind, "not a regular file").into());
+        }
+        let mut bytes = self.reserve(usize::try_from(metadata.len()).unwrap_or(usize::MAX))?;
+        locked(&self.files_read).insert(fs::canonicalize(path)?);
+        File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Reads the file at `path`, which [`Assets::find`] found for `name`.
+    pub fn read_asset(&self, name: &str, path: &Path) -> Result<Vec<u8>, Cause> {
+        self.read(path).map_err(|cause| match cause {
+            Cause::Io(error) => Cause::Asset { name: name.into(), reason: error.to_string() },
+            other => other,
+        })
+    }
+
+    /// The warnings, and the files that were read.
+    pub fn finish(self) -> (Vec<String>, Vec<PathBuf>) {
+        let all = std::mem::take(&mut *locked(&self.warnings));
+        let more =
+            (all.len() > MAX_WARNINGS).then(|| format!("and {} more warnings", all.len() - MAX_WARNINGS));
+        let files = locked(&self.files_read).iter().cloned().collect();
+        (all.into_iter().take(MAX_WARNINGS).chain(more).collect(), files)
+    }
+}

@@ -1,0 +1,93 @@
+//! Why a file cannot be read.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use rastrum_geometry::MeshError;
+use rastrum_scene::ModelError;
+use rastrum_shading::ShadingError;
+use rastrum_texture::TextureError;
+
+/// A file that cannot be read. Its message names the file and the cause, and is safe to print.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", printable(format_args!("{}: {cause}", path.display())))]
+pub struct LoadError {
+    /// The file, or the name that was given for the bytes.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+/// What is wrong with a file. The message may quote the file: see [`printable`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The operating system could not read it.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// Neither its name nor its content is that of a known format.
+    #[error("not a glTF, GLB, OBJ, STL or PLY file")]
+    UnknownFormat,
+    /// It is truncated or inconsistent.
+    #[error("{0}")]
+    Invalid(String),
+    /// It needs a feature that Rastrum lacks.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A file that it refers to is missing or may not be read.
+    #[error("cannot read \"{name}\": {reason}")]
+    Asset {
+        /// The path, as the model gives it.
+        name: String,
+        /// Why not.
+        reason: String,
+    },
+    /// It would pass [`Limits::memory`](crate::Limits::memory), which is this many bytes.
+    #[error("decoding it needs more than the limit of {} MiB; --max-memory raises the limit", .0 >> 20)]
+    Memory(u64),
+    /// It would pass [`Limits::primitives`](crate::Limits::primitives), which is this number.
+    #[error("it draws more than the limit of {0} triangles, lines and points")]
+    Primitives(u64),
+}
+
+impl Cause {
+    pub(crate) fn invalid(message: impl Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    /// Says where in the file an inconsistency is.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        match self {
+            Self::Invalid(message) => Self::Invalid(format!("{place}: {message}")),
+            other => other,
+        }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> LoadError {
+        LoadError { path: path.into(), cause: self }
+    }
+}
+
+macro_rules! invalid_from {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Cause {
+            fn from(error: $error) -> Self {
+                Self::invalid(error)
+            }
+        }
+    )*};
+}
+invalid_from!(MeshError, ModelError, ShadingError, TextureError, image::ImageError);
+
+/// Text from a file as one plain line: control characters, and those that reorder text, are escaped.
+pub fn printable(text: impl Display) -> String {
+    let mut plain = String::new();
+    for character in text.to_string().chars() {
+        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            plain.extend(character.escape_default());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}

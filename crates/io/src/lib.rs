@@ -1,0 +1,15 @@
+//! Reads models and images, and writes pictures and arrays.
+
+mod assets;
+mod context;
+mod error;
+mod format;
+mod images;
+mod load;
+mod options;
+
+pub use error::{Cause, LoadError, printable};
+pub use format::Format;
+pub use images::{load_environment, load_image, load_texture};
+pub use load::{Loaded, load, load_bytes};
+pub use options::{Limits, LoadOptions};

@@ -1,0 +1,127 @@
+//! Keyframe animation, as glTF defines it.
+
+use std::sync::Arc;
+
+use rastrum_math::nalgebra::{Quaternion, UnitQuaternion, Vector4};
+
+use crate::ModelError;
+
+/// What a track changes about its node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    /// x, y and z.
+    Translation,
+    /// A quaternion: x, y, z and w.
+    Rotation,
+    /// x, y and z.
+    Scale,
+    /// One weight for each morph target.
+    Weights,
+}
+
+/// How a value gets from one key to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Easing {
+    /// It jumps at the next key.
+    Step,
+    /// At a steady rate; for a rotation, along the shorter arc.
+    #[default]
+    Linear,
+    /// Along a Hermite spline. Each key holds an incoming slope, a value and an outgoing slope.
+    CubicSpline,
+}
+
+/// The keys of one property of one node. Clones share the keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    /// The index of the node.
+    pub node: usize,
+    property: Property,
+    easing: Easing,
+    times: Arc<[f32]>,
+    values: Arc<[f32]>,
+    /// The numbers in one value.
+    width: usize,
+}
+
+/// Tracks that play together.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Animation {
+    /// The name in the file.
+    pub name: String,
+    /// Where two change the same thing, the later one counts.
+    pub tracks: Vec<Track>,
+}
+
+impl Animation {
+    /// The time of the last key, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.tracks.iter().filter_map(|track| track.times.last()).fold(0.0, |end, &time| end.max(time.into()))
+    }
+}
+
+/// The rotation that the quaternion x, y, z, w stands for; none at all, if that has no length.
+pub(crate) fn rotation(xyzw: &[f64]) -> UnitQuaternion<f64> {
+    UnitQuaternion::try_new(Quaternion::from(Vector4::from_column_slice(xyzw)), 0.0).unwrap_or_default()
+}
+
+impl Track {
+    /// A track with a key at each of `times`, in seconds, and the keys' numbers one after the other.
+    pub fn new(
+        node: usize,
+        property: Property,
+        easing: Easing,
+        times: Arc<[f32]>,
+        values: Arc<[f32]>,
+    ) -> Result<Self, ModelError> {
+        let finite = |time: Option<&f32>| time.is_some_and(|time| time.is_finite());
+        if !(finite(times.first()) && finite(times.last()) && times.is_sorted()) {
+            return Err(ModelError::KeyTimes);
+        }
+        let slots = times.len() * if easing == Easing::CubicSpline { 3 } else { 1 };
+        let width = match property {
+            Property::Translation | Property::Scale => 3,
+            Property::Rotation => 4,
+            Property::Weights => values.len() / slots,
+        };
+        if values.len() != width * slots {
+            return Err(ModelError::KeyValues { values: values.len(), keys: times.len() });
+        }
+        Ok(Self { node, property, easing, times, values, width })
+    }
+
+    /// What the track changes.
+    pub fn property(&self) -> Property {
+        self.property
+    }
+
+    /// The value at a time. Before the first key and after the last, it is that key's.
+    pub fn sample(&self, time: f64) -> Vec<f64> {
+        let slot = |slot: usize| self.values[slot * self.width..][..self.width].iter().map(|&x| f64::from(x));
+        let value = |key: usize| slot(if self.easing == Easing::CubicSpline { 3 * key + 1 } else { key });
+        // Keys are f32, and a time of 0.1 must not fall just short of the key at 0.1.
+        let next = self.times.partition_point(|&key| key <= time as f32);
+        let key = next.saturating_sub(1);
+        if next == 0 || next == self.times.len() || self.easing == Easing::Step {
+            return value(key).collect();
+        }
+        let span = f64::from(self.times[next]) - f64::from(self.times[key]);
+        let t = ((time - f64::from(self.times[key])) / span).clamp(0.0, 1.0);
+        let ends = value(key).zip(value(next));
+        match (self.easing, self.property) {
+            (Easing::CubicSpline, _) => {
+                let slopes = slot(3 * key + 2).zip(slot(3 * next));
+                let (rest, rise) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+                let hermite = |((from, to), (leaving, arriving)): ((f64, f64), (f64, f64))| {
+                    from + (to - from) * rise + span * t * rest * (rest * leaving - t * arriving)
+                };
+                ends.zip(slopes).map(hermite).collect()
+            }
+            (_, Property::Rotation) => {
+                let [from, to] = [key, next].map(|key| rotation(&value(key).collect::<Vec<_>>()));
+                from.try_slerp(&to, t, 1e-9).unwrap_or(from).coords.as_slice().to_vec()
+            }
+            _ => ends.map(|(from, to)| from + (to - from) * t).collect(),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! From a model and a moment to a scene.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use rastrum_geometry::{Mesh, MeshError, morph, skin};
+use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
+use rayon::prelude::*;
+
+use crate::animation::rotation;
+use crate::{Animation, Camera, Model, ModelError, Object, Part, Property, Scene, Skin, Transform, Trs};
+
+/// One of a model's scenes, animations or variants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// By its place in the file, from 0.
+    Index(usize),
+    /// By its name. If nothing has this name and it is a number, it counts as an index.
+    Name(String),
+}
+
+impl From<usize> for Choice {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+impl From<&str> for Choice {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
+impl FromStr for Choice {
+    type Err = Infallible;
+
+    fn from_str(name: &str) -> Result<Self, Infallible> {
+        Ok(name.into())
+    }
+}
+
+impl Choice {
+    /// Finds the choice among things of one `kind`. The error lists what there is.
+    pub fn among<'a>(
+        &self,
+        kind: &'static str,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<usize, ModelError> {
+        const LISTED: usize = 20;
+        let names: Vec<_> = names.into_iter().collect();
+        let (index, wanted) = match self {
+            Self::Index(index) => (Some(*index), index.to_string()),
+            Self::Name(name) => {
+                (names.iter().position(|x| x == name).or(name.parse().ok()), format!("{name:?}"))
+            }
+        };
+        index.filter(|&index| index < names.len()).ok_or_else(|| {
+            let mut listed: Vec<_> =
+                (0..LISTED).zip(&names).map(|(index, name)| format!("{index} {name:?}")).collect();
+            match names.len() {
+                0 => listed.push("none".into()),
+                1..=LISTED => {}
+                count => listed.push(format!("and {} more", count - LISTED)),
+            }
+            ModelError::Choice { kind, wanted, available: listed.join(", ") }
+        })
+    }
+}
+
+/// Which view of a model is wanted. The default is its default scene, at rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// The scene, instead of the default one.
+    pub scene: Option<Choice>,
+    /// The animation. With only a `time`, it is the first, if the model has any.
+    pub animation: Option<Choice>,
+    /// Seconds into the animation, which holds its first and last keys. With only an `animation`, it is 0.
+    pub time: Option<f64>,
+    /// The set of materials, instead of the default ones.
+    pub variant: Option<Choice>,
+}
+
+impl Pose {
+    /// The first animation at a time.
+    pub fn at(time: f64) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+}
+
+/// Where every node is at one moment.
+struct Moment<'a> {
+    to_world: Vec<Affine3<f64>>,
+    weights: Vec<Cow<'a, [f32]>>,
+}
+
+/// The joints of a skin at one moment.
+struct Palette {
+    /// Joints are narrowed to f32 around this, so that a figure far from the origin keeps its detail.
+    to_world: Affine3<f64>,
+    joints: Vec<Affine3<f32>>,
+}
+
+impl Palette {
+    fn new(skin: &Skin, nodes: &[Affine3<f64>]) -> Self {
+        let origin = skin.joints.first().map_or(Point3::origin(), |joint| nodes[joint.0] * Point3::origin());
+        let shift = Translation3::from(origin);
+        let joint = |&(node, inverse_bind): &(usize, Affine3<f64>)| {
+            Affine3::from_matrix_unchecked((shift.inverse() * nodes[node] * inverse_bind).into_inner().cast())
+        };
+        Self { to_world: shift * Affine3::identity(), joints: skin.joints.iter().map(joint).collect() }
+    }
+}
+
+impl Model {
+    /// The animation that a pose plays, if any.
+    pub fn animation(&self, pose: &Pose) -> Result<Option<&Animation>, ModelError> {
+        let names = self.animations.iter().map(|animation| animation.name.as_str());
+        Ok(match &pose.animation {
+            Some(choice) => Some(&self.animations[choice.among("animation", names)?]),
+            None => pose.time.and(self.animations.first()),
+        })
+    }
+
+    /// The objects, lights and cameras in their places. A mesh that is neither skinned nor morphed is
+    /// shared with the model, and so with every other pose.
+    ///
+    /// Cameras come in the order of [`Model::cameras`], once for each node that carries them.
+    pub fn pose(&self, pose: &Pose) -> Result<Scene, ModelError> {
+        self.validate()?;
+        let moment = self.moment(pose)?;
+        let shown = self.shown(pose)?;
+        let variants = self.variants.iter().map(String::as_str);
+        let variant = pose.variant.as_ref().map(|choice| choice.among("variant", variants)).transpose()?;
+        let palettes: Vec<_> = self.skins.iter().map(|skin| Palette::new(skin, &moment.to_world)).collect();
+        let objects: Vec<_> =
+            shown.par_iter().map(|&node| self.objects(node, &moment, &palettes, variant)).collect();
+
+        let mut scene = Scene { up: self.up, ..Scene::default() };
+        for objects in objects {
+            scene.objects.append(&mut objects?);
+        }
+        let mut cameras = Vec::new();
+        for index in shown {
+            let (node, to_world) = (&self.nodes[index], &moment.to_world[index]);
+            // A node that is scaled to nothing has no direction, and so neither shines nor sees.
+            scene.lights.extend(node.light.and_then(|light| self.lights[light].transformed(to_world).ok()));
+            if let (Some(camera), Some(pose)) = (node.camera, rigid(to_world)) {
+                let own = &self.cameras[camera];
+                let name = if own.name.is_empty() { &node.name } else { &own.name }.clone();
+                cameras.push((camera, Camera { name, pose: pose * own.pose, ..*own }));
+            }
+        }
+        cameras.sort_by_key(|camera| camera.0);
+        scene.cameras = cameras.into_iter().map(|camera| camera.1).collect();
+        Ok(scene)
+    }
+
+    fn shown(&self, pose: &Pose) -> Result<Vec<usize>, ModelError> {
+        let index = match &pose.scene {
+            Some(choice) => choice.among("scene", self.scenes.iter().map(|scene| scene.name.as_str()))?,
+            None => self.default_scene,
+        };
+        Ok(self
+            .scenes
+            .get(index)
+            .map_or_else(|| (0..self.nodes.len()).collect(), |scene| self.descend(&scene.roots).0))
+    }
+
+    fn moment(&self, pose: &Pose) -> Result<Moment<'_>, ModelError> {
+        let time = pose.time.unwrap_or(0.0);
+        if !time.is_finite() {
+            return Err(ModelError::Time(time));
+        }
+        let mut local: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
+        let mut weights: Vec<_> = self.nodes.iter().map(|node| Cow::from(&node.weights)).collect();
+        for track in self.animation(pose)?.into_iter().flat_map(|animation| &animation.tracks) {
+            let value = track.sample(time);
+            let trs = if let Transform::Trs(trs) = local[track.node] { trs } else { Trs::default() };
+            local[track.node] = Transform::Trs(match track.property() {
+                Property::Translation => Trs { translation: Vector3::from_column_slice(&value), ..trs },
+                Property::Rotation => Trs { rotation: rotation(&value), ..trs },
+                Property::Scale => Trs { scale: Vector3::from_column_slice(&value), ..trs },
+                Property::Weights => {
+                    weights[track.node] = value.into_iter().map(|weight| weight as f32).collect();
+                    continue;
+                }
+            });
+        }
+        let mut to_world: Vec<_> = local.iter().map(Transform::matrix).collect();
+        for (node, parent) in self.hierarchy()? {
+            if let Some(parent) = parent {
+                to_world[node] = to_world[parent] * to_world[node];
+            }
+        }
+        Ok(Moment { to_world, weights })
+    }
+
+    fn objects(
+        &self,
+        index: usize,
+        moment: &Moment,
+        palettes: &[Palette],
+        variant: Option<usize>,
+    ) -> Result<Vec<Object>, ModelError> {
+        let node = &self.nodes[index];
+        let Some(shape) = node.shape.map(|shape| &self.shapes[shape]) else { return Ok(Vec::new()) };
+        let weights = if moment.weights[index].is_empty() { &shape.weights } else { &*moment.weights[index] };
+        let mut objects = Vec::with_capacity(shape.parts.len() * node.instances.as_ref().map_or(1, Vec::len));
+        for part in &shape.parts {
+            let palette = node.skin.filter(|_| !part.influences.is_empty()).map(|skin| &palettes[skin]);
+            let mesh = deformed(part, weights, palette)
+                .map_err(|source| ModelError::Mesh { node: index, source })?;
+            let replacement = part.variants.iter().find(|replacement| Some(replacement.0) == variant);
+            let material = replacement.map_or(&part.material, |replacement| &replacement.1);
+            let id = u32::try_from(index + 1).unwrap_or(u32::MAX);
+            let object =
+                |transform| Object { mesh: mesh.clone(), appearance: material.clone().into(), transform, id };
+            let to_world = palette.map_or(moment.to_world[index], |palette| palette.to_world);
+            match &node.instances {
+                Some(instances) => {
+                    objects.extend(instances.iter().map(|instance| object(to_world * instance)))
+                }
+                None => objects.push(object(to_world)),
+            }
+        }
+        Ok(objects)
+    }
+}
+
+fn deformed(part: &Part, weights: &[f32], palette: Option<&Palette>) -> Result<Arc<Mesh>, MeshError> {
+    let mut mesh = part.mesh.clone();
+    if weights.iter().take(part.targets.len()).any(|&weight| weight != 0.0) {
+        mesh = morph(&mesh, &part.targets, weights)?.into();
+    }
+    if let Some(palette) = palette {
+        mesh = skin(&mesh, &part.influences, &palette.joints)?.into();
+    }
+    Ok(mesh)
+}
+
+/// A transform without its scale and shear. It keeps the direction of the z axis, along which cameras look.
+fn rigid(transform: &Affine3<f64>) -> Option<Isometry3<f64>> {
+    let back = (transform * Vector3::z()).try_normalize(0.0)?;
+    let right = (transform * Vector3::y()).cross(&back).try_normalize(0.0)?;
+    let rotation = UnitQuaternion::from_basis_unchecked(&[right, back.cross(&right), back]);
+    let finite = transform.matrix().iter().all(|value| value.is_finite());
+    finite.then(|| Isometry3::from_parts((transform * Point3::origin()).into(), rotation))
+}
