@@ -18,4 +18,20 @@ pub enum MeshError {
     UvSet(usize),
     #[error("a mesh holds at most {} vertices and as many primitives", Mesh::MAX_LEN)]
     TooLarge,
+    #[error("the mesh has no texture coordinates in set {0}")]
+    MissingUvs(usize),
+    #[error("{name} must be {requirement}")]
+    Argument { name: &'static str, requirement: &'static str },
+    #[error(
+        "{triangles} triangles would not fit in memory: the most that can be generated is {}",
+        Mesh::MAX_GENERATED_TRIANGLES
+    )]
+    TooFine { triangles: u64 },
+}
+
+impl MeshError {
+    /// Refuses an argument unless it meets a requirement.
+    pub(crate) fn require(is_met: bool, name: &'static str, requirement: &'static str) -> Result<(), Self> {
+        if is_met { Ok(()) } else { Err(Self::Argument { name, requirement }) }
+    }
 }

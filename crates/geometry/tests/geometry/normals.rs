@@ -1,0 +1,75 @@
+use std::f32::consts::{FRAC_PI_4, PI};
+
+use rastrum_geometry::{Mesh, NormalWeighting, shapes};
+use rastrum_math::nalgebra::{Point3, Vector3};
+
+/// A floor triangle of area ½ with a right angle at the origin, and a wall of area 2 with 45° there.
+fn hinge(scale: f32) -> Mesh {
+    let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 4.0, 4.0]];
+    let positions = positions.map(|position| Point3::from(position) * scale).to_vec();
+    Mesh::from_triangles(positions, vec![[0, 1, 2], [0, 2, 3]]).unwrap()
+}
+
+fn corner_normals(mesh: &Mesh) -> Vec<Vector3<f32>> {
+    mesh.indices().iter().map(|&vertex| mesh.normals().unwrap()[vertex as usize]).collect()
+}
+
+#[test]
+fn face_normals_hold_at_any_scale() {
+    for scale in [1e-30, 1.0, 1e30] {
+        assert_eq!(hinge(scale).face_normals(), [Vector3::z(), Vector3::x()]);
+    }
+    for scale in [0.0, f32::NAN, f32::INFINITY] {
+        assert_eq!(hinge(scale).face_normals(), [Vector3::zeros(); 2]);
+    }
+}
+
+#[test]
+fn each_weighting_follows_its_formula() {
+    use NormalWeighting::*;
+    for (weighting, wall, floor) in [(Average, 1.0, 1.0), (Area, 2.0, 0.5), (Angle, 45.0, 90.0)] {
+        let normal = hinge(1.0).with_generated_normals(weighting, PI).unwrap().normals().unwrap()[0];
+        assert!((normal - Vector3::new(wall, 0.0, floor).normalize()).norm() < 1e-6, "{weighting:?}");
+    }
+}
+
+#[test]
+fn vertices_split_where_an_edge_is_sharper_than_the_crease_angle() {
+    let at = |degrees: f32| hinge(1.0).with_generated_normals(NormalWeighting::Angle, degrees.to_radians());
+    assert_eq!(corner_normals(&at(89.0).unwrap()), [[Vector3::z(); 3], [Vector3::x(); 3]].concat());
+    assert_eq!([89.0, 91.0].map(|degrees| at(degrees).unwrap().positions().len()), [6, 4]);
+    assert!(at(-1.0).is_err() && at(f32::NAN).is_err());
+}
+
+#[test]
+fn a_soup_of_triangles_is_smoothed_up_to_its_creases() {
+    // The centre of each cap has 20,000 faces.
+    let cylinder = shapes::cylinder(1.0, 2.0, 20_000).unwrap();
+    let corners: Vec<_> =
+        cylinder.indices().iter().map(|&vertex| cylinder.positions()[vertex as usize]).collect();
+    let triangles = (0..corners.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
+    let soup = Mesh::from_triangles(corners, triangles.collect()).unwrap();
+    let smooth = soup.with_generated_normals(NormalWeighting::Angle, FRAC_PI_4).unwrap();
+    let normals = corner_normals(&smooth);
+    assert!(normals.iter().zip(corner_normals(&cylinder)).all(|(made, exact)| (made - exact).norm() < 1e-3));
+    // The first two triangles share their first corner.
+    assert_eq!(normals[0], normals[3]);
+    assert_ne!(normals[0], normals[2]);
+}
+
+#[test]
+fn smoothing_groups_join_only_their_own_faces() {
+    let at_origin = |groups: [u32; 2]| {
+        let normals =
+            corner_normals(&hinge(1.0).with_smoothing_groups(NormalWeighting::Average, &groups).unwrap());
+        [normals[0], normals[3]]
+    };
+    assert_eq!(at_origin([1, 2]), [Vector3::z(), Vector3::x()]);
+    assert_eq!(at_origin([0, 2]), [Vector3::zeros(), Vector3::x()]);
+    assert!(
+        at_origin([7, 7])
+            .iter()
+            .all(|normal| (normal - Vector3::new(1.0, 0.0, 1.0).normalize()).norm() < 1e-6)
+    );
+    assert!(hinge(1.0).with_smoothing_groups(NormalWeighting::Average, &[1]).is_err());
+}
