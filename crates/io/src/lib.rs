@@ -7,9 +7,14 @@ mod format;
 mod images;
 mod load;
 mod options;
+mod write;
 
 pub use error::{Cause, LoadError, printable};
 pub use format::Format;
 pub use images::{load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
 pub use options::{Limits, LoadOptions};
+pub use write::{
+    AnimationWriter, NpyElement, OutputFile, OutputFormat, WriteError, save, save_picture, write_depth_exr,
+    write_gray16_png, write_linear_exr, write_npy, write_picture,
+};

@@ -1,0 +1,3 @@
+//! Tests of the io crate.
+
+mod writers;
