@@ -13,7 +13,7 @@ pub enum MeshError {
     #[error("there are {values} {name} for {vertices} vertices")]
     AttributeLength { name: &'static str, values: usize, vertices: usize },
     #[error("joint {joint} is out of range for a skin of {joints} joints")]
-    JointOutOfRange { joint: u16, joints: usize },
+    JointOutOfRange { joint: usize, joints: usize },
     #[error("a mesh has texture coordinate sets 0 and 1, not {0}")]
     UvSet(usize),
     #[error("a mesh holds at most {} vertices and as many primitives", Mesh::MAX_LEN)]

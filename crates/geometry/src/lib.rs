@@ -16,4 +16,4 @@ pub use mesh::{Mesh, Topology};
 pub use morph::{MorphTarget, morph};
 pub use normals::NormalWeighting;
 pub use polygon::Triangulator;
-pub use skin::{Influence, skin};
+pub use skin::{Influence, joints_needed, skin};

@@ -14,6 +14,12 @@ pub struct Influence {
     pub weights: [f32; 4],
 }
 
+/// How many joints a skin must have for these influences.
+pub fn joints_needed(influences: &[Influence]) -> usize {
+    let pairs = influences.iter().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
+    pairs.map(|(joint, weight)| if weight == 0.0 { 0 } else { usize::from(joint) + 1 }).max().unwrap_or(0)
+}
+
 const VERTICES_PER_TASK: usize = 4096;
 
 /// Σ weight × joint matrix, with the weights scaled to sum to 1. A vertex without any stays put.
@@ -52,9 +58,7 @@ pub fn skin(mesh: &Mesh, sets: &[Vec<Influence>], joints: &[Affine3<f32>]) -> Re
         if set.len() != vertices {
             return Err(MeshError::AttributeLength { name: "joint weights", values: set.len(), vertices });
         }
-        let pairs = set.iter().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
-        let last = pairs.filter(|&(_, weight)| weight != 0.0).map(|(joint, _)| joint).max();
-        if let Some(joint) = last.filter(|&joint| usize::from(joint) >= joints.len()) {
+        if let Some(joint) = joints_needed(set).checked_sub(1).filter(|&joint| joint >= joints.len()) {
             return Err(MeshError::JointOutOfRange { joint, joints: joints.len() });
         }
     }

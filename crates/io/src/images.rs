@@ -81,7 +81,8 @@ impl Context<'_> {
         Ok(textures)
     }
 
-    fn or_warn<T>(&self, name: &str, result: Result<T, Cause>) -> Result<Option<T>, Cause> {
+    /// Turns the failure to get a texture into a warning.
+    pub fn or_warn<T>(&self, name: &str, result: Result<T, Cause>) -> Result<Option<T>, Cause> {
         match result {
             Ok(value) => return Ok(Some(value)),
             Err(cause @ Cause::Memory(_)) => return Err(cause),
@@ -127,6 +128,10 @@ impl Context<'_> {
 
     /// The content decides the format, since names are often wrong; TGA alone has no signature.
     fn decode(&self, bytes: &[u8], name: &Path) -> Result<DynamicImage, Cause> {
+        #[cfg(feature = "basis")]
+        if bytes.starts_with(crate::basis::SIGNATURE) {
+            return crate::basis::decode(bytes, self);
+        }
         let format =
             image::guess_format(bytes).or_else(|error| ImageFormat::from_path(name).map_err(|_| error))?;
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);

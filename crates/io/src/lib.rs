@@ -1,9 +1,12 @@
 //! Reads models and images, and writes pictures and arrays.
 
 mod assets;
+#[cfg(feature = "basis")]
+mod basis;
 mod context;
 mod error;
 mod format;
+mod gltf;
 mod images;
 mod load;
 mod options;

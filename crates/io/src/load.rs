@@ -55,7 +55,7 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     }
     let format = format.or_else(|| Format::from_content(bytes)).ok_or(Cause::UnknownFormat)?;
     let model: Model = match format {
-        Format::Gltf => Err(Cause::UnknownFormat),
+        Format::Gltf => crate::gltf::read(bytes, &context),
 
         Format::Obj | Format::Stl | Format::Ply => Err(Cause::UnknownFormat),
     }?;

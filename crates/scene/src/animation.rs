@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rastrum_math::nalgebra::{Quaternion, UnitQuaternion, Vector4};
+use rastrum_math::nalgebra::Vector4;
 
-use crate::ModelError;
+use crate::{ModelError, Trs};
 
 /// What a track changes about its node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,11 +60,6 @@ impl Animation {
     }
 }
 
-/// The rotation that the quaternion x, y, z, w stands for; none at all, if that has no length.
-pub(crate) fn rotation(xyzw: &[f64]) -> UnitQuaternion<f64> {
-    UnitQuaternion::try_new(Quaternion::from(Vector4::from_column_slice(xyzw)), 0.0).unwrap_or_default()
-}
-
 impl Track {
     /// A track with a key at each of `times`, in seconds, and the keys' numbers one after the other.
     pub fn new(
@@ -118,7 +113,7 @@ impl Track {
                 ends.zip(slopes).map(hermite).collect()
             }
             (_, Property::Rotation) => {
-                let [from, to] = [key, next].map(|key| rotation(&value(key).collect::<Vec<_>>()));
+                let [from, to] = [key, next].map(|key| Trs::rotation_of(&Vector4::from_iterator(value(key))));
                 from.try_slerp(&to, t, 1e-9).unwrap_or(from).coords.as_slice().to_vec()
             }
             _ => ends.map(|(from, to)| from + (to - from) * t).collect(),

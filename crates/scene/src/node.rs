@@ -1,6 +1,6 @@
 //! The nodes of a model's tree.
 
-use rastrum_math::nalgebra::{Affine3, Matrix4, UnitQuaternion, Vector3};
+use rastrum_math::nalgebra::{Affine3, Matrix4, UnitQuaternion, Vector3, Vector4};
 
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,11 @@ impl Default for Trs {
 }
 
 impl Trs {
+    /// The rotation that a quaternion x, y, z, w of any length stands for. Zero stands for none.
+    pub fn rotation_of(xyzw: &Vector4<f64>) -> UnitQuaternion<f64> {
+        UnitQuaternion::try_new((*xyzw).into(), 0.0).unwrap_or_default()
+    }
+
     /// The three as one matrix.
     pub fn matrix(&self) -> Affine3<f64> {
         let linear = self.rotation.to_homogeneous() * Matrix4::new_nonuniform_scaling(&self.scale);

@@ -6,10 +6,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, MeshError, morph, skin};
-use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
+use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3, Vector4};
 use rayon::prelude::*;
 
-use crate::animation::rotation;
 use crate::{Animation, Camera, Model, ModelError, Object, Part, Property, Scene, Skin, Transform, Trs};
 
 /// One of a model's scenes, animations or variants.
@@ -180,7 +179,9 @@ impl Model {
             let trs = if let Transform::Trs(trs) = local[track.node] { trs } else { Trs::default() };
             local[track.node] = Transform::Trs(match track.property() {
                 Property::Translation => Trs { translation: Vector3::from_column_slice(&value), ..trs },
-                Property::Rotation => Trs { rotation: rotation(&value), ..trs },
+                Property::Rotation => {
+                    Trs { rotation: Trs::rotation_of(&Vector4::from_column_slice(&value)), ..trs }
+                }
                 Property::Scale => Trs { scale: Vector3::from_column_slice(&value), ..trs },
                 Property::Weights => {
                     weights[track.node] = value.into_iter().map(|weight| weight as f32).collect();

@@ -1,0 +1,204 @@
+//! Textures as materials use them: images, samplers and sets of coordinates.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use gltf::json::texture::{self, MagFilter, MinFilter, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+use rastrum_math::nalgebra::Matrix2x3;
+use rastrum_shading::{ImageMap, Material};
+use rastrum_texture::{ColorSpace, Filter, Interpolation, Mipmapping, Sampler, Texture, Wrap};
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::buffers::Data;
+use super::document::Document;
+use super::mesh::Primitive;
+use super::uri::Resource;
+use super::{each, item};
+use crate::Cause;
+use crate::context::Context;
+use crate::images::ImageSource;
+
+/// A material's reference to a texture.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TextureInfo {
+    index: usize,
+    #[serde(default)]
+    tex_coord: u32,
+    /// A normal map's scale, or an occlusion map's strength.
+    #[serde(alias = "strength")]
+    pub scale: Option<f32>,
+    #[serde(default)]
+    extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+struct Extensions {
+    #[serde(rename = "KHR_texture_transform")]
+    transform: Option<Transform>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Transform {
+    offset: [f64; 2],
+    rotation: f64,
+    scale: Option<[f64; 2]>,
+    tex_coord: Option<u32>,
+}
+
+impl TextureInfo {
+    fn uv_set(&self) -> u32 {
+        self.extensions.transform.as_ref().and_then(|transform| transform.tex_coord).unwrap_or(self.tex_coord)
+    }
+
+    /// Scales, then turns anticlockwise in an image whose v points down, then shifts.
+    fn transform(&self) -> Option<Matrix2x3<f64>> {
+        let Transform { offset, rotation, scale, .. } = self.extensions.transform.as_ref()?;
+        let ([x, y], (sin, cos)) = (scale.unwrap_or([1.0; 2]), libm::sincos(*rotation));
+        let matrix = Matrix2x3::new(cos * x, sin * y, offset[0], -sin * x, cos * y, offset[1]);
+        (matrix != Matrix2x3::identity()).then_some(matrix)
+    }
+}
+
+/// What a sampler leaves open, or gives a value that glTF does not define, is trilinear and repeats.
+fn sampler(json: &texture::Sampler) -> Sampler {
+    use Interpolation::{Linear, Nearest};
+    let magnify = if json.mag_filter == Some(Valid(MagFilter::Nearest)) { Nearest } else { Linear };
+    let (minify, mipmapping) = match json.min_filter {
+        Some(Valid(MinFilter::Nearest)) => (Nearest, Mipmapping::Off),
+        Some(Valid(MinFilter::Linear)) => (Linear, Mipmapping::Off),
+        Some(Valid(MinFilter::NearestMipmapNearest)) => (Nearest, Mipmapping::Nearest),
+        Some(Valid(MinFilter::LinearMipmapNearest)) => (Linear, Mipmapping::Nearest),
+        Some(Valid(MinFilter::NearestMipmapLinear)) => (Nearest, Mipmapping::Linear),
+        _ => (Linear, Mipmapping::Linear),
+    };
+    let filter = match (magnify, minify, mipmapping) {
+        (Nearest, Nearest, Mipmapping::Off) => Filter::Nearest,
+        (Linear, Linear, Mipmapping::Off) => Filter::Bilinear,
+        (Linear, Linear, Mipmapping::Linear) => Filter::Trilinear,
+        _ => Filter::Mixed { magnify, minify, mipmapping },
+    };
+    let wrap = |mode: Checked<WrappingMode>| match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    Sampler { filter, wrap: [json.wrap_s, json.wrap_t].map(wrap) }
+}
+
+/// The file's sets of coordinates that become a mesh's two. Sets 0 and 1 keep their places, and a
+/// higher one takes a place that is free.
+fn uv_slots(wanted: &BTreeSet<u32>) -> [u32; 2] {
+    let mut higher = wanted.range(2..);
+    [0, 1].map(|set| if wanted.contains(&set) { set } else { higher.next().copied().unwrap_or(set) })
+}
+
+/// What the materials in use need, which is known before any image is decoded.
+pub struct Usage<'a> {
+    document: &'a Document,
+    /// The image in each colour space: whether it is sRGB.
+    images: BTreeSet<(usize, bool)>,
+    /// The two sets of coordinates that each material's meshes hold.
+    slots: BTreeMap<usize, [u32; 2]>,
+}
+
+impl<'a> Usage<'a> {
+    pub fn of(document: &'a Document, primitives: &[Primitive], context: &Context) -> Result<Self, Cause> {
+        let used: BTreeSet<_> = primitives.iter().flat_map(Primitive::materials).collect();
+        let mut usage = Self { document, images: BTreeSet::new(), slots: BTreeMap::new() };
+        each("material", &document.materials, |index, material| {
+            if !(context.options.textures && used.contains(&index)) {
+                return Ok(());
+            }
+            let (mut textures, mut sets) = (Vec::new(), BTreeSet::new());
+            material.convert(&mut |info, space| {
+                textures.push((info.index, space == ColorSpace::Srgb));
+                sets.insert(info.uv_set());
+                None
+            })?;
+            for (index, is_color) in textures {
+                let texture = item("texture", &document.textures, index)?;
+                texture.sampler.map(|sampler| item("sampler", &document.samplers, sampler)).transpose()?;
+                match texture.image() {
+                    Some(image) => {
+                        _ = item("image", &document.images, image)
+                            .map(|_| usage.images.insert((image, is_color)))?
+                    }
+                    None => context
+                        .warn(format_args!("texture {index} is left out: it has no image that can be read")),
+                }
+            }
+            if sets.len() > 2 {
+                context.warn(format_args!("material {index} uses over two sets of texture coordinates; maps on the rest are left out"));
+            }
+            usage.slots.insert(index, uv_slots(&sets));
+            Ok(())
+        })?;
+        Ok(usage)
+    }
+
+    /// The file's sets of coordinates that a primitive's mesh holds.
+    pub fn uv_sets(&self, primitive: &Primitive) -> [u32; 2] {
+        let slots = primitive.materials().filter_map(|material| self.slots.get(&material));
+        // A variant may need a higher set in a place that the materials before it leave as it is.
+        slots
+            .fold([0, 1], |held, wanted| [0, 1].map(|slot| if held[slot] > 1 { held } else { *wanted }[slot]))
+    }
+
+    /// The mesh's set of coordinates that a normal map of the primitive is placed by.
+    pub fn tangent_set(&self, primitive: &Primitive) -> Option<usize> {
+        primitive
+            .materials()
+            .find_map(|material| self.slot(material, self.document.materials[material].normal_map()?))
+    }
+
+    fn slot(&self, material: usize, info: &TextureInfo) -> Option<usize> {
+        self.slots.get(&material)?.iter().position(|&set| set == info.uv_set())
+    }
+
+    /// Every material, with its textures if it is in use.
+    pub fn materials(&self, data: &Data) -> Result<Vec<Arc<Material>>, Cause> {
+        let textures = self.textures(data)?;
+        each("material", &self.document.materials, |index, material| {
+            let mut map = |info: &TextureInfo, space| {
+                let uv_set = self.slot(index, info)?;
+                let json = &self.document.textures[info.index];
+                let texture = textures.get(&(json.image()?, space == ColorSpace::Srgb))?.clone();
+                let sampler =
+                    json.sampler.map_or(Sampler::default(), |index| sampler(&self.document.samplers[index]));
+                Some(ImageMap { texture, sampler, uv_set, transform: info.transform() }.into())
+            };
+            material.convert(&mut map).map(Arc::new)
+        })
+    }
+
+    fn textures(&self, data: &Data) -> Result<BTreeMap<(usize, bool), Texture>, Cause> {
+        let locate = |index: usize| {
+            let image = &self.document.images[index];
+            let name = image.name.clone().unwrap_or_else(|| format!("image {index}"));
+            let resource = match (&image.uri, image.buffer_view) {
+                (_, Some(view)) => data.view(view.value()).map(|bytes| Resource::Bytes(bytes.into())),
+                (Some(uri), None) => Resource::of(uri, data.context),
+                (None, None) => Err(Cause::invalid("it has no data")),
+            };
+            Ok(data.context.or_warn(&name, resource)?.map(|resource| (index, (name, resource))))
+        };
+        let images: BTreeSet<_> = self.images.iter().map(|image| image.0).collect();
+        let located = images.into_par_iter().filter_map(|index| locate(index).transpose());
+        let located: BTreeMap<_, _> = located.collect::<Result<_, Cause>>()?;
+
+        let request = |&(image, is_color): &(usize, bool)| {
+            let source = match located.get(&image)? {
+                (name, Resource::Bytes(bytes)) => ImageSource::Embedded { name, bytes },
+                (_, Resource::File(name)) => ImageSource::File { name, from: None },
+            };
+            Some(((image, is_color), (source, if is_color { ColorSpace::Srgb } else { ColorSpace::Linear })))
+        };
+        let (keys, requests): (Vec<_>, Vec<_>) = self.images.iter().filter_map(request).unzip();
+        let textures = keys.into_iter().zip(data.context.textures(&requests)?);
+        Ok(textures.filter_map(|(key, texture)| Some((key, texture?))).collect())
+    }
+}

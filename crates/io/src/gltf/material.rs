@@ -1,0 +1,260 @@
+//! Materials and their extensions.
+
+use rastrum_math::Rgb;
+use rastrum_shading::{
+    self as shading, AlphaMode, Channel, ColorInput, Map, Reflectance, ScalarInput, ScaledMap,
+};
+use rastrum_texture::ColorSpace;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::document::defined;
+use super::maps::TextureInfo;
+use crate::Cause;
+
+type Texture = Option<Box<TextureInfo>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Material {
+    name: Option<String>,
+    pbr_metallic_roughness: MetallicRoughness,
+    normal_texture: Texture,
+    occlusion_texture: Texture,
+    emissive_texture: Texture,
+    emissive_factor: [f32; 3],
+    alpha_mode: Option<gltf::json::validation::Checked<gltf::material::AlphaMode>>,
+    alpha_cutoff: Option<f32>,
+    double_sided: bool,
+    extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct MetallicRoughness {
+    base_color_factor: Option<[f32; 4]>,
+    base_color_texture: Texture,
+    metallic_factor: Option<f32>,
+    roughness_factor: Option<f32>,
+    metallic_roughness_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extensions {
+    #[serde(rename = "KHR_materials_unlit")]
+    unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    glossy: Option<SpecularGlossiness>,
+    #[serde(rename = "KHR_materials_emissive_strength")]
+    emission: Emission,
+    #[serde(rename = "KHR_materials_ior")]
+    ior: Ior,
+    #[serde(rename = "KHR_materials_specular")]
+    specular: Specular,
+    #[serde(rename = "KHR_materials_transmission")]
+    transmission: Transmission,
+    #[serde(rename = "KHR_materials_clearcoat")]
+    clearcoat: Clearcoat,
+    #[serde(rename = "KHR_materials_sheen")]
+    sheen: Sheen,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SpecularGlossiness {
+    diffuse_factor: Option<[f32; 4]>,
+    diffuse_texture: Texture,
+    specular_factor: Option<[f32; 3]>,
+    glossiness_factor: Option<f32>,
+    specular_glossiness_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Emission {
+    emissive_strength: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+struct Ior {
+    ior: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Specular {
+    specular_factor: Option<f32>,
+    specular_texture: Texture,
+    specular_color_factor: Option<[f32; 3]>,
+    specular_color_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Transmission {
+    transmission_factor: f32,
+    transmission_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Clearcoat {
+    clearcoat_factor: f32,
+    clearcoat_texture: Texture,
+    clearcoat_roughness_factor: f32,
+    clearcoat_roughness_texture: Texture,
+    clearcoat_normal_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Sheen {
+    sheen_color_factor: [f32; 3],
+    sheen_color_texture: Texture,
+    sheen_roughness_factor: f32,
+    sheen_roughness_texture: Texture,
+}
+
+/// Makes a material's inputs, and asks for a map only where it has an effect.
+struct Inputs<'a>(&'a mut dyn FnMut(&TextureInfo, ColorSpace) -> Option<Map>);
+
+impl Inputs<'_> {
+    fn map(&mut self, texture: &Texture, space: ColorSpace, matters: bool) -> Option<Map> {
+        texture.as_deref().filter(|_| matters).and_then(|info| self.0(info, space))
+    }
+
+    fn color(&mut self, factor: [f32; 3], texture: &Texture) -> ColorInput {
+        let factor = Rgb::from(factor.map(|value| value.max(0.0)));
+        ColorInput { factor, map: self.map(texture, ColorSpace::Srgb, factor != Rgb::BLACK) }
+    }
+
+    fn scalar(&mut self, factor: f32, texture: &Texture, channel: Channel) -> ScalarInput {
+        // Alpha is linear in either space, and the rest of such an image is used as colour.
+        let space = if channel == Channel::Alpha { ColorSpace::Srgb } else { ColorSpace::Linear };
+        ScalarInput { factor: factor.clamp(0.0, 1.0), map: self.map(texture, space, factor > 0.0), channel }
+    }
+
+    fn scaled(&mut self, texture: &Texture) -> Option<ScaledMap> {
+        Some(ScaledMap::new(
+            self.map(texture, ColorSpace::Linear, true)?,
+            texture.as_ref()?.scale.unwrap_or(1.0),
+        ))
+    }
+}
+
+/// The factor, times a middling value in place of a map.
+fn typical(input: &ScalarInput) -> f32 {
+    input.factor * if input.map.is_some() { 0.5 } else { 1.0 }
+}
+
+/// The Blinn-Phong exponent whose highlight is as wide as a roughness makes it: 2/α² − 2, with α = r².
+fn exponent(roughness: f32) -> f32 {
+    let alpha = roughness * roughness;
+    (2.0 / (alpha * alpha) - 2.0).clamp(1.0, 1024.0)
+}
+
+impl Material {
+    /// The normal map that tangents should suit.
+    pub fn normal_map(&self) -> Option<&TextureInfo> {
+        let coat = &self.extensions.clearcoat;
+        let of_coat = coat.clearcoat_normal_texture.as_deref().filter(|_| coat.clearcoat_factor > 0.0);
+        self.normal_texture.as_deref().or(of_coat).filter(|_| self.extensions.unlit.is_none())
+    }
+
+    /// The material, with the map that `map` gives for each texture that it needs.
+    pub fn convert(
+        &self,
+        map: &mut dyn FnMut(&TextureInfo, ColorSpace) -> Option<Map>,
+    ) -> Result<shading::Material, Cause> {
+        let (mut inputs, core) = (Inputs(map), &self.pbr_metallic_roughness);
+        let (factor, texture) = match &self.extensions.glossy {
+            Some(glossy) => (glossy.diffuse_factor, &glossy.diffuse_texture),
+            None => (core.base_color_factor, &core.base_color_texture),
+        };
+        let [r, g, b, alpha] = factor.unwrap_or([1.0; 4]).map(|value| value.max(0.0));
+        let mut material = shading::Material {
+            name: self.name.clone().unwrap_or_default(),
+            base_color: ColorInput {
+                factor: [r, g, b].into(),
+                map: inputs.map(texture, ColorSpace::Srgb, true),
+            },
+            opacity: alpha.min(1.0).into(),
+            alpha_mode: match self.alpha_mode.map(|mode| defined(mode, "alphaMode")).transpose()? {
+                Some(gltf::material::AlphaMode::Mask) => AlphaMode::Mask(self.alpha_cutoff.unwrap_or(0.5)),
+                Some(gltf::material::AlphaMode::Blend) => AlphaMode::Blend,
+                _ => AlphaMode::Opaque,
+            },
+            double_sided: self.double_sided,
+            ..shading::Material::default()
+        };
+        if self.extensions.unlit.is_some() {
+            material.reflectance = Reflectance::Unlit;
+        } else {
+            self.add_reflection(&mut material, &mut inputs);
+            self.add_layers(&mut material, &mut inputs);
+        }
+        material.validate()?;
+        Ok(material)
+    }
+
+    fn add_reflection(&self, material: &mut shading::Material, inputs: &mut Inputs) {
+        if let Some(glossy) = &self.extensions.glossy {
+            let texture = &glossy.specular_glossiness_texture;
+            let glossiness = inputs.scalar(glossy.glossiness_factor.unwrap_or(1.0), texture, Channel::Alpha);
+            material.specular = inputs.color(glossy.specular_factor.unwrap_or([1.0; 3]), texture);
+            material.shininess = exponent(1.0 - typical(&glossiness)).into();
+            material.glossiness = Some(glossiness);
+            return;
+        }
+        let (core, specular) = (&self.pbr_metallic_roughness, &self.extensions.specular);
+        let texture = &core.metallic_roughness_texture;
+        material.metallic = inputs.scalar(core.metallic_factor.unwrap_or(1.0), texture, Channel::Blue);
+        material.roughness = inputs.scalar(core.roughness_factor.unwrap_or(1.0), texture, Channel::Green);
+        material.ior = self.extensions.ior.ior.unwrap_or(1.5);
+        material.specular_weight = inputs.scalar(
+            specular.specular_factor.unwrap_or(1.0),
+            &specular.specular_texture,
+            Channel::Alpha,
+        );
+        material.specular_tint = inputs
+            .color(specular.specular_color_factor.unwrap_or([1.0; 3]), &specular.specular_color_texture);
+
+        // For Phong and Blinn-Phong: a dielectric's 4%, gathered into a highlight of the same width.
+        let shininess = exponent(typical(&material.roughness));
+        material.shininess = shininess.into();
+        material.specular = Rgb::splat((0.04 * (shininess + 8.0) / 8.0).min(0.8)).into();
+    }
+
+    fn add_layers(&self, material: &mut shading::Material, inputs: &mut Inputs) {
+        let Extensions { emission, transmission, clearcoat: coat, sheen, .. } = &self.extensions;
+        material.normal = inputs.scaled(&self.normal_texture);
+        material.occlusion = inputs.scaled(&self.occlusion_texture);
+        let strength = emission.emissive_strength.unwrap_or(1.0);
+        let emissive =
+            inputs.color(self.emissive_factor.map(|value| value * strength), &self.emissive_texture);
+        // Without its map, which is mostly black, the whole surface would glow.
+        if emissive.map.is_some() || self.emissive_texture.is_none() {
+            material.emissive = emissive;
+        }
+        material.transmission =
+            inputs.scalar(transmission.transmission_factor, &transmission.transmission_texture, Channel::Red);
+        material.clearcoat = (coat.clearcoat_factor > 0.0).then(|| shading::Clearcoat {
+            weight: inputs.scalar(coat.clearcoat_factor, &coat.clearcoat_texture, Channel::Red),
+            roughness: inputs.scalar(
+                coat.clearcoat_roughness_factor,
+                &coat.clearcoat_roughness_texture,
+                Channel::Green,
+            ),
+            normal: inputs.scaled(&coat.clearcoat_normal_texture),
+        });
+        material.sheen = sheen.sheen_color_factor.iter().any(|&value| value > 0.0).then(|| shading::Sheen {
+            color: inputs.color(sheen.sheen_color_factor, &sheen.sheen_color_texture),
+            roughness: inputs.scalar(
+                sheen.sheen_roughness_factor,
+                &sheen.sheen_roughness_texture,
+                Channel::Alpha,
+            ),
+        });
+    }
+}
