@@ -144,6 +144,11 @@ impl Mesh {
         Ok(Self { colors: self.attribute("colours", colors)?, ..self })
     }
 
+    /// Without vertex colours.
+    pub fn without_colors(self) -> Self {
+        Self { colors: Attribute::ABSENT, ..self }
+    }
+
     /// What the indices describe.
     pub fn topology(&self) -> Topology {
         self.topology

@@ -53,6 +53,13 @@ impl<'a> Context<'a> {
         Ok(values)
     }
 
+    /// The values in a vector from [`reserve`](Self::reserve).
+    pub fn collect<T>(&self, values: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Cause> {
+        let mut collected = self.reserve(values.len())?;
+        collected.extend(values);
+        Ok(collected)
+    }
+
     /// Notes something that was left out or guessed. Repeats count once.
     pub fn warn(&self, message: impl Display) {
         locked(&self.warnings).insert(printable(message));

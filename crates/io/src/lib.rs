@@ -1,5 +1,6 @@
 //! Reads models and images, and writes pictures and arrays.
 
+mod assembly;
 mod assets;
 #[cfg(feature = "basis")]
 mod basis;
@@ -9,7 +10,11 @@ mod format;
 mod gltf;
 mod images;
 mod load;
+mod obj;
 mod options;
+mod ply;
+mod stl;
+mod text;
 mod write;
 
 pub use error::{Cause, LoadError, printable};

@@ -57,7 +57,9 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     let model: Model = match format {
         Format::Gltf => crate::gltf::read(bytes, &context),
 
-        Format::Obj | Format::Stl | Format::Ply => Err(Cause::UnknownFormat),
+        Format::Obj => crate::obj::read(bytes, &context),
+        Format::Stl => crate::stl::read(bytes, &context),
+        Format::Ply => crate::ply::read(bytes, &context),
     }?;
     model.validate()?;
     admit_poses(&model, &context)?;

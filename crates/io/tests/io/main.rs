@@ -1,3 +1,4 @@
 //! Tests of the io crate.
 
+mod meshes;
 mod writers;

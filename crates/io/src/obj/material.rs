@@ -1,0 +1,227 @@
+//! What the statements of an MTL material mean.
+
+use std::collections::BTreeMap;
+
+use rastrum_math::Rgb;
+use rastrum_shading::{
+    AlphaMode, Channel, Clearcoat, ColorInput, Map, Material, Reflectance, ScalarInput, ScaledMap, Sheen,
+};
+use rastrum_texture::ColorSpace;
+
+use super::map::{MapStatement, optional_numbers};
+use crate::assembly::default_material;
+use crate::text::Words;
+
+/// The height of white in a bump map, as a share of the model's diagonal. MTL gives it no unit.
+const BUMP_HEIGHT: f64 = 0.005;
+
+/// A parameter that a statement sets, as a constant or with a map.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Slot {
+    Ambient,
+    Diffuse,
+    Specular,
+    Emissive,
+    Sheen,
+    Exponent,
+    Opacity,
+    Transparency,
+    Refraction,
+    Illumination,
+    Roughness,
+    Metallic,
+    Clearcoat,
+    ClearcoatRoughness,
+    Bump,
+    Normal,
+}
+
+impl Slot {
+    /// From a keyword in lower case, without `map_`.
+    fn named(keyword: &[u8]) -> Option<Self> {
+        Some(match keyword {
+            b"ka" => Self::Ambient,
+            b"kd" => Self::Diffuse,
+            b"ks" => Self::Specular,
+            b"ke" => Self::Emissive,
+            b"ps" => Self::Sheen,
+            b"ns" => Self::Exponent,
+            b"d" | b"opacity" => Self::Opacity,
+            b"tr" => Self::Transparency,
+            b"ni" => Self::Refraction,
+            b"illum" => Self::Illumination,
+            b"pr" => Self::Roughness,
+            b"pm" => Self::Metallic,
+            b"pc" => Self::Clearcoat,
+            b"pcr" => Self::ClearcoatRoughness,
+            b"bump" => Self::Bump,
+            b"norm" | b"kn" | b"normal" => Self::Normal,
+            _ => return None,
+        })
+    }
+
+    pub fn color_space(self) -> ColorSpace {
+        match self {
+            Self::Ambient | Self::Diffuse | Self::Specular | Self::Emissive | Self::Sheen => ColorSpace::Srgb,
+            _ => ColorSpace::Linear,
+        }
+    }
+}
+
+/// The statements of one material.
+#[derive(Default)]
+pub(super) struct Definition {
+    /// A single number fills all three channels.
+    constants: BTreeMap<Slot, Rgb>,
+    pub maps: BTreeMap<Slot, MapStatement>,
+}
+
+impl Definition {
+    /// Takes in a statement. False if it would change the look, but cannot be read or is not supported.
+    pub fn read(&mut self, keyword: &[u8], arguments: &str) -> bool {
+        let name = keyword.strip_prefix(b"map_");
+        let Some(slot) = Slot::named(name.unwrap_or(keyword)) else {
+            return name.is_none() && !matches!(keyword, b"disp" | b"decal" | b"refl");
+        };
+        if name.is_some() || matches!(slot, Slot::Bump | Slot::Normal) {
+            self.maps.extend(MapStatement::parse(arguments).map(|map| (slot, map)));
+            return slot != Slot::Transparency;
+        }
+        let mut numbers = [0.0; 3];
+        let color = match optional_numbers(&mut Words::new(arguments.as_bytes(), 0), 3, &mut numbers) {
+            0 => return false,
+            3 => numbers,
+            _ => [numbers[0]; 3],
+        };
+        self.constants.insert(slot, color.map(|value| value.max(0.0) as f32).into());
+        true
+    }
+
+    fn number(&self, slot: Slot) -> Option<f32> {
+        self.constants.get(&slot).map(|constant| constant.r)
+    }
+
+    /// The slot's map if it was read, and the constant that multiplies it.
+    fn input(&self, slot: Slot) -> Option<(Rgb, Option<Map>)> {
+        let constant = self.constants.get(&slot).copied();
+        let Some(statement) = self.maps.get(&slot) else { return Some((constant?, None)) };
+        // Maya and others write zero where a map takes the constant's place.
+        let constant = constant.filter(|constant| constant.peak() > 0.0);
+        match statement.image() {
+            Some(image) => Some((
+                constant.unwrap_or(Rgb::WHITE).scaled(statement.gain).clamp(0.0, f32::MAX),
+                Some(image.into()),
+            )),
+            None => Some((constant?, None)),
+        }
+    }
+
+    fn color(&self, slot: Slot) -> Option<ColorInput> {
+        self.input(slot).map(|(factor, map)| ColorInput { factor, map })
+    }
+
+    fn scalar(&self, slot: Slot) -> Option<ScalarInput> {
+        let channel = self.maps.get(&slot).and_then(|map| map.channel).unwrap_or_default();
+        self.input(slot).map(|(factor, map)| ScalarInput { factor: factor.r, map, channel })
+    }
+
+    /// For the parameters that run from 0 to 1.
+    fn fraction(&self, slot: Slot) -> Option<ScalarInput> {
+        self.scalar(slot).map(|input| ScalarInput { factor: input.factor.min(1.0), ..input })
+    }
+
+    /// `model_size` is the diagonal of the model's bounds.
+    pub fn material(&self, model_size: f64) -> Material {
+        let plain = default_material(false);
+        let base_color = self.color(Slot::Diffuse).unwrap_or(plain.base_color.clone());
+        let (specular, shininess, matching_roughness) = self.highlight(&plain);
+        let (roughness, metallic) = (self.fraction(Slot::Roughness), self.fraction(Slot::Metallic));
+        let (opacity, alpha_mode) = self.opacity();
+        let (normal, bump) = self.relief(model_size);
+        let roughness_of_sheen = roughness.clone().unwrap_or(plain.roughness.clone());
+        Material {
+            reflectance: if roughness.is_some() || metallic.is_some() {
+                Reflectance::Pbr
+            } else {
+                Reflectance::BlinnPhong
+            },
+            // Where the diffuse colour has a map, an ambient colour without one would wash it out.
+            ambient: self
+                .color(Slot::Ambient)
+                .map(|ka| ColorInput { map: ka.map.or(base_color.map.clone()), ..ka }),
+            base_color,
+            specular,
+            shininess,
+            opacity,
+            alpha_mode,
+            normal,
+            bump,
+            emissive: self.color(Slot::Emissive).unwrap_or_default(),
+            roughness: roughness.unwrap_or(matching_roughness.into()),
+            metallic: metallic.unwrap_or_default(),
+            // Exporters write 1 when they have no value, and that would reflect nothing.
+            ior: self.number(Slot::Refraction).filter(|&ior| ior > 1.0).unwrap_or(plain.ior),
+            clearcoat: self.fraction(Slot::Clearcoat).filter(|weight| weight.factor > 0.0).map(|weight| {
+                Clearcoat {
+                    weight,
+                    roughness: self.fraction(Slot::ClearcoatRoughness).unwrap_or_default(),
+                    normal: None,
+                }
+            }),
+            sheen: self
+                .color(Slot::Sheen)
+                .filter(|color| color.factor.peak() > 0.0)
+                .map(|color| Sheen { color, roughness: roughness_of_sheen }),
+            ..plain
+        }
+    }
+
+    /// ks, the exponent, and the roughness whose highlight is as wide.
+    fn highlight(&self, plain: &Material) -> (ColorInput, ScalarInput, f32) {
+        let mut exponent = self.scalar(Slot::Exponent).unwrap_or(plain.shininess.clone());
+        if exponent.map.is_some() && self.number(Slot::Exponent).is_none_or(|written| written == 0.0) {
+            exponent.factor = (exponent.factor * plain.shininess.factor).min(f32::MAX);
+        }
+        // An exponent of zero would spread ks over the whole lit side, where its writer means "matt".
+        let is_matt =
+            exponent.factor == 0.0 || self.number(Slot::Illumination).is_some_and(|model| model < 2.0);
+        let specular = self.color(Slot::Specular).filter(|ks| !is_matt && ks.factor.peak() > 0.0);
+        // A Beckmann distribution has α² = 2 / (p + 2), and α is the square of the roughness.
+        let roughness = if specular.is_some() { (2.0 / (exponent.factor + 2.0)).sqrt().sqrt() } else { 1.0 };
+        (specular.unwrap_or_default(), exponent, roughness)
+    }
+
+    fn opacity(&self) -> (ScalarInput, AlphaMode) {
+        // MeshLab writes "Tr 1" for an opaque surface.
+        let untransparent = self.number(Slot::Transparency).filter(|&tr| tr < 1.0).map_or(1.0, |tr| 1.0 - tr);
+        let mut opacity = self.fraction(Slot::Opacity).unwrap_or(untransparent.into());
+        let is_blended = opacity.factor < 1.0 || opacity.map.is_some();
+        if let Some(statement) = self.maps.get(&Slot::Opacity).filter(|statement| statement.channel.is_none())
+        {
+            if self.maps.get(&Slot::Diffuse).is_some_and(|diffuse| diffuse.file == statement.file) {
+                // The base colour's alpha counts already.
+                opacity.map = None;
+            } else if statement.mean().is_some_and(|[.., alpha]| alpha < 1.0) {
+                opacity.channel = Channel::Alpha;
+            }
+        }
+        (opacity, if is_blended { AlphaMode::Blend } else { AlphaMode::Opaque })
+    }
+
+    /// The normal map and the bump map.
+    fn relief(&self, model_size: f64) -> (Option<ScaledMap>, Option<ScaledMap>) {
+        let scaled = |statement: &MapStatement, unit: f64| {
+            Some(ScaledMap::new(statement.image()?, (f64::from(statement.bump_multiplier) * unit) as f32))
+        };
+        // Blender and others put normal maps under map_Bump. Those are blue, where heights are grey.
+        let holds_normals =
+            |statement: &&MapStatement| statement.mean().is_some_and(|[r, g, b, _]| b > r.max(g) + 0.1);
+        let bump = self.maps.get(&Slot::Bump);
+        let normal = self.maps.get(&Slot::Normal).or(bump.filter(holds_normals));
+        let heights = bump.filter(|bump| !holds_normals(bump));
+        (
+            normal.and_then(|normal| scaled(normal, 1.0)),
+            heights.and_then(|heights| scaled(heights, BUMP_HEIGHT * model_size)),
+        )
+    }
+}
