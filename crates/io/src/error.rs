@@ -46,7 +46,7 @@ pub enum Cause {
     #[error("decoding it needs more than the limit of {} MiB; --max-memory raises the limit", .0 >> 20)]
     Memory(u64),
     /// Its geometry would decode to more than this many bytes, which is far more than its files hold.
-    #[error("its data would grow past {} MiB, out of all proportion to its size; --max-memory raises the limit", .0 >> 20)]
+    #[error("it would expand to over {} MiB, far beyond its size; --max-memory raises the limit", .0 >> 20)]
     Expansion(u64),
     /// It would pass [`Limits::primitives`](crate::Limits::primitives), which is this number.
     #[error("it draws more than the limit of {0} triangles, lines and points")]

@@ -1,4 +1,21 @@
 //! Reads models and images, and writes pictures and arrays.
+//!
+//! [`load`] reads glTF, GLB, OBJ, STL and PLY. Its defaults suit files from strangers: a model reads
+//! only what lies in or below its own folder, and stays within [`Limits`].
+//!
+//! ```
+//! use rastrum_io::{LoadOptions, load};
+//! use rastrum_scene::Pose;
+//!
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+//! let loaded = load("fixtures/gltf/still-life.gltf", &LoadOptions::default())?;
+//! for warning in &loaded.warnings {
+//!     eprintln!("warning: {warning}");
+//! }
+//! let scene = loaded.model.pose(&Pose::default())?;
+//! assert_eq!(scene.objects.len(), 7);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod assembly;
 mod assets;

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rastrum_geometry::Mesh;
-use rastrum_scene::{Model, Object};
+use rastrum_scene::{Model, Node, Shape};
 
 use crate::assets::Assets;
 use crate::context::Context;
@@ -62,29 +61,18 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
         Format::Ply => crate::ply::read(bytes, &context),
     }?;
     model.validate()?;
-    admit_poses(&model, &context)?;
+    let limit = context.options.limits.primitives;
+    if primitive_count(&model) > limit {
+        return Err(Cause::Primitives(limit));
+    }
     let (warnings, files_read) = context.finish();
     Ok(Loaded { model, format, warnings, files_read })
 }
 
-/// Holds what a pose can make of the model to the limits, since nodes and instances multiply a mesh.
-fn admit_poses(model: &Model, context: &Context) -> Result<(), Cause> {
-    /// A position, a normal and a tangent.
-    type MovedVertex = [f32; 10];
-    let limit = context.options.limits.primitives;
-    let mut primitives = 0_u64;
-    for node in &model.nodes {
-        let parts = node.shape.map_or(&[][..], |shape| &model.shapes[shape].parts);
-        let copies = node.instances.as_ref().map_or(1, Vec::len);
-        context.charge::<[Object; 2]>(parts.len().saturating_mul(copies.max(1)))?;
-        for part in parts {
-            primitives =
-                primitives.saturating_add((part.mesh.primitive_count() as u64).saturating_mul(copies as u64));
-            if node.skin.is_some() || !part.targets.is_empty() {
-                context.charge::<Mesh>(1)?;
-                context.charge::<MovedVertex>(part.mesh.positions().len())?;
-            }
-        }
-    }
-    if primitives > limit { Err(Cause::Primitives(limit)) } else { Ok(()) }
+/// The triangles, lines and points that a valid model draws, with every instance counted.
+fn primitive_count(model: &Model) -> u64 {
+    let of_shape = |shape: &Shape| shape.parts.iter().map(|part| part.mesh.primitive_count() as u64).sum();
+    let by_shape: Vec<u64> = model.shapes.iter().map(of_shape).collect();
+    let of_node = |node: &Node| Some(by_shape[node.shape?].saturating_mul(node.copies() as u64));
+    model.nodes.iter().filter_map(of_node).fold(0, u64::saturating_add)
 }

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 /// How much a file may ask for. What is past a limit is refused before it is allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Bytes of files read, plus bytes of meshes, textures and objects decoded from them. The default is 16 GiB.
+    /// Bytes of files read, plus bytes of meshes, textures and objects decoded from them. The default
+    /// is 16 GiB.
     pub memory: u64,
-    /// Triangles, lines and points, with every instance counted. The default is 2 billion.
+    /// Triangles, lines and points, with every instance counted. The default is a billion.
     pub primitives: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { memory: 16 << 30, primitives: 2_000_000_000 }
+        Self { memory: 16 << 30, primitives: 1_000_000_000 }
     }
 }
 

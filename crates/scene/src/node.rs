@@ -34,12 +34,16 @@ impl Trs {
     }
 }
 
+pub(crate) fn mirrors(transform: &Affine3<f64>) -> bool {
+    transform.matrix().fixed_view::<3, 3>(0, 0).determinant() < 0.0
+}
+
 /// From a node's coordinates to its parent's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transform {
     /// In parts, which an animation can replace one by one.
     Trs(Trs),
-    /// As a matrix. An animation of the node replaces all of it.
+    /// As a matrix. An animation of the node drops any shear.
     Matrix(Affine3<f64>),
 }
 
@@ -56,6 +60,22 @@ impl Transform {
             Self::Trs(trs) => trs.matrix(),
             Self::Matrix(matrix) => *matrix,
         }
+    }
+
+    /// The transform in parts. A matrix loses any shear, and mirrors by its scale along x.
+    pub fn trs(&self) -> Trs {
+        let matrix = match self {
+            Self::Trs(trs) => return *trs,
+            Self::Matrix(matrix) => matrix,
+        };
+        let mut axes = [0, 1, 2].map(|axis| matrix * Vector3::ith(axis, 1.0));
+        let mut scale = Vector3::from(axes.map(|axis| axis.norm()));
+        if mirrors(matrix) {
+            (scale.x, axes[0]) = (-scale.x, -axes[0]);
+        }
+        let basis = axes.map(|axis| axis.try_normalize(0.0).unwrap_or_default());
+        let rotation = Trs::rotation_of(&UnitQuaternion::from_basis_unchecked(&basis).coords);
+        Trs { translation: matrix.matrix().column(3).xyz(), rotation, scale }
     }
 }
 
@@ -80,4 +100,11 @@ pub struct Node {
     pub camera: Option<usize>,
     /// The light that it carries.
     pub light: Option<usize>,
+}
+
+impl Node {
+    /// How many times its shape is drawn.
+    pub fn copies(&self) -> usize {
+        self.instances.as_ref().map_or(1, Vec::len)
+    }
 }

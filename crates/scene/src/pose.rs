@@ -1,72 +1,16 @@
 //! From a model and a moment to a scene.
 
 use std::borrow::Cow;
-use std::convert::Infallible;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, MeshError, morph, skin};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3, Vector4};
 use rayon::prelude::*;
 
-use crate::{Animation, Camera, Model, ModelError, Object, Part, Property, Scene, Skin, Transform, Trs};
-
-/// One of a model's scenes, animations or variants.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Choice {
-    /// By its place in the file, from 0.
-    Index(usize),
-    /// By its name. If nothing has this name and it is a number, it counts as an index.
-    Name(String),
-}
-
-impl From<usize> for Choice {
-    fn from(index: usize) -> Self {
-        Self::Index(index)
-    }
-}
-
-impl From<&str> for Choice {
-    fn from(name: &str) -> Self {
-        Self::Name(name.into())
-    }
-}
-
-impl FromStr for Choice {
-    type Err = Infallible;
-
-    fn from_str(name: &str) -> Result<Self, Infallible> {
-        Ok(name.into())
-    }
-}
-
-impl Choice {
-    /// Finds the choice among things of one `kind`. The error lists what there is.
-    pub fn among<'a>(
-        &self,
-        kind: &'static str,
-        names: impl IntoIterator<Item = &'a str>,
-    ) -> Result<usize, ModelError> {
-        const LISTED: usize = 20;
-        let names: Vec<_> = names.into_iter().collect();
-        let (index, wanted) = match self {
-            Self::Index(index) => (Some(*index), index.to_string()),
-            Self::Name(name) => {
-                (names.iter().position(|x| x == name).or(name.parse().ok()), format!("{name:?}"))
-            }
-        };
-        index.filter(|&index| index < names.len()).ok_or_else(|| {
-            let mut listed: Vec<_> =
-                (0..LISTED).zip(&names).map(|(index, name)| format!("{index} {name:?}")).collect();
-            match names.len() {
-                0 => listed.push("none".into()),
-                1..=LISTED => {}
-                count => listed.push(format!("and {} more", count - LISTED)),
-            }
-            ModelError::Choice { kind, wanted, available: listed.join(", ") }
-        })
-    }
-}
+use crate::node::mirrors;
+use crate::{
+    Animation, Camera, Choice, Model, ModelError, Object, Part, Property, Scene, Skin, Transform, Trs,
+};
 
 /// Which view of a model is wanted. The default is its default scene, at rest.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -96,19 +40,22 @@ struct Moment<'a> {
 
 /// The joints of a skin at one moment.
 struct Palette {
-    /// Joints are narrowed to f32 around this, so that a figure far from the origin keeps its detail.
+    /// What the joints have in common: a place, so that a figure far from the origin keeps its detail
+    /// in f32, and any mirroring, so that the renderer knows of it.
     to_world: Affine3<f64>,
     joints: Vec<Affine3<f32>>,
 }
 
 impl Palette {
     fn new(skin: &Skin, nodes: &[Affine3<f64>]) -> Self {
+        let joints = || skin.joints.iter().map(|&(node, inverse_bind)| nodes[node] * inverse_bind);
         let origin = skin.joints.first().map_or(Point3::origin(), |joint| nodes[joint.0] * Point3::origin());
-        let shift = Translation3::from(origin);
-        let joint = |&(node, inverse_bind): &(usize, Affine3<f64>)| {
-            Affine3::from_matrix_unchecked((shift.inverse() * nodes[node] * inverse_bind).into_inner().cast())
-        };
-        Self { to_world: shift * Affine3::identity(), joints: skin.joints.iter().map(joint).collect() }
+        let side = if 2 * joints().filter(mirrors).count() > skin.joints.len() { -1.0 } else { 1.0 };
+        let flip = Trs { scale: Vector3::new(side, 1.0, 1.0), ..Trs::default() }.matrix();
+        let (to_world, from_world) = (Translation3::from(origin) * flip, flip * Translation3::from(-origin));
+        let narrowed =
+            |joint: Affine3<f64>| Affine3::from_matrix_unchecked((from_world * joint).into_inner().cast());
+        Self { to_world, joints: joints().map(narrowed).collect() }
     }
 }
 
@@ -176,7 +123,7 @@ impl Model {
         let mut weights: Vec<_> = self.nodes.iter().map(|node| Cow::from(&node.weights)).collect();
         for track in self.animation(pose)?.into_iter().flat_map(|animation| &animation.tracks) {
             let value = track.sample(time);
-            let trs = if let Transform::Trs(trs) = local[track.node] { trs } else { Trs::default() };
+            let trs = local[track.node].trs();
             local[track.node] = Transform::Trs(match track.property() {
                 Property::Translation => Trs { translation: Vector3::from_column_slice(&value), ..trs },
                 Property::Rotation => {
@@ -208,12 +155,12 @@ impl Model {
         let node = &self.nodes[index];
         let Some(shape) = node.shape.map(|shape| &self.shapes[shape]) else { return Ok(Vec::new()) };
         let weights = if moment.weights[index].is_empty() { &shape.weights } else { &*moment.weights[index] };
-        let mut objects = Vec::with_capacity(shape.parts.len() * node.instances.as_ref().map_or(1, Vec::len));
+        let mut objects = Vec::with_capacity(shape.parts.len() * node.copies());
         for part in &shape.parts {
             let palette = node.skin.filter(|_| !part.influences.is_empty()).map(|skin| &palettes[skin]);
             let mesh = deformed(part, weights, palette)
                 .map_err(|source| ModelError::Mesh { node: index, source })?;
-            let replacement = part.variants.iter().find(|replacement| Some(replacement.0) == variant);
+            let replacement = variant.and_then(|wanted| part.variants.iter().find(|entry| entry.0 == wanted));
             let material = replacement.map_or(&part.material, |replacement| &replacement.1);
             let id = u32::try_from(index + 1).unwrap_or(u32::MAX);
             let object =

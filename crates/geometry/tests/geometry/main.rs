@@ -1,5 +1,6 @@
 //! Tests of the geometry crate.
 
+mod deformation;
 mod normals;
 mod polygon;
 mod shapes;

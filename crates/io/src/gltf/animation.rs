@@ -8,7 +8,7 @@ use gltf::json::validation::Checked;
 use rastrum_scene::{Animation, Easing, ModelError, Property, Track};
 
 use super::accessor::Array;
-use super::buffers::Data;
+use super::buffers::{Data, Step};
 use super::document::{Channel, defined};
 use super::{each, item};
 use crate::Cause;
@@ -49,7 +49,7 @@ impl Keys<'_> {
             Interpolation::CubicSpline => Easing::CubicSpline,
         };
         // Shared keys still cost each track time, and a pose holds a value for each.
-        self.data.charge::<u8>(times.len())?;
+        self.data.charge::<Step>(times.len())?;
         self.data.charge::<f32>(values.len() / times.len().max(1))?;
         match Track::new(node, property, easing, times, values) {
             Err(error @ ModelError::KeyTimes) => {

@@ -5,12 +5,11 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gltf::json::validation::USize64;
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::document::{Document, MESHOPT, extension};
 use super::uri::Resource;
-use super::{each, item};
+use super::{each, in_parallel, item};
 use crate::Cause;
 use crate::context::Context;
 
@@ -18,6 +17,9 @@ use crate::context::Context;
 const EXPANSION: u64 = 256;
 /// …plus the memory limit divided by this.
 const FREE_SHARE: u64 = 64;
+
+/// Charged for each step of work that allocates nothing, so that shared data cannot cost endless time.
+pub type Step = u8;
 
 /// A size from the file. One that does not fit becomes one that every check refuses.
 pub fn size(value: USize64) -> usize {
@@ -120,7 +122,7 @@ impl<'a> Data<'a> {
         let stored = file_size + owned.map(|bytes| bytes.len()).sum::<usize>();
         let allowance = EXPANSION * stored as u64 + context.options.limits.memory / FREE_SHARE;
         let data = Self { document, context, views: Vec::new(), allowance, spent: 0.into() };
-        let view = |(index, place): (usize, &(usize, Span))| {
+        let view = |index, place: &'a (usize, Span)| {
             let bytes = buffers.stored(place).and_then(|bytes| match place.1.mode {
                 #[cfg(feature = "meshopt")]
                 Some(_) => super::meshopt::decompress(bytes, &place.1, &data).map(Cow::from),
@@ -128,8 +130,8 @@ impl<'a> Data<'a> {
             });
             bytes.map_err(|cause| cause.within(format_args!("buffer view {index}")))
         };
-        let views: Vec<_> = buffers.spans.par_iter().enumerate().map(view).collect();
-        Ok(Self { views: views.into_iter().collect::<Result<_, _>>()?, ..data })
+        let views = in_parallel(&buffers.spans, view)?;
+        Ok(Self { views, ..data })
     }
 
     /// The bytes of a buffer view.

@@ -41,6 +41,7 @@ pub fn decompress(
             if error.kind() == ErrorKind::LimitExceeded { data.overdrawn() } else { damaged(error) }
         },
     )?;
+    data.charge::<u8>((0..mesh.num_attributes()).map(|id| mesh.attribute(id).buffer().data_size()).sum())?;
 
     let mut decoded = BTreeMap::new();
     for (semantic, &id) in &compressed.attributes {

@@ -91,9 +91,9 @@ fn sampler(json: &texture::Sampler) -> Sampler {
 
 /// The file's sets of coordinates that become a mesh's two. Sets 0 and 1 keep their places, and a
 /// higher one takes a place that is free.
-fn uv_slots(wanted: &BTreeSet<u32>) -> [u32; 2] {
+fn uv_slots(wanted: &BTreeSet<u32>) -> [Option<u32>; 2] {
     let mut higher = wanted.range(2..);
-    [0, 1].map(|set| if wanted.contains(&set) { set } else { higher.next().copied().unwrap_or(set) })
+    [0, 1].map(|set| wanted.get(&set).or_else(|| higher.next()).copied())
 }
 
 /// What the materials in use need, which is known before any image is decoded.
@@ -101,8 +101,8 @@ pub struct Usage<'a> {
     document: &'a Document,
     /// The image in each colour space: whether it is sRGB.
     images: BTreeSet<(usize, bool)>,
-    /// The two sets of coordinates that each material's meshes hold.
-    slots: BTreeMap<usize, [u32; 2]>,
+    /// The sets of coordinates that each material in use needs in its meshes' two places.
+    slots: BTreeMap<usize, [Option<u32>; 2]>,
 }
 
 impl<'a> Usage<'a> {
@@ -122,17 +122,17 @@ impl<'a> Usage<'a> {
             for (index, is_color) in textures {
                 let texture = item("texture", &document.textures, index)?;
                 texture.sampler.map(|sampler| item("sampler", &document.samplers, sampler)).transpose()?;
-                match texture.image() {
-                    Some(image) => {
-                        _ = item("image", &document.images, image)
-                            .map(|_| usage.images.insert((image, is_color)))?
-                    }
-                    None => context
-                        .warn(format_args!("texture {index} is left out: it has no image that can be read")),
-                }
+                let Some(image) = texture.image() else {
+                    context.warn(format_args!("texture {index} is left out: it has no readable image"));
+                    continue;
+                };
+                item("image", &document.images, image)?;
+                usage.images.insert((image, is_color));
             }
             if sets.len() > 2 {
-                context.warn(format_args!("material {index} uses over two sets of texture coordinates; maps on the rest are left out"));
+                context.warn(format_args!(
+                    "material {index} loses the maps on all but two of its TEXCOORD sets"
+                ));
             }
             usage.slots.insert(index, uv_slots(&sets));
             Ok(())
@@ -141,11 +141,17 @@ impl<'a> Usage<'a> {
     }
 
     /// The file's sets of coordinates that a primitive's mesh holds.
-    pub fn uv_sets(&self, primitive: &Primitive) -> [u32; 2] {
-        let slots = primitive.materials().filter_map(|material| self.slots.get(&material));
-        // A variant may need a higher set in a place that the materials before it leave as it is.
-        slots
-            .fold([0, 1], |held, wanted| [0, 1].map(|slot| if held[slot] > 1 { held } else { *wanted }[slot]))
+    pub fn uv_sets(&self, primitive: &Primitive, context: &Context) -> [u32; 2] {
+        [0, 1].map(|slot| {
+            let mut wanted = primitive.materials().filter_map(|material| self.slots.get(&material)?[slot]);
+            let held = wanted.next().unwrap_or(slot as u32);
+            if let Some(other) = wanted.find(|&set| set != held) {
+                let mesh = primitive.mesh;
+                context
+                    .warn(format_args!("a variant of mesh {mesh} gets TEXCOORD_{held} for TEXCOORD_{other}"));
+            }
+            held
+        })
     }
 
     /// The mesh's set of coordinates that a normal map of the primitive is placed by.
@@ -156,7 +162,7 @@ impl<'a> Usage<'a> {
     }
 
     fn slot(&self, material: usize, info: &TextureInfo) -> Option<usize> {
-        self.slots.get(&material)?.iter().position(|&set| set == info.uv_set())
+        self.slots.get(&material)?.iter().position(|&set| set == Some(info.uv_set()))
     }
 
     /// Every material, with its textures if it is in use.

@@ -9,7 +9,6 @@ use rastrum_geometry::{Mesh, MeshError, Topology};
 use rastrum_math::Rgb;
 use rastrum_scene::{Part, Shape};
 use rastrum_shading::Material;
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::accessor::Array;
@@ -17,7 +16,7 @@ use super::buffers::Data;
 use super::document::{DRACO, Document, VARIANTS, defined, extension};
 use super::maps::Usage;
 use super::vertices::{Deformers, Vertices, accessor_of};
-use super::{each, item};
+use super::{each, in_parallel, item};
 use crate::Cause;
 
 #[derive(Deserialize)]
@@ -42,7 +41,7 @@ pub struct Compressed {
 /// A primitive that some node draws. Its materials exist.
 pub struct Primitive<'a> {
     json: &'a json::mesh::Primitive,
-    mesh: usize,
+    pub mesh: usize,
     mode: Mode,
     compressed: Option<Compressed>,
     pub material: Option<usize>,
@@ -106,7 +105,7 @@ pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Resul
             tangent_set: usage.tangent_set(primitive),
         };
         groups
-            .entry((usage.uv_sets(primitive), attributes))
+            .entry((usage.uv_sets(primitive, data.context), attributes))
             .or_default()
             .entry(joining)
             .or_default()
@@ -143,11 +142,9 @@ pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Resul
         }
         Ok::<_, Cause>(parts)
     };
-    let decoded: Vec<_> = groups.par_iter().map(|(key, joinings)| decode(key.0, joinings)).collect();
-    let mut parts = Vec::with_capacity(primitives.len());
-    for group in decoded {
-        parts.append(&mut group?);
-    }
+    let groups = Vec::from_iter(groups);
+    let decoded = in_parallel(&groups, |_, (key, joinings)| decode(key.0, joinings))?;
+    let mut parts = Vec::from_iter(decoded.into_iter().flatten());
     parts.sort_by_key(|part| part.0);
     Ok(parts.into_iter().map(|part| part.1).collect())
 }
@@ -219,9 +216,9 @@ fn with_tangents(
     let Some(uv_set) = uv_set.filter(|&set| possible && mesh.uvs(set).is_some()) else {
         return Ok((mesh, deformers));
     };
-    /// All attributes of a vertex.
-    type Vertex = [f32; 18];
-    data.charge::<Vertex>(mesh.indices().len())?;
+    /// About what the generator holds for each corner.
+    type Corner = [f32; 8];
+    data.charge::<Corner>(mesh.indices().len())?;
     let generated = mesh.with_generated_tangents(uv_set)?;
     // Vertices are split where their tangents differ, and the corners tell where each came from.
     let mut origins = vec![0; generated.positions().len()];

@@ -18,7 +18,10 @@ mod nodes;
 mod uri;
 mod vertices;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rastrum_scene::{Model, Stage};
+use rayon::prelude::*;
 
 use self::buffers::{Buffers, Data};
 use self::document::Document;
@@ -68,4 +71,18 @@ fn each<'a, T, U>(
     let located =
         |(index, item)| convert(index, item).map_err(|cause| cause.within(format_args!("{kind} {index}")));
     items.iter().enumerate().map(located).collect()
+}
+
+/// Converts items in parallel. It gives the first one's error, and starts on none past a failure.
+fn in_parallel<'a, T: Sync, U: Send>(
+    items: &'a [T],
+    convert: impl Fn(usize, &'a T) -> Result<U, Cause> + Sync,
+) -> Result<Vec<U>, Cause> {
+    let failed = AtomicUsize::new(usize::MAX);
+    let attempt = |(index, item)| {
+        let note = |_: &Cause| _ = failed.fetch_min(index, Ordering::Relaxed);
+        (index < failed.load(Ordering::Relaxed)).then(|| convert(index, item).inspect_err(note))
+    };
+    let results: Vec<_> = items.par_iter().enumerate().map(attempt).collect();
+    results.into_iter().flatten().collect()
 }

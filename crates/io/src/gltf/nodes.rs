@@ -8,11 +8,11 @@ use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 use rastrum_geometry::{MeshError, joints_needed};
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::{Affine3, Isometry3, Matrix4, Point3, Vector3, Vector4};
-use rastrum_scene::{Camera, Lens, Model, Node, Skin, Transform, Trs};
+use rastrum_scene::{Camera, Lens, Model, Node, Object, Skin, Transform, Trs};
 use rastrum_shading::Light;
 
 use super::accessor::{Array, floats};
-use super::buffers::Data;
+use super::buffers::{Data, Step};
 use super::document::{self, defined};
 use super::{each, item};
 use crate::Cause;
@@ -38,7 +38,8 @@ pub fn add_nodes(model: &mut Model, data: &Data) -> Result<(), Cause> {
             light: light.as_ref().map_or(Ok(&None), |json| item("light", &lights, json.light))?.to_owned(),
         })
     })?;
-    check_joints(model, data)
+    check_joints(model, data)?;
+    each("node", &model.nodes, |_, node| charge_pose(node, model, data)).map(drop)
 }
 
 /// Those of `items` that make sense, and the new index of each. The rest are not worth losing a picture over.
@@ -120,8 +121,7 @@ fn check_joints(model: &Model, data: &Data) -> Result<(), Cause> {
         if !by_shape.contains_key(&shape) {
             let mut needed = 0;
             for set in item("mesh", &model.shapes, shape)?.parts.iter().flat_map(|part| &*part.influences) {
-                // Many parts may share one set, and the time that they take counts too.
-                data.charge::<u8>(set.len())?;
+                data.charge::<Step>(set.len())?;
                 needed = needed.max(joints_needed(set));
             }
             by_shape.insert(shape, needed);
@@ -134,6 +134,22 @@ fn check_joints(model: &Model, data: &Data) -> Result<(), Cause> {
         }
     })
     .map(drop)
+}
+
+/// Charges what a pose makes of a node, since nodes and instances multiply what they refer to.
+fn charge_pose(node: &Node, model: &Model, data: &Data) -> Result<(), Cause> {
+    /// A position, a normal and a tangent.
+    type MovedVertex = [f32; 10];
+    let Some(shape) = node.shape else { return Ok(()) };
+    let parts = &item("mesh", &model.shapes, shape)?.parts;
+    data.charge::<Object>(parts.len().saturating_mul(node.copies().max(1)))?;
+    for part in parts {
+        let passes = part.targets.len() + node.skin.map_or(0, |_| part.influences.len());
+        let vertices = if passes == 0 { 0 } else { part.mesh.positions().len() };
+        data.charge::<MovedVertex>(vertices)?;
+        data.charge::<Step>(vertices.saturating_mul(passes))?;
+    }
+    Ok(())
 }
 
 fn camera(json: &json::Camera) -> Result<Camera, Cause> {

@@ -1,4 +1,7 @@
 //! Tests of the io crate.
 
+mod assets;
+mod gltf;
+mod images;
 mod meshes;
 mod writers;
