@@ -234,21 +234,19 @@ fn webp_images_are_decoded() {
 #[test]
 #[cfg(feature = "basis")]
 fn ktx2_images_are_decoded() {
-    let header: [u32; 17] = [0, 1, 4, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0];
-    let level: [u64; 3] = [160, 16, 16];
-    let descriptor: [u32; 14] =
-        [44, 0, 0x28_0002, 0x02_0100 | 166, 0x0303, 16, 0, 0x037f_0000, 0, 0, !0, 0, 0, 0];
-    // UASTC's mode 8 is a five-bit code and one colour.
-    let block = 0b10111 | u128::from(u32::from_le_bytes([255, 128, 0, 128])) << 5;
-    let mut ktx2 = b"\xabKTX 20\xbb\r\n\x1a\n".to_vec();
-    ktx2.extend(
-        header.into_iter().flat_map(u32::to_le_bytes).chain(level.into_iter().flat_map(u64::to_le_bytes)),
-    );
-    ktx2.extend(descriptor.into_iter().flat_map(u32::to_le_bytes).chain(block.to_le_bytes()));
-    let gltf = with_extension_image("KHR_texture_basisu", &ktx2);
-    assert_eq!(texel(&material(&gltf).base_color.map), [1.0, 0.22, 0.0, 0.5]);
+    let original = image::open(fixture("quad.png")).unwrap().into_rgba32f();
+    for name in ["quad-etc1s.ktx2", "quad-uastc.ktx2"] {
+        let gltf = with_extension_image("KHR_texture_basisu", &std::fs::read(fixture(name)).unwrap());
+        let decoded = image(&material(&gltf).base_color.map).texture.level(0);
+        assert_eq!(decoded.dimensions(), (8, 8));
+        assert!(decoded.iter().zip(original.iter()).all(|(a, b)| (a - b).abs() < 0.05), "{name}");
+    }
+}
 
-    // Zstandard, with a level that claims to inflate to a petabyte.
-    (ktx2[44], ktx2[102]) = (2, 4);
+#[test]
+#[cfg(feature = "basis")]
+fn a_ktx2_level_cannot_claim_a_petabyte() {
+    let mut ktx2 = std::fs::read(fixture("quad-uastc.ktx2")).unwrap();
+    ktx2[96..104].copy_from_slice(&(1_u64 << 50).to_le_bytes());
     assert!(with_extension_image("KHR_texture_basisu", &ktx2).load().warnings[0].contains("damaged"));
 }
