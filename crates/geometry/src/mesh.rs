@@ -1,12 +1,12 @@
 //! Indexed meshes of triangles, lines or points.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 
-use crate::MeshError;
+use crate::{Clusters, MeshError};
 
 /// What a mesh's indices describe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +32,17 @@ pub(crate) struct Attribute<T>(Option<Arc<Vec<T>>>);
 
 impl<T: Pod> Attribute<T> {
     const ABSENT: Self = Self(None);
+    /// Every value is loaded as four numbers, so the last needs something after it.
+    const PADDING: usize = 16_usize.div_ceil(size_of::<T>());
 
     fn new(mut values: Vec<T>) -> Self {
-        // Every value is loaded as four floats, so the last needs something after it.
-        values.reserve_exact(1);
-        values.push(T::zeroed());
+        values.reserve_exact(Self::PADDING);
+        values.extend(std::iter::repeat_n(T::zeroed(), Self::PADDING));
         Self(Some(Arc::new(values)))
     }
 
     fn values(&self) -> Option<&[T]> {
-        self.0.as_ref().map(|values| &values[..values.len() - 1])
+        self.0.as_ref().map(|values| &values[..values.len() - Self::PADDING])
     }
 
     /// All components, followed by the padding.
@@ -57,12 +58,13 @@ impl<T: Pod> Attribute<T> {
 #[derive(Clone)]
 pub struct Mesh {
     topology: Topology,
-    indices: Arc<Vec<u32>>,
+    pub(crate) indices: Attribute<u32>,
     pub(crate) positions: Attribute<Point3<f32>>,
     pub(crate) normals: Attribute<Vector3<f32>>,
     pub(crate) tangents: Attribute<Vector4<f32>>,
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
+    clusters: Arc<OnceLock<Clusters>>,
 }
 
 impl Mesh {
@@ -88,12 +90,13 @@ impl Mesh {
         }
         Ok(Self {
             topology,
-            indices: Arc::new(indices),
+            indices: Attribute::new(indices),
             positions: Attribute::new(positions),
             normals: Attribute::ABSENT,
             tangents: Attribute::ABSENT,
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
+            clusters: Arc::default(),
         })
     }
 
@@ -113,7 +116,7 @@ impl Mesh {
 
     /// With its vertices moved.
     pub fn with_positions(self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { positions: self.attribute("positions", positions)?, ..self })
+        Ok(Self { positions: self.attribute("positions", positions)?, clusters: Arc::default(), ..self })
     }
 
     /// With vertex normals. Where one is zero, the face's own normal stands in.
@@ -156,17 +159,36 @@ impl Mesh {
 
     /// The indices of all primitives, one after the other.
     pub fn indices(&self) -> &[u32] {
-        &self.indices
+        self.indices.values().unwrap_or_default()
     }
 
     /// The number of triangles, lines or points.
     pub fn primitive_count(&self) -> usize {
-        self.indices.len() / self.topology.indices_per_primitive()
+        self.indices().len() / self.topology.indices_per_primitive()
+    }
+
+    /// The number of triangles that are drawn. A line or a point is drawn as two.
+    pub fn drawn_triangle_count(&self) -> usize {
+        self.primitive_count() * if self.topology == Topology::Triangles { 1 } else { 2 }
+    }
+
+    /// The mesh's clusters, which are built on first use.
+    pub fn clusters(&self) -> &Clusters {
+        self.clusters.get().unwrap_or_else(|| {
+            // Built outside the lock: a thread that waits for rayon may steal a job that asks again.
+            let built = Clusters::new(self);
+            self.clusters.get_or_init(|| built)
+        })
+    }
+
+    /// Whether [`clusters`](Self::clusters) has nothing left to do.
+    pub fn has_clusters(&self) -> bool {
+        self.clusters.get().is_some()
     }
 
     /// The triangles; none, in a mesh of lines or points.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        if self.topology == Topology::Triangles { self.indices.as_chunks().0 } else { &[] }
+        if self.topology == Topology::Triangles { self.indices().as_chunks().0 } else { &[] }
     }
 
     /// The position of each vertex.

@@ -18,7 +18,7 @@ const TRIANGLES: usize = (BATCH + 1) * LANES;
 
 /// A value at the three corners of each of a batch's triangles.
 #[derive(Clone, Debug)]
-pub struct Corners<const N: usize> {
+pub struct Corners<const N: usize = MAX_VARYINGS> {
     /// Per number: its value at the first corner, and its steps to the other two.
     rows: [[Stream<f32, TRIANGLES>; 3]; N],
 }
@@ -30,12 +30,14 @@ impl<const N: usize> Default for Corners<N> {
 }
 
 impl<const N: usize> Corners<N> {
-    /// Sets the values at the corners of the 16 triangles from `first` on.
+    /// Sets the value at one corner of the 16 triangles from `first` on. Set corner 0 first.
     #[inline(always)]
-    pub fn set<S: Simd, V: Components<Floats<S>>>(&mut self, first: usize, [a, b, c]: [V; 3]) {
-        self.set_rows(first, 0, a, false);
-        self.set_rows(first, 1, b, true);
-        self.set_rows(first, 2, c, true);
+    pub fn set<S: Simd, V: Components<Floats<S>>>(&mut self, first: usize, corner: usize, value: V) {
+        if corner == 0 {
+            self.set_rows(first, 0, value, false)
+        } else {
+            self.set_rows(first, corner, value, true)
+        }
     }
 
     /// Stores three values per triangle as they are, to be read back with [`raw`](Self::raw).
@@ -173,13 +175,4 @@ pub struct Barycentrics {
     pub uniform: bool,
     /// The lanes whose triangle faces the eye.
     pub front_facing: u16,
-}
-
-/// A batch of fragments, ready for a fragment shader.
-#[derive(Clone, Debug, Default)]
-pub struct Interpolants {
-    /// The vertex shader's varyings.
-    pub varyings: Corners<MAX_VARYINGS>,
-    /// One entry per packet.
-    pub packets: Staged<Barycentrics>,
 }

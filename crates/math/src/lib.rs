@@ -28,12 +28,13 @@ mod projection;
 mod real;
 mod simd;
 mod transform;
+mod triangles;
 mod varyings;
 mod vector;
 
 pub use bounds::Aabb;
 pub use color::{linear_to_srgb, parse_srgb_hex, srgb_to_linear, srgb8_to_linear};
-pub use interpolation::{BATCH, Barycentrics, Corners, Interpolants, MAX_VARYINGS, Staged};
+pub use interpolation::{BATCH, Barycentrics, Corners, MAX_VARYINGS, Staged};
 pub use nalgebra;
 pub use projection::{DepthRange, Projection, ProjectionError};
 pub use real::{Integer, Real};
@@ -41,5 +42,6 @@ pub use simd::{
     Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, set_bits,
 };
 pub use transform::{Axis, look_at, normal_matrix};
-pub use varyings::{Components, Varyings};
+pub use triangles::Triangles;
+pub use varyings::{Components, PlainVaryings, SurfaceVaryings, Varyings};
 pub use vector::{Matrix, Rgb, Rgba, Vec2, Vec3, Vec4};

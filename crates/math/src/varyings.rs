@@ -1,6 +1,6 @@
 //! The values that a vertex shader hands to a fragment shader.
 
-use crate::Real;
+use crate::{Real, Rgba, Vec2, Vec3, Vec4};
 
 /// A value that is made of `LEN` numbers of type `R`.
 pub trait Components<R>: Copy {
@@ -88,4 +88,35 @@ macro_rules! varyings {
             }
         }
     };
+}
+
+varyings! {
+    /// Enough to light a surface of one colour.
+    pub struct PlainVaryings<R> {
+        /// The offset from the eye, along the world's axes.
+        pub position: Vec3<R>,
+        /// The normal in world space. Interpolation shortens it.
+        pub normal: Vec3<R>,
+    }
+}
+
+varyings! {
+    /// What the built-in materials need. It starts like [`PlainVaryings`], so those serve a
+    /// fragment shader that reads no further.
+    pub struct SurfaceVaryings<R> {
+        /// The offset from the eye, along the world's axes.
+        pub position: Vec3<R>,
+        /// The normal in world space. Interpolation shortens it.
+        pub normal: Vec3<R>,
+        /// Texture coordinate set 0.
+        pub uv: Vec2<R>,
+        /// The tangent in world space, and its handedness.
+        pub tangent: Vec4<R>,
+        /// Texture coordinate set 1.
+        pub second_uv: Vec2<R>,
+        /// The vertex colour.
+        pub color: Rgba<R>,
+        /// The position in the mesh's own coordinates, for solid textures.
+        pub local: Vec3<R>,
+    }
 }

@@ -112,6 +112,12 @@ macro_rules! vector {
                 $name { $($field: self.$field.load()),+ }
             }
 
+            /// Changes the value in one lane.
+            #[inline(always)]
+            pub fn set_lane(&mut self, lane: usize, value: $name) {
+                $(self.$field[lane] = value.$field;)+
+            }
+
             /// The value in one lane.
             #[inline(always)]
             pub fn lane(&self, lane: usize) -> $name {

@@ -13,6 +13,13 @@ pub enum Map {
     Solid(Solid),
 }
 
+impl Map {
+    /// Whether its alpha is anywhere below 1.
+    pub fn has_alpha(&self) -> bool {
+        matches!(self, Self::Image(image) if image.texture.has_alpha())
+    }
+}
+
 /// An image and the way that it lies on a mesh.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImageMap {

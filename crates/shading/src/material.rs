@@ -3,7 +3,7 @@
 use rastrum_math::Rgb;
 
 use crate::error::not_negative;
-use crate::{ColorInput, ScalarInput, ScaledMap, ShadingError};
+use crate::{ColorInput, Map, ScalarInput, ScaledMap, ShadingError};
 
 /// How a surface answers light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -165,6 +165,30 @@ impl Material {
     /// A material that shows its colour whatever the light.
     pub fn unlit(color: impl Into<ColorInput>) -> Self {
         Self { reflectance: Reflectance::Unlit, base_color: color.into(), ..Self::default() }
+    }
+
+    /// Every map that the material has, the base colour's first.
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        let (coat, sheen) = (self.clearcoat.as_ref(), self.sheen.as_ref());
+        let colors = [&self.base_color, &self.emissive, &self.specular, &self.specular_tint];
+        let colors = colors.into_iter().chain(&self.ambient).chain(sheen.map(|sheen| &sheen.color));
+        let scalars = [
+            &self.opacity,
+            &self.shininess,
+            &self.metallic,
+            &self.roughness,
+            &self.specular_weight,
+            &self.transmission,
+        ];
+        let layered = coat
+            .into_iter()
+            .flat_map(|coat| [&coat.weight, &coat.roughness])
+            .chain(sheen.map(|sheen| &sheen.roughness));
+        let scalars = scalars.into_iter().chain(&self.glossiness).chain(layered);
+        let scaled =
+            [&self.normal, &self.bump, &self.occlusion].into_iter().chain(coat.map(|coat| &coat.normal));
+        let inputs = colors.map(|color| &color.map).chain(scalars.map(|scalar| &scalar.map));
+        inputs.flatten().chain(scaled.flatten().map(|scaled| &scaled.map))
     }
 
     /// Refuses parameters that are negative, infinite or NaN.

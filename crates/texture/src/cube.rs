@@ -165,6 +165,11 @@ impl CubeMap {
         self
     }
 
+    /// A copy of the first level alone.
+    pub fn first_level(&self) -> Self {
+        Self { levels: self.levels[..1].to_vec() }
+    }
+
     /// Adds the levels of another cube, of any size, after this one's.
     pub fn followed_by(mut self, other: Self) -> Self {
         self.levels.extend(other.levels);

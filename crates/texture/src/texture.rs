@@ -27,6 +27,7 @@ pub enum ColorSpace {
 #[derive(Clone)]
 pub struct Texture {
     size: [u32; 2],
+    has_alpha: bool,
     pub(crate) texels: Arc<Texels>,
 }
 
@@ -93,6 +94,12 @@ impl Texture {
     pub fn new(image: impl Into<DynamicImage>, space: ColorSpace) -> Result<Self, TextureError> {
         let image = image.into();
         let size = checked_size(image.width(), image.height())?;
+        let has_alpha = match &image {
+            DynamicImage::ImageRgba8(rgba) => {
+                rgba.as_chunks::<4>().0.iter().fold(255, |all, pixel| all & pixel[3]) != 255
+            }
+            other => other.has_alpha(),
+        };
         let texels = match image.color().bytes_per_pixel() / image.color().channel_count() {
             1 => match image {
                 DynamicImage::ImageLuma8(gray) => {
@@ -120,7 +127,7 @@ impl Texture {
                 rgba.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) })
             })),
         };
-        Ok(Self { size, texels: Arc::new(texels) })
+        Ok(Self { size, has_alpha, texels: Arc::new(texels) })
     }
 
     fn bytes<const N: usize>(
@@ -155,6 +162,11 @@ impl Texture {
     /// The width and height of the full-size image.
     pub fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    /// Whether alpha may be below 1 anywhere.
+    pub fn has_alpha(&self) -> bool {
+        self.has_alpha
     }
 
     /// The number of mip levels. The last is 1×1.

@@ -75,10 +75,17 @@ pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
     #[doc(hidden)]
     fn token() -> Self::Token;
 
+    /// Compiles an `#[inline(always)]` closure for this instruction set. A large step that is
+    /// wrapped in it keeps its speed without being inlined into each of its callers.
+    #[inline(always)]
+    fn vectorize<T>(body: impl FnOnce() -> T) -> T {
+        fearless_simd::Simd::vectorize(Self::token(), body)
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        fearless_simd::Simd::vectorize(Self::token(), body)
+        Self::vectorize(body)
     }
 }
 

@@ -1,0 +1,194 @@
+//! Small groups of neighbouring triangles, which are culled and ordered as one.
+
+use rastrum_math::nalgebra::{Point3, Vector3};
+use rastrum_math::{Aabb, Floats, Ints, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
+use rayon::prelude::*;
+
+use crate::fetch::Assembled;
+use crate::{Mesh, Topology, morton};
+
+/// The number of triangles in a cluster; the last of a mesh may have fewer.
+pub const CLUSTER_SIZE: usize = 64;
+
+const PACKETS: usize = CLUSTER_SIZE / LANES;
+
+/// The bounds of 16 clusters.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Group {
+    pub min: Vec3<Packet>,
+    pub max: Vec3<Packet>,
+    /// The mean normal.
+    pub axis: Vec3<Packet>,
+    /// The sine of the largest angle between the axis and a normal; above 1 past a right angle.
+    pub spread: Packet,
+    /// The clusters that have any finite corner.
+    pub live: u16,
+}
+
+/// A mesh's triangles in clusters. Get them from [`Mesh::clusters`].
+#[derive(Debug)]
+pub struct Clusters {
+    /// Triangle numbers, padded with −1.
+    order: Vec<Packet<i32>>,
+    pub(crate) groups: Vec<Group>,
+    bounds: Aabb,
+}
+
+impl Clusters {
+    pub(crate) fn new(mesh: &Mesh) -> Self {
+        let count = mesh.drawn_triangle_count();
+        let in_file_order = Self::in_order(mesh, count, |index| index as i32);
+        if in_file_order.is_coherent() {
+            return in_file_order;
+        }
+        let bounds = in_file_order.bounds;
+        drop(in_file_order);
+        let sorted = morton::sort(mesh, &bounds);
+        let per_primitive = count / mesh.primitive_count();
+        Self::in_order(mesh, count, |index| {
+            (sorted[index / per_primitive] as u32 as usize * per_primitive + index % per_primitive) as i32
+        })
+    }
+
+    fn in_order(mesh: &Mesh, count: usize, triangle: impl Fn(usize) -> i32 + Sync) -> Self {
+        let mut order = vec![Packet::splat(-1); count.div_ceil(LANES)];
+        let group = |(group, packets): (usize, &mut [Packet<i32>])| {
+            let slots = packets.iter_mut().flat_map(|packet| &mut packet.0);
+            for (slot, index) in slots.zip(group * LANES * CLUSTER_SIZE..count) {
+                *slot = triangle(index);
+            }
+            dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets))
+        };
+        let groups: Vec<Group> =
+            order.par_chunks_mut(LANES * PACKETS).with_min_len(8).enumerate().map(group).collect();
+        let mut clusters = Self { order, groups, bounds: Aabb::EMPTY };
+        clusters.bounds =
+            (0..clusters.len()).map(|cluster| clusters.bounds_of(cluster)).fold(Aabb::EMPTY, Aabb::union);
+        clusters
+    }
+
+    /// Whether the clusters are nearly as small as sorting would make them on a smooth surface.
+    fn is_coherent(&self) -> bool {
+        let boxes =
+            (0..self.len()).map(|cluster| self.bounds_of(cluster)).filter(|bounds| !bounds.is_empty());
+        boxes.map(|bounds| bounds.size().norm_squared()).sum::<f64>()
+            <= 12.0 * self.bounds.size().norm_squared()
+    }
+
+    /// The number of clusters.
+    pub fn len(&self) -> usize {
+        self.order.len().div_ceil(PACKETS)
+    }
+
+    /// Whether the mesh has no primitives.
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    /// The numbers of a cluster's triangles, padded with −1.
+    #[inline]
+    pub fn triangles(&self, cluster: usize) -> &[Packet<i32>] {
+        &self.order[cluster * PACKETS..self.order.len().min((cluster + 1) * PACKETS)]
+    }
+
+    /// The box around the finite vertices in use.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The box around one cluster's finite vertices.
+    #[inline]
+    pub fn bounds_of(&self, cluster: usize) -> Aabb {
+        let (group, lane) = (&self.groups[cluster / LANES], cluster % LANES);
+        Aabb {
+            min: Point3::from(group.min.lane(lane)).cast(),
+            max: Point3::from(group.max.lane(lane)).cast(),
+        }
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn new<S: Simd>(_: S, mesh: &Mesh, order: &[Packet<i32>]) -> Self {
+        let mut group = Self::default();
+        for (lane, packets) in order.chunks(PACKETS).enumerate() {
+            let (mut min, mut max) =
+                ([Floats::<S>::from(f32::INFINITY); 3], [Floats::<S>::from(f32::NEG_INFINITY); 3]);
+            let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
+            let mut sum = normals[0];
+            for (triangles, normal) in packets.iter().zip(&mut normals) {
+                let numbers = triangles.load::<S>();
+                let assembled =
+                    Assembled::new(mesh, Ints::select(numbers.less(0), triangles[0].into(), numbers));
+                for position in assembled.positions {
+                    let finite = position.x.abs().less(f32::INFINITY)
+                        & position.y.abs().less(f32::INFINITY)
+                        & position.z.abs().less(f32::INFINITY);
+                    for (axis, value) in position.to_array().into_iter().enumerate() {
+                        min[axis] = Floats::select(finite, value.min(min[axis]), min[axis]);
+                        max[axis] = Floats::select(finite, value.max(max[axis]), max[axis]);
+                    }
+                }
+                *normal = assembled.face_normal().clamp(-1.0, 1.0);
+                sum = sum + *normal;
+            }
+            let axis = Vec3::new(sum.x.sum(), sum.y.sum(), sum.z.sum()).normalize();
+            let mut cosine = Floats::<S>::from(1.0);
+            for normal in normals {
+                // A triangle with no area has no normal, and is never drawn.
+                cosine = Floats::select(
+                    normal.dot(normal).greater(0.0),
+                    normal.dot(axis.broadcast()).min(cosine),
+                    cosine,
+                );
+            }
+            let cosine = cosine.smallest() - 1e-3;
+            let has_cone = cosine > 0.0 && mesh.topology() == Topology::Triangles;
+            group.spread[lane] = if has_cone { (1.0 - cosine * cosine).sqrt() } else { 2.0 };
+            group.min.set_lane(lane, Vec3::new(min[0].smallest(), min[1].smallest(), min[2].smallest()));
+            group.max.set_lane(lane, Vec3::new(max[0].largest(), max[1].largest(), max[2].largest()));
+            group.axis.set_lane(lane, axis);
+            group.live |= u16::from(group.min.x[lane].is_finite()) << lane;
+        }
+        group
+    }
+}
+
+impl Mesh {
+    /// How far the finite vertices in use reach along a direction: their largest dot product with
+    /// it, or `known` if that is larger. Only the clusters that could beat `known` are read.
+    pub fn reach(&self, direction: &Vector3<f64>, known: f64) -> f64 {
+        let clusters = self.clusters();
+        let limit = |bounds: Aabb| match bounds.is_empty() {
+            true => f64::NEG_INFINITY,
+            false => direction
+                .component_mul(&bounds.min.coords)
+                .sup(&direction.component_mul(&bounds.max.coords))
+                .sum(),
+        };
+        if limit(clusters.bounds) <= known {
+            return known;
+        }
+        let (per_primitive, halves) =
+            (self.topology().indices_per_primitive(), self.drawn_triangle_count() / self.primitive_count());
+        let visit = |best: f64, cluster: usize| {
+            if limit(clusters.bounds_of(cluster)) <= best {
+                return best;
+            }
+            let triangles = clusters
+                .triangles(cluster)
+                .iter()
+                .flat_map(|packet| packet.0)
+                .filter(|&triangle| triangle >= 0);
+            let vertices = triangles.flat_map(|triangle| {
+                &self.indices()[triangle as usize / halves * per_primitive..][..per_primitive]
+            });
+            let reaches =
+                vertices.map(|&vertex| direction.dot(&self.positions()[vertex as usize].coords.cast()));
+            reaches.filter(|reach| reach.is_finite()).fold(best, f64::max)
+        };
+        let limits = (0..clusters.len()).map(|cluster| (limit(clusters.bounds_of(cluster)), cluster));
+        let likeliest = limits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cluster)| cluster);
+        likeliest.into_iter().chain(0..clusters.len()).fold(known, visit)
+    }
+}

@@ -1,0 +1,91 @@
+//! Culling whole clusters that lie outside the frustum or face away.
+
+use rastrum_math::{Floats, LANES, Packet, Real, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch};
+
+use crate::clusters::Group;
+use crate::{ClipVolume, Clusters, Transforms};
+
+/// Where 16 clusters may show in the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct ClusterExtents {
+    /// The lowest `x/w` and `y/w`. It is −1 for a cluster that reaches past the near plane.
+    pub min: Vec2<Packet>,
+    /// The highest `x/w` and `y/w`. It is 1 for a cluster that reaches past the near plane.
+    pub max: Vec2<Packet>,
+    /// No point of the cluster has a greater nearness.
+    pub nearest: Packet,
+    /// The clusters that may be seen.
+    pub visible: u16,
+}
+
+/// What clusters are culled against.
+#[derive(Clone, Copy, Debug)]
+pub struct Culling {
+    /// The near and far planes. The sides are those of the picture.
+    pub volume: ClipVolume,
+    /// How far outside its corners a primitive may show, as a share of half the picture.
+    pub margin: [f32; 2],
+    /// Whether clusters of back faces are culled.
+    pub back_faces: bool,
+}
+
+impl Clusters {
+    /// The number of groups of 16 clusters.
+    pub fn group_count(&self) -> usize {
+        self.len().div_ceil(LANES)
+    }
+
+    /// Culls clusters `16 · group` to `16 · group + 15`.
+    pub fn cull(
+        &self,
+        simd: SimdLevel,
+        group: usize,
+        transforms: &Transforms,
+        culling: &Culling,
+    ) -> ClusterExtents {
+        dispatch!(simd, simd => self.groups[group].cull(simd, transforms, culling))
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn cull<S: Simd>(&self, _: S, transforms: &Transforms, culling: &Culling) -> ClusterExtents {
+        let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
+        let (mut min, mut max) = (Vec2::splat(Floats::<S>::from(1.0)), Vec2::splat(Floats::<S>::from(-1.0)));
+        let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
+        let (mut all_beyond, mut unbounded) = ([u16::MAX; 6], rastrum_math::Mask::<S>::from(false));
+        for corner in 0..8 {
+            let x = if corner & 1 == 0 { low.x } else { high.x };
+            let y = if corner & 2 == 0 { low.y } else { high.y };
+            let point = transforms.clip(Vec3::new(x, y, if corner & 4 == 0 { low.z } else { high.z }));
+            for (all, beyond) in all_beyond.iter_mut().zip(culling.volume.beyond(point, culling.margin)) {
+                *all &= beyond;
+            }
+            unbounded = unbounded | !point.z.at_most(point.w * culling.volume.depth.near);
+            let Vec3 { x, y, z } = point.xyz() * point.w.recip();
+            (min, max) = (Vec2::new(x.min(min.x), y.min(min.y)), Vec2::new(x.max(max.x), y.max(max.y)));
+            nearest = z.max(nearest);
+        }
+        let mut culled = all_beyond.into_iter().fold(0, |culled, beyond| culled | beyond);
+        if culling.back_faces {
+            culled |= self.faces_away::<S>(transforms.eye.broadcast());
+        }
+        let (margin, one) = (Vec2::from(culling.margin).broadcast(), Vec2::splat(1.0).broadcast());
+        ClusterExtents {
+            min: Vec2::select(unbounded, -one, min - margin).clamp(-1.0, 1.0).store(),
+            max: Vec2::select(unbounded, one, max + margin).clamp(-1.0, 1.0).store(),
+            nearest: Floats::select(unbounded, f32::INFINITY.into(), nearest).store(),
+            visible: self.live & !culled,
+        }
+    }
+
+    /// Whether every normal in the cone points away from the eye, from every point of the bounding sphere.
+    #[inline(always)]
+    fn faces_away<S: Simd>(&self, eye: Vec4<Floats<S>>) -> u16 {
+        let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
+        let (from_eye, spread) = ((low + high) * (eye.w * 0.5) - eye.xyz(), self.spread.load::<S>());
+        let radius = ((high - low) * eye.w).length() * 0.5;
+        let needed = (from_eye.length() * spread + radius).max(1e-15);
+        from_eye.dot(self.axis.load()).greater(needed).bits()
+    }
+}

@@ -1,0 +1,104 @@
+//! Reading the corners of 16 triangles from a mesh.
+
+use rastrum_math::{Floats, Ints, Real, Rgba, Simd, Vec2, Vec3, Vec4, gather4};
+
+use crate::{Mesh, Topology, Vertex};
+
+/// Sixteen triangles: the vertex and the position at each of their corners.
+pub struct Assembled<S: Simd> {
+    vertices: [Ints<S>; 3],
+    pub positions: [Vec3<Floats<S>>; 3],
+}
+
+#[inline(always)]
+fn vec3<S: Simd>(values: &[f32], vertex: Ints<S>) -> Vec3<Floats<S>> {
+    Vec4::from(gather4(values, vertex + vertex + vertex)).xyz()
+}
+
+#[inline(always)]
+fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
+    let Some(values) = mesh.uvs[set].padded() else { return Vec2::splat(0.0.into()) };
+    let [u, v, ..] = gather4(values, vertex << 1);
+    Vec2::new(u, v)
+}
+
+impl<S: Simd> Assembled<S> {
+    /// Lines and points give two triangles each, with no area until they are widened.
+    #[inline(always)]
+    pub fn new(mesh: &Mesh, triangles: Ints<S>) -> Self {
+        let start = match mesh.topology() {
+            Topology::Triangles => triangles + triangles + triangles,
+            Topology::Lines => triangles & !1,
+            Topology::Points => triangles >> 1,
+        };
+        let [a, b, c, _] = gather4(mesh.indices.padded().unwrap_or_default(), start);
+        let [a, b, c] = [a.to_bits(), b.to_bits(), c.to_bits()];
+        let vertices = match mesh.topology() {
+            Topology::Triangles => [a, b, c],
+            Topology::Lines => [a, b, Ints::select((triangles & 1).equals(0), b, a)],
+            Topology::Points => [a; 3],
+        };
+        let values = mesh.positions.padded().unwrap_or_default();
+        Self {
+            vertices,
+            positions: [vec3(values, vertices[0]), vec3(values, vertices[1]), vec3(values, vertices[2])],
+        }
+    }
+
+    /// The edges from the first corner, scaled so that no product of them overflows or vanishes.
+    #[inline(always)]
+    fn edges(&self) -> [Vec3<Floats<S>>; 2] {
+        let [a, b, c] = self.positions;
+        let (first, second) = (b - a, c - a);
+        let scale = first.x.abs().max(first.y.abs()).max(first.z.abs()).max(1e-30).recip();
+        [first * scale, second * scale]
+    }
+
+    /// The unit normal of the front, or zero if there is no area.
+    #[inline(always)]
+    pub fn face_normal(&self) -> Vec3<Floats<S>> {
+        let [first, second] = self.edges();
+        first.cross(second).normalize()
+    }
+
+    /// The direction of +u on the face, with its handedness.
+    #[inline(always)]
+    pub fn face_tangent(&self, mesh: &Mesh, set: usize) -> Vec4<Floats<S>> {
+        let ([first, second], origin) = (self.edges(), uv(mesh, set, self.vertices[0]));
+        let (a, b) = (uv(mesh, set, self.vertices[1]) - origin, uv(mesh, set, self.vertices[2]) - origin);
+        let sign = Floats::select((a.x * b.y).greater(a.y * b.x), 1.0.into(), (-1.0).into());
+        ((first * b.y - second * a.y) * sign).normalize().extend(-sign)
+    }
+
+    /// Everything about one corner. The face's normal and tangent are used where they are given.
+    #[inline(always)]
+    pub fn vertex(
+        &self,
+        mesh: &Mesh,
+        corner: usize,
+        face_normal: Option<&Vec3<Floats<S>>>,
+        face_tangent: Option<&Vec4<Floats<S>>>,
+    ) -> Vertex<Floats<S>> {
+        let vertex = self.vertices[corner];
+        let normal = match (face_normal, mesh.normals.padded()) {
+            (None, Some(normals)) => {
+                let normal = vec3(normals, vertex);
+                let usable = normal.dot(normal).greater(0.0);
+                if usable.all() { normal } else { Vec3::select(usable, normal, self.face_normal()) }
+            }
+            (Some(normal), _) => *normal,
+            (None, None) => Vec3::splat(0.0.into()),
+        };
+        let tangent = match (face_tangent, mesh.tangents.padded()) {
+            (Some(tangent), _) => *tangent,
+            (None, Some(tangents)) => gather4(tangents, vertex << 2).into(),
+            (None, None) => Vec4::new(1.0, 0.0, 0.0, 1.0).broadcast(),
+        };
+        let color = match mesh.colors.padded() {
+            Some(colors) => gather4(colors, vertex << 2).into(),
+            None => Rgba::WHITE.broadcast(),
+        };
+        let (uv, second_uv) = (uv(mesh, 0, vertex), uv(mesh, 1, vertex));
+        Vertex { position: self.positions[corner], normal, tangent, uv, second_uv, color }
+    }
+}

@@ -1,0 +1,233 @@
+//! Where fragments lie in their triangles.
+//!
+//! Weights come from the corners in clip space, with no division by `w`. That makes them
+//! perspective-correct, and clipping has no bearing on them.
+
+use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
+use rastrum_math::{
+    BATCH, Barycentrics, Corners, Floats, Ints, LANES, Mask, Packet, Real, Simd, SimdLevel, Triangles, Vec2,
+    Vec3, Vec4, dispatch,
+};
+
+use crate::grid::BLOCKS_ACROSS;
+use crate::{FragmentPacket, Rasterizer, TILE};
+
+/// How values vary across a triangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Linearly on the triangle itself.
+    #[default]
+    Perspective,
+    /// Linearly in the picture, which makes textures swim. A triangle that reaches behind the
+    /// eye has no such form, and stays perspective-correct.
+    Affine,
+}
+
+/// Three linear functions of the pixel, each as (per x, per y, constant). The first two over the
+/// third are the weights of the second and the third corner.
+#[inline(always)]
+fn planes<R: Real>(
+    corners: [Vec4<R>; 3],
+    size: [u32; 2],
+    origin: Vec2,
+    interpolation: Interpolation,
+) -> [Vec3<R>; 3] {
+    let half = Vec2::new(size[0] as f32, size[1] as f32).scaled(0.5);
+    let [a, b, c] = corners;
+    let (common, in_front) =
+        ((a.w.abs() + b.w.abs() + c.w.abs()).recip(), a.w.min(b.w).min(c.w).greater(0.0));
+    let mut points = [a.xyz(); 3];
+    for (point, corner) in points.iter_mut().zip(corners) {
+        let scale = match interpolation {
+            Interpolation::Perspective => common,
+            Interpolation::Affine => R::select(in_front, corner.w.recip(), common),
+        };
+        let (x, y) = (
+            corner.x * half.x + corner.w * (half.x - origin.x),
+            corner.w * (half.y - origin.y) - corner.y * half.y,
+        );
+        *point = Vec3::new(x, y, corner.w) * scale;
+    }
+    let [a, b, c] = points;
+    [(c - a).cross(a), a.cross(b - a), (b - a).cross(c - a)]
+}
+
+/// The weights of a clip-space triangle's corners at a point of a picture, given in pixels from its
+/// top left corner. They are negative outside the triangle.
+pub fn barycentrics(
+    triangle: &[Vector4<f32>; 3],
+    size: [u32; 2],
+    point: Point2<f32>,
+    interpolation: Interpolation,
+) -> Vector3<f32> {
+    let [second, third, sum] =
+        planes(triangle.map(Vec4::from), size, point.coords.into(), interpolation).map(|plane| plane.z);
+    Vector3::new(sum - second - third, second, third) / sum
+}
+
+/// Up to [`BATCH`] packets of fragments of one group, on their way to a fragment shader.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Triangle numbers, listed so that those of any packet lie within 16 places.
+    triangles: [Packet<i32>; BATCH],
+    triangle_count: usize,
+    /// The triangles that face the eye.
+    front_facing: [u16; BATCH],
+    planes: Corners<3>,
+    pixels: [Packet<i32>; BATCH],
+    fragments: [Barycentrics; BATCH],
+    len: usize,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self {
+            triangles: [Packet::splat(0); BATCH],
+            triangle_count: 0,
+            front_facing: [0; BATCH],
+            planes: Corners::default(),
+            pixels: [Packet::splat(0); BATCH],
+            fragments: [Barycentrics::default(); BATCH],
+            len: 0,
+        }
+    }
+}
+
+impl Batch {
+    /// Starts a batch with the `chosen` packets, and lists their triangles, numbered from `first_id`.
+    pub fn start(&mut self, simd: SimdLevel, packets: &[FragmentPacket], chosen: &[u32], first_id: i32) {
+        dispatch!(simd, simd => self.list_triangles(simd, packets, chosen, first_id));
+    }
+
+    #[inline(always)]
+    fn list_triangles<S: Simd>(&mut self, _: S, packets: &[FragmentPacket], chosen: &[u32], first_id: i32) {
+        // A packet reuses the triangle that was listed last, which is all that large triangles need.
+        let (mut count, mut last) = (0_usize, -1);
+        let mut listed = [0; (BATCH + 1) * LANES];
+        self.len = chosen.len();
+        for ((&packet, at), pixels) in
+            chosen.iter().zip(&mut self.fragments[..self.len]).zip(&mut self.pixels)
+        {
+            let packet = &packets[packet as usize];
+            let ids = packet.ids.load::<S>();
+            let mut waiting = !ids.equals(last).bits();
+            let mut offsets = Ints::<S>::from(0);
+            at.first = count - usize::from(waiting != u16::MAX);
+            for _ in 0..3 {
+                if waiting == 0 {
+                    break;
+                }
+                last = packet.ids[waiting.trailing_zeros() as usize % LANES];
+                let same = ids.equals(last);
+                offsets = Ints::select(same, ((count - at.first) as i32).into(), offsets);
+                waiting &= !same.bits();
+                listed[count] = last;
+                count += 1;
+            }
+            // Where there are more, triangles are so small that looking for repeats does not pay.
+            if waiting != 0 {
+                let rest = Mask::from_bits(waiting);
+                offsets = Ints::select(
+                    rest,
+                    (Ints::lane_numbers() + (count - at.first) as i32).expand(rest),
+                    offsets,
+                );
+                ids.compress(rest).write(&mut listed[count..]);
+                count += waiting.count_ones() as usize;
+                last = packet.ids[waiting.ilog2() as usize];
+            }
+            (at.offsets, at.uniform, *pixels) = (offsets.store(), count - at.first == 1, packet.pixels);
+        }
+        Ints::<S>::from(last).write(&mut listed[count..]);
+        self.triangle_count = count;
+        for (packet, ids) in
+            self.triangles.iter_mut().zip(listed.as_chunks::<LANES>().0).take(count.div_ceil(LANES))
+        {
+            *packet = (Ints::<S>::from_slice(ids) - first_id).store();
+        }
+    }
+
+    /// The triangles that the vertex stage has to shade for this batch.
+    pub fn triangles(&self) -> &[Packet<i32>] {
+        &self.triangles[..self.triangle_count.div_ceil(LANES)]
+    }
+
+    /// Works out each fragment's weights, from the batch's triangles in clip space.
+    ///
+    /// `origin` is the tile's. With `mirrored`, clockwise triangles count as facing the eye.
+    pub fn locate(
+        &mut self,
+        rasterizer: &Rasterizer,
+        origin: [i32; 2],
+        triangles: &[Triangles],
+        interpolation: Interpolation,
+        mirrored: bool,
+    ) {
+        // Measuring from the middle of the tile keeps the products small.
+        let middle = Vec2::from(origin.map(|at| (at + TILE as i32 / 2) as f32 + 0.5));
+        dispatch!(rasterizer.simd, simd => {
+            self.set_planes(simd, rasterizer.size(), middle, triangles, interpolation, mirrored);
+            self.evaluate_planes(simd, mirrored);
+        });
+    }
+
+    #[inline(always)]
+    fn set_planes<S: Simd>(
+        &mut self,
+        _: S,
+        size: [u32; 2],
+        middle: Vec2,
+        triangles: &[Triangles],
+        interpolation: Interpolation,
+        mirrored: bool,
+    ) {
+        for (index, packet) in triangles.iter().enumerate() {
+            let planes = planes(packet.load::<S>(), size, middle, interpolation);
+            let [a, b, c] = packet.load::<S>();
+            let (a, b, c) = (Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w));
+            self.front_facing[index] = ((b - a).cross(c - a).dot(a).greater(0.0) ^ mirrored).bits();
+            self.planes.set_raw(index * LANES, planes);
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate_planes<S: Simd>(&mut self, _: S, mirrored: bool) {
+        for (at, pixels) in self.fragments[..self.len].iter_mut().zip(&self.pixels) {
+            let (lane, block) = (pixels.load::<S>(), pixels.load::<S>() >> 2);
+            let x = ((block & (TILE as i32 - 4)) | (lane & 3)) - TILE as i32 / 2;
+            let y = (((block >> BLOCKS_ACROSS.ilog2() as usize) & !3) | (block & 3)) - TILE as i32 / 2;
+            let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
+            let (per_x, per_y) = (Vec2::new(second.x, third.x), Vec2::new(second.y, third.y));
+            let (x, y) = (x.to_float(), y.to_float());
+            let denominator = sum.x * x + sum.y * y + sum.z;
+            let scale = denominator.recip();
+            // A pixel's centre may lie outside the triangle that covers one of its samples. Some
+            // extrapolation keeps textures smooth across edges; much of it would invent colours.
+            let weights = ((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale).clamp(-1.0, 2.0);
+            at.weights = weights.store();
+            at.per_x = ((per_x - weights * sum.x) * scale).store();
+            at.per_y = ((per_y - weights * sum.y) * scale).store();
+            at.front_facing = (denominator.less(0.0) ^ mirrored).bits();
+        }
+    }
+
+    /// Where each packet's fragments lie.
+    pub fn fragments(&self) -> &[Barycentrics] {
+        &self.fragments[..self.len]
+    }
+
+    /// The same place in every triangle of the batch, 16 triangles a packet, as if they were fragments.
+    pub fn places(&self, weights: Vec2) -> impl Iterator<Item = Barycentrics> {
+        let step = |x, y| Vec2::new(Packet::splat(x), Packet::splat(y));
+        (0..self.triangles().len()).map(move |packet| Barycentrics {
+            weights: step(weights.x, weights.y),
+            // There is no next pixel here, but bump maps need some step to take a slope over.
+            per_x: step(1.0 / 256.0, 0.0),
+            per_y: step(0.0, 1.0 / 256.0),
+            offsets: Packet::from_fn(|lane| lane as i32),
+            first: packet * LANES,
+            uniform: false,
+            front_facing: self.front_facing[packet],
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! Fragments that a shader may discard wait here for its verdict.
+
+use std::ops::Range;
+
+use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, dispatch};
+
+use crate::grid::with_sample_count;
+use crate::{BLOCKS, Fragments, Layers, NOTHING, Shaded, Tile};
+
+/// Layers whose fragments are not yet known to exist.
+#[derive(Clone, Debug, Default)]
+pub struct Cutouts {
+    /// Draw the triangles into these.
+    pub layers: Layers,
+}
+
+impl Cutouts {
+    /// Removes the fragments of some blocks whose alpha was shaded as 0.
+    pub fn discard(&mut self, tile: &Tile, fragments: &Fragments, blocks: Range<usize>, shaded: &Shaded) {
+        dispatch!(tile.simd, simd => self.discard_with(simd, tile.samples.count(), fragments, blocks, shaded));
+    }
+
+    #[inline(always)]
+    fn discard_with<S: Simd>(
+        &mut self,
+        _: S,
+        samples: usize,
+        fragments: &Fragments,
+        blocks: Range<usize>,
+        shaded: &Shaded,
+    ) {
+        for block in blocks {
+            for piece in fragments.pieces_of(block) {
+                let alpha: &Packet = &shaded.colors[shaded.places[piece.packet as usize].0 as usize].a;
+                let discarded = Floats::<S>::lookup(&alpha.0, piece.lanes()).at_most(0.0);
+                let planes = &mut self.layers.block_mut(block)[piece.layer as usize * samples..][..samples];
+                for (sample, plane) in planes.iter_mut().enumerate() {
+                    plane.ids =
+                        Ints::select(discarded & piece.covers(sample), NOTHING.into(), plane.ids.load())
+                            .store();
+                }
+            }
+        }
+    }
+
+    /// Moves what is left into the Z-buffer, or into `translucent` if that is given.
+    pub fn commit(&mut self, tile: &mut Tile, mut translucent: Option<&mut Layers>) {
+        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
+            self.commit_with::<_, N>(simd, tile, &mut translucent)
+        }));
+        self.layers.clear();
+    }
+
+    #[inline(always)]
+    fn commit_with<S: Simd, const N: usize>(
+        &self,
+        _: S,
+        tile: &mut Tile,
+        translucent: &mut Option<&mut Layers>,
+    ) {
+        for (block, opaque) in tile.planes.as_chunks_mut::<N>().0[..BLOCKS].iter_mut().enumerate() {
+            for layer in self.layers.block(block).as_chunks::<N>().0 {
+                let Some(translucent) = translucent else {
+                    for (opaque, plane) in opaque.iter_mut().zip(layer) {
+                        opaque.merge::<S>(plane);
+                    }
+                    continue;
+                };
+                let (mut covered, mut depth, mut ids) =
+                    ([Mask::<S>::from(false); N], [0.0.into(); N], [0.into(); N]);
+                for (sample, plane) in layer.iter().enumerate() {
+                    (depth[sample], ids[sample]) = (plane.depth.load(), plane.ids.load());
+                    covered[sample] = ids[sample].less(NOTHING);
+                }
+                translucent.add(block, covered, depth, ids);
+            }
+        }
+    }
+}

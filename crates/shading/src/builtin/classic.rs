@@ -1,0 +1,109 @@
+//! Ambient, Lambert, Phong and Blinn-Phong materials.
+
+use rastrum_math::{Floats, Rgb, Rgba, Simd, Staged};
+
+use super::inputs::{Inputs, Values};
+use super::surface::Surface;
+use super::{Batch, MaterialShader};
+use crate::Reflectance;
+use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
+
+pub fn shade<'m, S: Simd>(
+    shader: &MaterialShader<'m>,
+    fragments: &mut Batch<S>,
+    inputs: &mut Inputs<'m>,
+    kd: &Values<Rgba<Floats<S>>>,
+) {
+    S::vectorize(
+        #[inline(always)]
+        || {
+            let mut occlusion = Values::new();
+            inputs.occlusion(fragments, shader.material, &mut occlusion);
+            start_with_ambient(shader, fragments, inputs, kd, &occlusion);
+            if shader.reflectance() != Reflectance::Ambient {
+                add_reflections(shader, fragments, inputs, kd, &occlusion);
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn start_with_ambient<'m, S: Simd>(
+    shader: &MaterialShader<'m>,
+    fragments: &mut Batch<S>,
+    inputs: &mut Inputs<'m>,
+    kd: &Values<Rgba<Floats<S>>>,
+    occlusion: &Values<Floats<S>>,
+) {
+    let (material, lighting) = (shader.material, fragments.lighting());
+    let mut intensity = lighting.ambient;
+    if let (Reflectance::Ambient, Some(environment)) = (shader.reflectance(), &lighting.environment) {
+        intensity = intensity + environment.light.mean * environment.intensity;
+    }
+    let own_ka = material.ambient.as_ref().filter(|_| intensity != Rgb::BLACK);
+    let (mut emissive, mut ka) = (Values::new(), Values::new());
+    inputs.color(fragments, &material.emissive, &mut emissive);
+    if let Some(input) = own_ka {
+        inputs.color(fragments, input, &mut ka);
+    }
+    for packet in fragments.packets() {
+        let ka = if own_ka.is_some() { ka[packet] } else { kd[packet].rgb() };
+        let light = emissive[packet] + ambient(ka, intensity.broadcast(), occlusion[packet]);
+        fragments.set_color(packet, light.with_alpha(kd[packet].a));
+    }
+}
+
+#[inline(always)]
+fn add_reflections<'m, S: Simd>(
+    shader: &MaterialShader<'m>,
+    fragments: &mut Batch<S>,
+    inputs: &mut Inputs<'m>,
+    kd: &Values<Rgba<Floats<S>>>,
+    occlusion: &Values<Floats<S>>,
+) {
+    let (material, model, lighting) = (shader.material, shader.reflectance(), fragments.lighting());
+    let (mut ks, mut exponent, mut surface) = (Values::new(), Values::new(), Surface::empty());
+    match shader.overrides.specular {
+        Some(specular) => ks.push(specular.broadcast()),
+        None => inputs.color(fragments, &material.specular, &mut ks),
+    }
+    match shader.overrides.shininess {
+        Some(shininess) => exponent.push(shininess.into()),
+        None => inputs.scalar(fragments, &material.shininess, &mut exponent),
+    }
+    surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
+
+    let mut incidences = Staged::new();
+    for light in &lighting.lights {
+        surface.incidences(light, &mut incidences);
+        for (packet, incidence) in incidences.iter().enumerate() {
+            let highlight = match model {
+                Reflectance::BlinnPhong => blinn_phong(&incidence.cosines, exponent[packet]),
+                Reflectance::Phong => phong(&incidence.cosines, exponent[packet]),
+                _ => 0.0.into(),
+            };
+            let reflected = kd[packet].rgb() * lambert(&incidence.cosines) + ks[packet] * highlight;
+            fragments.add_light(packet, reflected * incidence.intensity);
+        }
+    }
+
+    let Some(environment) = &lighting.environment else { return };
+    let (mut irradiance, mut radiance, mut roughness) = (Values::new(), Values::new(), Values::new());
+    surface.environment(fragments, environment, None, &mut irradiance);
+    for packet in fragments.packets() {
+        fragments.add_light(packet, kd[packet].rgb() * irradiance[packet] * occlusion[packet]);
+    }
+    if model != Reflectance::Lambert {
+        for exponent in exponent.iter_mut() {
+            *exponent = *exponent * if model == Reflectance::Phong { 4.0 } else { 1.0 };
+            roughness.push(roughness_of_exponent(*exponent));
+        }
+        surface.environment(fragments, environment, Some(&roughness), &mut radiance);
+        for packet in fragments.packets() {
+            fragments.add_light(
+                packet,
+                ks[packet] * radiance[packet] * (highlight_albedo(exponent[packet]) * occlusion[packet]),
+            );
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The fragment shader of [`Material`]. It uses nothing that a user's shader cannot.
+
+mod classic;
+mod inputs;
+mod mip_level;
+mod pbr;
+mod surface;
+
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, SurfaceVaryings};
+use rastrum_texture::Filter;
+
+use self::inputs::{Inputs, Values};
+pub use self::mip_level::{MipLevelShader, mip_level_color};
+use crate::error::not_negative;
+use crate::{
+    AlphaMode, FragmentShader, Fragments, Map, Material, Pass, Reflectance, ShadingError, Traits,
+    Transparency,
+};
+
+/// Choices that stand above those of every material.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// The reflectance model.
+    pub reflectance: Option<Reflectance>,
+    /// ks, for Phong and Blinn-Phong.
+    pub specular: Option<Rgb>,
+    /// Their exponent.
+    pub shininess: Option<f32>,
+    /// The filter of every image.
+    pub filter: Option<Filter>,
+}
+
+impl Overrides {
+    /// Refuses values that are negative, infinite or NaN.
+    pub fn validate(&self) -> Result<(), ShadingError> {
+        not_negative("the specular colour", &self.specular.unwrap_or_default().to_array())?;
+        not_negative("the exponent", self.shininess.as_slice())
+    }
+}
+
+/// Shades with a material.
+#[derive(Clone, Copy, Debug)]
+pub struct MaterialShader<'a> {
+    /// The parameters.
+    pub material: &'a Material,
+    /// What stands above them.
+    pub overrides: Overrides,
+    /// Whether the vertex colours count.
+    pub vertex_colors: bool,
+}
+
+type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
+
+impl<'a> MaterialShader<'a> {
+    /// The material as it is, without vertex colours.
+    pub fn new(material: &'a Material) -> Self {
+        Self { material, overrides: Overrides::default(), vertex_colors: false }
+    }
+
+    fn reflectance(&self) -> Reflectance {
+        self.overrides.reflectance.unwrap_or(self.material.reflectance)
+    }
+
+    fn transmits(&self) -> bool {
+        self.reflectance() == Reflectance::Pbr && self.material.transmission.factor > 0.0
+    }
+
+    /// Whether it reads no more than [`PlainVaryings`](rastrum_math::PlainVaryings).
+    pub fn is_plain(&self) -> bool {
+        !self.vertex_colors && self.material.maps().next().is_none()
+    }
+
+    /// The set of texture coordinates whose tangents it needs, if any.
+    pub fn tangent_set(&self) -> Option<usize> {
+        let coat = self.material.clearcoat.as_ref().and_then(|coat| coat.normal.as_ref());
+        match &self.material.normal.as_ref().or(coat)?.map {
+            Map::Image(image) => Some(image.uv_set.min(1)),
+            Map::Solid(_) => Some(0),
+        }
+    }
+
+    /// Whether it stops enough light to cast a shadow.
+    pub fn casts_shadows(&self) -> bool {
+        let Material { alpha_mode, opacity, transmission, .. } = self.material;
+        !(*alpha_mode == AlphaMode::Blend && opacity.factor < 0.5
+            || self.transmits() && transmission.factor > 0.5 && transmission.map.is_none())
+    }
+
+    /// The base colour with the final alpha.
+    #[inline(always)]
+    fn base_color<S: Simd>(
+        &self,
+        fragments: &mut Batch<S>,
+        inputs: &mut Inputs<'a>,
+        base: &mut Values<Rgba<Floats<S>>>,
+    ) {
+        let Material { base_color, opacity, .. } = self.material;
+        let factor = base_color.factor.with_alpha(1.0).broadcast();
+        let mut alpha = Values::new();
+        inputs.scalar(fragments, opacity, &mut alpha);
+        if base_color.map.is_none() && opacity.map.is_none() && !self.vertex_colors {
+            return base.push(factor.rgb().with_alpha(alpha[0].saturate()));
+        }
+        if let Some(map) = &base_color.map {
+            inputs.sample(fragments, map);
+        }
+        for packet in fragments.packets() {
+            let mut color = factor;
+            if base_color.map.is_some() {
+                color = color * fragments.lookups().1[packet].load();
+            }
+            if self.vertex_colors {
+                color = color * fragments.varyings(packet).color.clamp(0.0, f32::MAX);
+            }
+            base.push(color.rgb().with_alpha((color.a * alpha[packet]).saturate()));
+        }
+    }
+}
+
+impl FragmentShader for MaterialShader<'_> {
+    type Varyings = SurfaceVaryings;
+    const TRAITS: Traits = Traits { discards: true, ..Traits::DEFAULT };
+
+    fn traits(&self) -> Traits {
+        let Material { alpha_mode, opacity, base_color, double_sided, .. } = self.material;
+        let varies = opacity.map.is_some() || base_color.map.as_ref().is_some_and(Map::has_alpha);
+        let (discards, blends) = match *alpha_mode {
+            AlphaMode::Opaque => (false, false),
+            AlphaMode::Mask(cutoff) => (varies || self.vertex_colors || opacity.factor < cutoff, false),
+            AlphaMode::Blend => {
+                (varies || opacity.factor <= 0.0, varies || self.vertex_colors || opacity.factor < 1.0)
+            }
+        };
+        let transparency = match (self.transmits(), blends) {
+            (true, _) => Transparency::Filter,
+            (_, true) => Transparency::Blend,
+            _ => Transparency::Opaque,
+        };
+        Traits {
+            discards,
+            transparency,
+            double_sided: *double_sided,
+            tone_mapped: self.reflectance() != Reflectance::Unlit,
+        }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {
+        let (mut inputs, mut base) = (Inputs::new(self.overrides.filter), Values::new());
+        self.base_color(fragments, &mut inputs, &mut base);
+        if fragments.pass() == Pass::Coverage {
+            // Where a blended surface is wholly clear, it leaves no depth or ID either.
+            let cutoff =
+                if let AlphaMode::Mask(cutoff) = self.material.alpha_mode { cutoff } else { 1.0 / 512.0 };
+            for packet in fragments.packets() {
+                fragments.discard(packet, base[packet].a.less(cutoff));
+            }
+            return;
+        }
+        if self.material.alpha_mode != AlphaMode::Blend && self.transmits() {
+            for color in base.iter_mut() {
+                color.a = 1.0.into();
+            }
+        }
+        match self.reflectance() {
+            Reflectance::Unlit => {
+                for packet in fragments.packets() {
+                    fragments.set_color(packet, base[packet]);
+                }
+            }
+            Reflectance::Pbr => pbr::shade(self, fragments, &mut inputs, &base),
+            _ => classic::shade(self, fragments, &mut inputs, &base),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Metallic-roughness materials, with their layers of sheen and clear coat.
+
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Staged, Vec2};
+use rastrum_texture::{Filter, Footprint, Sampler, Wrap};
+
+use super::inputs::{Inputs, Values};
+use super::surface::Surface;
+use super::{Batch, MaterialShader};
+use crate::classic::ambient;
+use crate::pbr::{Microfacets, f0_of_ior, schlick, sheen};
+use crate::prefilter::albedo_table;
+use crate::{Clearcoat, Material, Sheen};
+
+pub fn shade<'m, S: Simd>(
+    shader: &MaterialShader<'m>,
+    fragments: &mut Batch<S>,
+    inputs: &mut Inputs<'m>,
+    base: &Values<Rgba<Floats<S>>>,
+) {
+    S::vectorize(
+        #[inline(always)]
+        || {
+            let material = shader.material;
+            let (mut emissive, mut occlusion, mut facets) = (Values::new(), Values::new(), Values::new());
+            let mut surface = Surface::empty();
+            inputs.color(fragments, &material.emissive, &mut emissive);
+            // Occlusion comes just before roughness, since they often share an image.
+            inputs.occlusion(fragments, material, &mut occlusion);
+            microfacets(material, fragments, inputs, base, &mut facets);
+            surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
+
+            let intensity = fragments.lighting().ambient.broadcast();
+            for packet in fragments.packets() {
+                let light = emissive[packet] + ambient(base[packet].rgb(), intensity, occlusion[packet]);
+                fragments.set_color(packet, light.with_alpha(base[packet].a));
+            }
+            let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
+            if shader.transmits() {
+                layer.transmit(material, &surface, &mut facets);
+            }
+            layer.reflect(&surface, &facets);
+            if let Some(sheen) = &material.sheen {
+                layer.add_sheen(sheen, &surface);
+            }
+            if let Some(coat) = &material.clearcoat {
+                layer.add_clearcoat(coat);
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn microfacets<'m, S: Simd>(
+    material: &'m Material,
+    fragments: &mut Batch<S>,
+    inputs: &mut Inputs<'m>,
+    base: &Values<Rgba<Floats<S>>>,
+    facets: &mut Values<Microfacets<Floats<S>>>,
+) {
+    let (mut roughness, mut tint) = (Values::new(), Values::new());
+    if let Some(glossiness) = &material.glossiness {
+        inputs.scalar(fragments, glossiness, &mut roughness);
+        inputs.color(fragments, &material.specular, &mut tint);
+        for packet in fragments.packets() {
+            facets.push(Microfacets::specular_glossiness(
+                base[packet].rgb(),
+                tint[packet],
+                roughness[packet].min(1.0),
+            ));
+        }
+        return;
+    }
+    let (mut metallic, mut weight) = (Values::new(), Values::new());
+    inputs.scalar(fragments, &material.roughness, &mut roughness);
+    inputs.scalar(fragments, &material.metallic, &mut metallic);
+    inputs.scalar(fragments, &material.specular_weight, &mut weight);
+    inputs.color(fragments, &material.specular_tint, &mut tint);
+    for tint in tint.iter_mut() {
+        *tint = tint.scaled(f0_of_ior(material.ior)).clamp(0.0, 1.0);
+    }
+    for packet in fragments.packets() {
+        let (metallic, roughness) = (metallic[packet].min(1.0), roughness[packet].min(1.0));
+        facets.push(Microfacets::with_dielectric(
+            base[packet].rgb(),
+            metallic,
+            roughness,
+            tint[packet],
+            weight[packet],
+        ));
+    }
+}
+
+/// What every layer of the material works with. Each changes the batch's colours.
+struct Layer<'a, 'b, 'f, 'm, S: Simd> {
+    fragments: &'a mut Batch<'b, 'f, S>,
+    inputs: &'a mut Inputs<'m>,
+    occlusion: &'a Values<Floats<S>>,
+}
+
+impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
+    /// Lets a share of the diffuse light through instead, as a thin wall does: straight on.
+    #[inline(always)]
+    fn transmit(
+        &mut self,
+        material: &'m Material,
+        surface: &Surface<S>,
+        facets: &mut Values<Microfacets<Floats<S>>>,
+    ) {
+        let mut transmission = Values::new();
+        self.inputs.scalar(self.fragments, &material.transmission, &mut transmission);
+        for (packet, (facets, point)) in facets.iter_mut().zip(&surface.points).enumerate() {
+            let reflected =
+                facets.dielectric_f0.lerp(facets.f90, schlick(point.normal.dot(point.view).abs()));
+            let passing = facets.diffuse * transmission[packet].min(1.0);
+            self.fragments.set_filter(packet, (passing * reflected.complement()).clamp(0.0, 1.0));
+            facets.diffuse = facets.diffuse - passing;
+        }
+    }
+
+    /// Leaves the lobes' albedos in the batch's texel buffer.
+    #[inline(always)]
+    fn look_up_albedos(&mut self, surface: &Surface<S>, roughness: &Values<Floats<S>>) {
+        let mut places = Staged::new();
+        for (packet, point) in surface.points.iter().enumerate() {
+            let (uv, still) =
+                (Vec2::new(point.normal.dot(point.view).abs(), roughness[packet]), Vec2::splat(0.0.into()));
+            places.push(Footprint { uv, per_x: still, per_y: still }.store());
+        }
+        let (lookups, texels) = self.fragments.lookups();
+        lookups.sample(albedo_table(), &Sampler::new(Filter::Bilinear, Wrap::Clamp), &places, texels);
+        self.inputs.forget();
+    }
+
+    fn reflect(&mut self, surface: &Surface<S>, facets: &Values<Microfacets<Floats<S>>>) {
+        S::vectorize(
+            #[inline(always)]
+            || {
+                let (lighting, mut incidences) = (self.fragments.lighting(), Staged::new());
+                for light in &lighting.lights {
+                    surface.incidences(light, &mut incidences);
+                    for (packet, incidence) in incidences.iter().enumerate() {
+                        self.fragments.add_light(
+                            packet,
+                            facets[packet].reflect(&incidence.cosines) * incidence.intensity,
+                        );
+                    }
+                }
+                let Some(environment) = &lighting.environment else { return };
+                let (mut roughness, mut radiance, mut irradiance) =
+                    (Values::new(), Values::new(), Values::new());
+                for packet in self.fragments.packets() {
+                    roughness.push(facets[packet].roughness);
+                }
+                surface.environment(self.fragments, environment, Some(&roughness), &mut radiance);
+                surface.environment(self.fragments, environment, None, &mut irradiance);
+                self.look_up_albedos(surface, &roughness);
+                for packet in self.fragments.packets() {
+                    let albedo = self.fragments.lookups().1[packet].load::<S>();
+                    let light = facets[packet].reflect_environment(
+                        [albedo.r, albedo.g],
+                        radiance[packet],
+                        irradiance[packet],
+                    );
+                    self.fragments.add_light(packet, light * self.occlusion[packet]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add_sheen(&mut self, fibers: &'m Sheen, surface: &Surface<S>) {
+        let (mut color, mut roughness, mut irradiance) = (Values::new(), Values::new(), Values::new());
+        self.inputs.color(self.fragments, &fibers.color, &mut color);
+        self.inputs.scalar(self.fragments, &fibers.roughness, &mut roughness);
+        let (lighting, mut incidences) = (self.fragments.lighting(), Staged::new());
+        match &lighting.environment {
+            Some(environment) => surface.environment(self.fragments, environment, None, &mut irradiance),
+            None => irradiance.push(Rgb::BLACK.broadcast()),
+        }
+        self.look_up_albedos(surface, &roughness);
+        for packet in self.fragments.packets() {
+            let (albedo, below) = (
+                color[packet] * self.fragments.lookups().1[packet].b.load::<S>(),
+                self.fragments.color(packet),
+            );
+            let light = below.rgb() * albedo.peak().complement()
+                + albedo * irradiance[packet] * self.occlusion[packet];
+            self.fragments.set_color(packet, light.with_alpha(below.a));
+        }
+        for light in &lighting.lights {
+            surface.incidences(light, &mut incidences);
+            for (packet, incidence) in incidences.iter().enumerate() {
+                self.fragments.add_light(
+                    packet,
+                    color[packet] * incidence.intensity * sheen(&incidence.cosines, roughness[packet]),
+                );
+            }
+        }
+    }
+
+    /// The coat is a white metal that covers the share `weight · F(n·v)`.
+    #[inline(always)]
+    fn add_clearcoat(&mut self, coat: &'m Clearcoat) {
+        let (mut weight, mut roughness, mut facets) = (Values::new(), Values::new(), Values::new());
+        let mut surface = Surface::empty();
+        self.inputs.scalar(self.fragments, &coat.weight, &mut weight);
+        self.inputs.scalar(self.fragments, &coat.roughness, &mut roughness);
+        surface.locate(self.fragments, self.inputs, coat.normal.as_ref(), None);
+        for (packet, point) in surface.points.iter().enumerate() {
+            let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.normal.dot(point.view).abs()));
+            let (share, below) = (fresnel * weight[packet].min(1.0), self.fragments.color(packet));
+            self.fragments.set_color(packet, (below.rgb() * share.complement()).with_alpha(below.a));
+            let (diffuse, roughness) = (Rgb::BLACK.broadcast(), roughness[packet].min(1.0));
+            facets.push(Microfacets {
+                diffuse,
+                f0: Rgb::splat(share),
+                f90: share,
+                dielectric_f0: share,
+                roughness,
+            });
+        }
+        self.reflect(&surface, &facets);
+    }
+}

@@ -1,0 +1,206 @@
+//! Where each fragment is, which way it faces, and what light reaches it.
+
+use rastrum_math::{Floats, Packet, Real, Rgb, Simd, Staged, Vec2, Vec3};
+use rastrum_texture::{Footprint, Solid};
+
+use super::Batch;
+use super::inputs::{Inputs, Values, footprint};
+use crate::prefilter::ROUGHEST_LEVEL;
+use crate::{Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal};
+
+#[derive(Clone, Copy)]
+pub struct Point<R> {
+    pub position: Vec3<R>,
+    /// The normal before any map bent it.
+    smooth_normal: Vec3<R>,
+    pub normal: Vec3<R>,
+    pub view: Vec3<R>,
+}
+
+/// The fragments of a batch as points of a surface.
+pub struct Surface<S: Simd> {
+    pub points: Staged<Point<Floats<S>>>,
+}
+
+/// One light at one packet.
+pub struct Incidence<R> {
+    pub cosines: Cosines<R>,
+    pub intensity: Rgb<R>,
+}
+
+impl<S: Simd> Surface<S> {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { points: Staged::new() }
+    }
+
+    pub fn locate<'m>(
+        &mut self,
+        fragments: &mut Batch<S>,
+        inputs: &mut Inputs<'m>,
+        normal_map: Option<&'m ScaledMap>,
+        bump: Option<&'m ScaledMap>,
+    ) {
+        S::vectorize(
+            #[inline(always)]
+            || {
+                for packet in fragments.packets() {
+                    let at = fragments.varyings(packet);
+                    let (position, normal) = (at.position, at.normal.normalize());
+                    self.points.push(Point {
+                        position,
+                        smooth_normal: normal,
+                        normal,
+                        view: fragments.lighting().view(position),
+                    });
+                }
+                if let Some(ScaledMap { map, scale }) = normal_map {
+                    inputs.sample(fragments, map);
+                    for (packet, point) in self.points.iter_mut().enumerate() {
+                        let texel = fragments.lookups().1[packet].load().rgb();
+                        point.normal =
+                            mapped_normal(point.normal, fragments.varyings(packet).tangent, texel, *scale);
+                    }
+                }
+                if let Some(bump) = bump {
+                    self.bump(fragments, inputs, bump);
+                }
+                for (packet, point) in self.points.iter_mut().enumerate() {
+                    let front = fragments.front_facing(packet);
+                    if !front.all() {
+                        point.normal = Vec3::select(front, point.normal, -point.normal);
+                        point.smooth_normal = Vec3::select(front, point.smooth_normal, -point.smooth_normal);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn bump(&mut self, fragments: &mut Batch<S>, inputs: &mut Inputs, bump: &ScaledMap) {
+        let mut rises = Staged::new();
+        rises.extend(fragments.packets().map(|_| [Packet::splat(0.0); 2]));
+        match &bump.map {
+            Map::Image(image) => image_rises(fragments, inputs, image, &mut rises),
+            Map::Solid(solid) => solid_rises(fragments, solid, &mut rises),
+        }
+        inputs.forget();
+        for (packet, (point, [right_rise, lower_rise])) in self.points.iter_mut().zip(rises).enumerate() {
+            let [here, right, below] = fragments.varyings_with_neighbors(packet);
+            let steps = [right.position - here.position, below.position - here.position];
+            // Heights are in the mesh's units, and grow with the object.
+            let in_mesh = (right.local - here.local).length() + (below.local - here.local).length();
+            let scale = (steps[0].length() + steps[1].length()) / in_mesh.max(1e-30) * bump.scale;
+            point.normal =
+                bump_normal(point.normal, steps, [right_rise.load() * scale, lower_rise.load() * scale]);
+        }
+    }
+
+    /// The angles and the intensity of one light at every packet.
+    pub fn incidences(&self, light: &PlacedLight, incidences: &mut Staged<Incidence<Floats<S>>>) {
+        S::vectorize(
+            #[inline(always)]
+            || {
+                incidences.clear();
+                for point in &self.points {
+                    let arrival = light.arrival_with_shadow(point.position, point.smooth_normal);
+                    let cosines = Cosines::new(point.normal, arrival.direction, point.view);
+                    incidences.push(Incidence { cosines, intensity: arrival.intensity });
+                }
+            },
+        );
+    }
+
+    /// The environment's light: around the mirror direction for a roughness, or else the
+    /// irradiance over π.
+    pub fn environment(
+        &self,
+        fragments: &mut Batch<S>,
+        environment: &Environment,
+        roughness: Option<&Values<Floats<S>>>,
+        light: &mut Values<Rgb<Floats<S>>>,
+    ) {
+        S::vectorize(
+            #[inline(always)]
+            || {
+                let (mut directions, mut levels) = (Staged::new(), Staged::new());
+                for (packet, point) in self.points.iter().enumerate() {
+                    let mut direction = point.normal;
+                    if let Some(roughness) = roughness {
+                        // A rough lobe leans from the mirror direction towards the normal.
+                        direction = point
+                            .view
+                            .reflect(point.normal)
+                            .lerp(point.normal, roughness[packet].squared().squared());
+                        levels.push((roughness[packet] * ROUGHEST_LEVEL as f32).store());
+                    }
+                    directions.push(environment.to_map(direction).store());
+                }
+                let cube = if roughness.is_some() {
+                    &environment.light.specular
+                } else {
+                    &environment.light.diffuse
+                };
+                let (lookups, texels) = fragments.lookups();
+                lookups.sample_cube(cube, &directions, &levels, texels);
+                for texel in texels {
+                    light.push(texel.load().rgb().scaled(environment.intensity));
+                }
+            },
+        );
+    }
+}
+
+/// The change in height towards the next pixel on the right and below. Slopes are taken over at
+/// least two texels, so that magnified texels do not show as facets.
+#[inline(always)]
+fn image_rises<S: Simd>(
+    fragments: &mut Batch<S>,
+    inputs: &Inputs,
+    image: &ImageMap,
+    rises: &mut [[Packet; 2]],
+) {
+    let mut centers = Staged::new();
+    for packet in fragments.packets() {
+        centers.push(footprint(fragments, packet, image));
+    }
+    for (axis, side) in [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)] {
+        let (mut shifted, mut weights) = (Staged::new(), Staged::new());
+        for center in &centers {
+            let (per_x, per_y) = (center.per_x.to_array()[axis], center.per_y.to_array()[axis]);
+            let step =
+                (per_x.abs().max(per_y.abs()) * 0.5).max(1.0 / image.texture.size()[axis] as f32) * side;
+            let offset = if axis == 0 { Vec2::new(step, 0.0.into()) } else { Vec2::new(0.0.into(), step) };
+            shifted.push(Footprint { uv: center.uv + offset, ..*center }.store());
+            weights.push(Vec2::new(per_x, per_y) / (step * 2.0));
+        }
+        let (lookups, texels) = fragments.lookups();
+        lookups.sample(&image.texture, &inputs.sampler(image), &shifted, texels);
+        for ((rise, texel), weight) in rises.iter_mut().zip(texels).zip(weights) {
+            let height = texel.r.load::<S>();
+            *rise =
+                [(rise[0].load() + height * weight.x).store(), (rise[1].load() + height * weight.y).store()];
+        }
+    }
+}
+
+#[inline(always)]
+fn solid_rises<S: Simd>(fragments: &mut Batch<S>, solid: &Solid, rises: &mut [[Packet; 2]]) {
+    let mut places: [Staged<Vec3<Packet>>; 3] = Default::default();
+    for packet in fragments.packets() {
+        for (places, at) in places.iter_mut().zip(fragments.varyings_with_neighbors(packet)) {
+            places.push(at.local.store());
+        }
+    }
+    for (places, weights) in places.iter().zip([[-1.0, -1.0], [1.0, 0.0], [0.0, 1.0]]) {
+        let (lookups, texels) = fragments.lookups();
+        lookups.sample_solid(solid, places, texels);
+        for (rise, texel) in rises.iter_mut().zip(texels) {
+            let height = texel.r.load::<S>();
+            *rise = [
+                (rise[0].load() + height * weights[0]).store(),
+                (rise[1].load() + height * weights[1]).store(),
+            ];
+        }
+    }
+}

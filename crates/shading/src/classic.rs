@@ -1,0 +1,53 @@
+//! The terms of the classic reflectance models.
+//!
+//! A light that arrives with intensity E adds `E · (kd · lambert + ks · highlight)`.
+
+use rastrum_math::{Real, Rgb};
+
+use crate::Cosines;
+
+/// The ambient term: `ka · A · occlusion`.
+#[inline(always)]
+pub fn ambient<R: Real>(ka: Rgb<R>, intensity: Rgb<R>, occlusion: R) -> Rgb<R> {
+    ka * intensity * occlusion
+}
+
+/// Lambert's diffuse term: `max(0, n·l)`.
+#[inline(always)]
+pub fn lambert<R: Real>(cosines: &Cosines<R>) -> R {
+    cosines.nl.max(0.0)
+}
+
+/// Phong's highlight: `max(0, r·v)^p` where `n·l > 0`.
+#[inline(always)]
+pub fn phong<R: Real>(cosines: &Cosines<R>, exponent: R) -> R {
+    highlight(cosines.rv(), cosines.nl, exponent)
+}
+
+/// Blinn's highlight: `max(0, n·h)^p` where `n·l > 0`.
+#[inline(always)]
+pub fn blinn_phong<R: Real>(cosines: &Cosines<R>, exponent: R) -> R {
+    highlight(cosines.nh, cosines.nl, exponent)
+}
+
+#[inline(always)]
+fn highlight<R: Real>(cosine: R, nl: R, exponent: R) -> R {
+    // `pow` takes 0 as 2⁻¹²⁷, which a small exponent would lift well above 0. A power below 2⁻⁶⁴
+    // is invisible, and would go on to make subnormal numbers, which are slow.
+    let power = cosine.log2() * exponent;
+    power.max(-64.0).exp2().masked(nl.greater(0.0) & (cosine.greater(0.0) | exponent.equals(0.0)))
+}
+
+/// The perceptual GGX roughness whose highlight is as wide as Blinn's with this exponent.
+/// Phong's highlight is like Blinn's with four times the exponent.
+#[inline(always)]
+pub fn roughness_of_exponent<R: Real>(exponent: R) -> R {
+    (R::from(2.0) / (exponent + 2.0)).sqrt().sqrt()
+}
+
+/// The share of even light from all round that Blinn's highlight returns, where Lambert's term
+/// returns 1: about `8 / (p + 8)`.
+#[inline(always)]
+pub fn highlight_albedo<R: Real>(exponent: R) -> R {
+    R::from(8.0) / (exponent + 8.0)
+}

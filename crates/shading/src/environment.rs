@@ -1,0 +1,78 @@
+//! Image-based light.
+
+use std::sync::{Arc, LazyLock};
+
+use rastrum_math::nalgebra::Rotation3;
+use rastrum_math::{Axis, Matrix, Real, Rgb, Vec3};
+use rastrum_texture::{CubeMap, EnvironmentMap, TextureError};
+
+use crate::{prefilter, studio};
+
+/// An environment, blurred in advance for every roughness.
+#[derive(Debug)]
+pub struct EnvironmentLight {
+    map: EnvironmentMap,
+    /// The irradiance for each normal, divided by π.
+    pub(crate) diffuse: CubeMap,
+    /// The radiance around each mirror direction. Its levels run evenly from roughness 0 to 1.
+    pub(crate) specular: CubeMap,
+    pub(crate) mean: Rgb,
+}
+
+impl EnvironmentLight {
+    /// Blurs a map. That takes some tens of milliseconds, so keep the result.
+    pub fn new(map: EnvironmentMap) -> Result<Self, TextureError> {
+        let sharp = map.to_cube(map.resolution().next_power_of_two().clamp(16, 256))?;
+        Self::from_cube(map, &sharp, &prefilter::FINE)
+    }
+
+    fn from_cube(map: EnvironmentMap, sharp: &CubeMap, plan: &prefilter::Plan) -> Result<Self, TextureError> {
+        let mean = sharp.texels(usize::MAX).fold(Rgb::BLACK, |sum, (_, _, color)| sum + color.rgb()) / 6.0;
+        Ok(Self {
+            map,
+            diffuse: prefilter::diffuse(sharp, plan)?,
+            specular: prefilter::specular(sharp, plan)?,
+            mean,
+        })
+    }
+
+    /// The built-in studio: a grey room with soft boxes. It is made once, on first use.
+    pub fn studio() -> Arc<Self> {
+        static STUDIO: LazyLock<Arc<EnvironmentLight>> = LazyLock::new(|| {
+            let light = studio::cube().and_then(|cube| {
+                EnvironmentLight::from_cube(EnvironmentMap::Cube(cube.clone()), &cube, &prefilter::QUICK)
+            });
+            Arc::new(light.expect("the studio's sizes are valid"))
+        });
+        STUDIO.clone()
+    }
+
+    /// The map that it was made from.
+    pub fn map(&self) -> &EnvironmentMap {
+        &self.map
+    }
+}
+
+/// An [`EnvironmentLight`] as it stands in a scene.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// The light.
+    pub light: Arc<EnvironmentLight>,
+    /// Multiplies it.
+    pub intensity: f32,
+    to_map: Matrix<3, 3>,
+}
+
+impl Environment {
+    /// Stands the map's +Y along `up`, and turns it about that axis by `turn` radians.
+    pub fn new(light: Arc<EnvironmentLight>, intensity: f32, up: Axis, turn: f64) -> Self {
+        let to_world = Rotation3::from_axis_angle(&up.direction(), turn) * up.from_y_up();
+        Self { light, intensity, to_map: to_world.transpose().into() }
+    }
+
+    /// A direction of the world in the map's own axes.
+    #[inline(always)]
+    pub fn to_map<R: Real>(&self, direction: Vec3<R>) -> Vec3<R> {
+        self.to_map.times(direction.to_array()).into()
+    }
+}

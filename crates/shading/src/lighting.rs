@@ -1,0 +1,118 @@
+//! The lights of one frame, placed around the eye.
+
+use std::sync::Arc;
+
+use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
+use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
+
+use crate::shadow::PlacedShadow;
+use crate::{Environment, Light, LightKind, ShadowMap};
+
+/// Light as it reaches a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arrival<R = f32> {
+    /// The unit vector towards the light.
+    pub direction: Vec3<R>,
+    /// E: the intensity after fall-off.
+    pub intensity: Rgb<R>,
+}
+
+/// A light, measured from the eye.
+#[derive(Clone, Debug)]
+pub struct PlacedLight {
+    /// The direction of a directional light, or else the position.
+    place: Vec3,
+    is_directional: bool,
+    intensity: Rgb,
+    inverse_range_squared: f32,
+    /// A linear function of the direction that is 0 at the outer angle and 1 at the inner one.
+    cone: Option<(Vec3, f32)>,
+    shadow: Option<PlacedShadow>,
+}
+
+impl PlacedLight {
+    /// Places a light for points that are given as offsets from `eye`.
+    pub fn new(light: &Light, eye: &Point3<f64>, shadow: Option<Arc<ShadowMap>>) -> Self {
+        let (place, cone) = match *light.kind() {
+            LightKind::Directional { toward } => (*toward, None),
+            LightKind::Point { position } => (position - eye, None),
+            LightKind::Spot { position, axis, inner, outer } => {
+                let scale = 1.0 / (libm::cos(inner) - libm::cos(outer)).max(0.001);
+                (
+                    position - eye,
+                    Some(((*axis * -scale).cast::<f32>().into(), (-libm::cos(outer) * scale) as f32)),
+                )
+            }
+        };
+        Self {
+            place: place.cast::<f32>().into(),
+            is_directional: matches!(light.kind(), LightKind::Directional { .. }),
+            intensity: light.intensity(),
+            inverse_range_squared: light.range().map_or(0.0, |range| (1.0 / (range * range)) as f32),
+            cone,
+            shadow: shadow.map(|map| PlacedShadow::new(map, eye)),
+        }
+    }
+
+    /// The light that reaches a point if nothing is in the way, as `KHR_lights_punctual` defines it.
+    #[inline(always)]
+    pub fn arrival<R: Real>(&self, position: Vec3<R>) -> Arrival<R> {
+        if self.is_directional {
+            return Arrival { direction: self.place.broadcast(), intensity: self.intensity.broadcast() };
+        }
+        let offset = self.place.broadcast() - position;
+        let squared = offset.dot(offset).max(1e-30);
+        let (direction, mut strength) = (offset * squared.recip().sqrt(), squared.recip());
+        if self.inverse_range_squared > 0.0 {
+            strength = strength * (squared * self.inverse_range_squared).squared().complement().saturate();
+        }
+        if let Some((slope, offset)) = self.cone {
+            strength = strength * (direction.dot(slope.broadcast()) + offset).saturate().squared();
+        }
+        Arrival { direction, intensity: self.intensity.broadcast() * strength }
+    }
+
+    /// The light that reaches a surface past whatever casts shadows. `normal` is a unit vector.
+    #[inline(always)]
+    pub fn arrival_with_shadow<S: Simd>(
+        &self,
+        position: Vec3<Floats<S>>,
+        normal: Vec3<Floats<S>>,
+    ) -> Arrival<Floats<S>> {
+        let mut arrival = self.arrival(position);
+        if let Some(shadow) = &self.shadow {
+            arrival.intensity = arrival.intensity * shadow.visibility(position, normal);
+        }
+        arrival
+    }
+}
+
+/// All the light of a frame. Positions are offsets from the eye, along the world's axes.
+#[derive(Clone, Debug, Default)]
+pub struct Lighting {
+    /// The lights of no size.
+    pub lights: Vec<PlacedLight>,
+    /// A: light that is the same everywhere and from every side.
+    pub ambient: Rgb,
+    /// Light from a picture of the surroundings.
+    pub environment: Option<Environment>,
+    /// In an orthographic view, the direction to the eye.
+    parallel_view: Option<Vec3>,
+}
+
+impl Lighting {
+    /// No light yet, for a camera with this pose.
+    pub fn new(pose: &Isometry3<f64>, orthographic: bool) -> Self {
+        let parallel_view = orthographic.then(|| (pose * Vector3::z()).cast::<f32>().into());
+        Self { parallel_view, ..Self::default() }
+    }
+
+    /// The unit vector from a point towards the eye.
+    #[inline(always)]
+    pub fn view<R: Real>(&self, position: Vec3<R>) -> Vec3<R> {
+        match self.parallel_view {
+            Some(view) => view.broadcast(),
+            None => -position.normalize(),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Normals that are bent by a map.
+
+use rastrum_math::{Real, Rgb, Vec3, Vec4};
+
+/// The unit normal that a tangent-space normal map gives. `normal` is a unit vector, and `scale`
+/// multiplies the map's x and y.
+#[inline(always)]
+pub fn mapped_normal<R: Real>(normal: Vec3<R>, tangent: Vec4<R>, texel: Rgb<R>, scale: f32) -> Vec3<R> {
+    // The tangent's length is folded into x and y, which keeps its square root off the longest path.
+    let (along, length) = (tangent.xyz(), tangent.xyz().length().max(1e-15));
+    let (x, y) = ((texel.r - 0.5) * scale, (texel.g - 0.5) * scale * tangent.w);
+    (along * x + normal.cross(along) * y + normal * ((texel.b - 0.5) * length)).normalize()
+}
+
+/// The unit normal of a surface that is raised by a height, by Mikkelsen's (2010) surface gradient.
+///
+/// `steps` are any two independent steps along the surface, and `rises` the change in height over
+/// each. No tangents are needed, so it serves solid textures too.
+#[inline(always)]
+pub fn bump_normal<R: Real>(normal: Vec3<R>, steps: [Vec3<R>; 2], rises: [R; 2]) -> Vec3<R> {
+    let unit = (steps[0].length() + steps[1].length()).recip();
+    let (first, second) = (steps[0] * unit, steps[1] * unit);
+    let (across_first, across_second) = (second.cross(normal), normal.cross(first));
+    let area = first.dot(across_first);
+    let gradient = (across_first * rises[0] + across_second * rises[1]) * (unit / area);
+    Vec3::select(area.abs().greater(1e-9), normal - gradient, normal).normalize()
+}

@@ -1,0 +1,112 @@
+//! The terms of glTF's metallic-roughness model, as in Appendix B of its specification.
+
+use std::f32::consts::{FRAC_1_PI, PI, TAU};
+
+use rastrum_math::{Real, Rgb};
+
+use crate::Cosines;
+
+/// A surface as the model sees it, whichever workflow described it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Microfacets<R = f32> {
+    /// The albedo under the reflecting layer.
+    pub diffuse: Rgb<R>,
+    /// The reflectance at normal incidence.
+    pub f0: Rgb<R>,
+    /// The reflectance at grazing incidence.
+    pub f90: R,
+    /// The share of light that the layer keeps from `diffuse`, at normal incidence.
+    pub dielectric_f0: R,
+    /// Perceptual roughness.
+    pub roughness: R,
+}
+
+impl<R: Real> Microfacets<R> {
+    /// A dielectric with an index of refraction of 1.5, a metal, or a mix.
+    #[inline(always)]
+    pub fn metallic_roughness(base: Rgb<R>, metallic: R, roughness: R) -> Self {
+        Self::with_dielectric(base, metallic, roughness, Rgb::splat(0.04).broadcast(), 1.0.into())
+    }
+
+    /// The same, where the dielectric reflects `weight · f0` face on and `weight` at grazing angles.
+    #[inline(always)]
+    pub fn with_dielectric(base: Rgb<R>, metallic: R, roughness: R, f0: Rgb<R>, weight: R) -> Self {
+        Self {
+            diffuse: base * metallic.complement(),
+            f0: (f0 * weight).lerp(base, metallic),
+            f90: weight.lerp(1.0, metallic),
+            dielectric_f0: f0.peak() * weight,
+            roughness,
+        }
+    }
+
+    /// The older workflow of `KHR_materials_pbrSpecularGlossiness`.
+    #[inline(always)]
+    pub fn specular_glossiness(diffuse: Rgb<R>, specular: Rgb<R>, glossiness: R) -> Self {
+        Self {
+            diffuse: diffuse * specular.peak().complement().max(0.0),
+            f0: specular,
+            f90: 1.0.into(),
+            dielectric_f0: 0.0.into(),
+            roughness: glossiness.complement(),
+        }
+    }
+
+    /// The reflectance times `n·l`: `((1 − F) · diffuse / π + F · D · V) · n·l`.
+    #[inline(always)]
+    pub fn reflect(&self, cosines: &Cosines<R>) -> Rgb<R> {
+        let (nl, grazing) = (cosines.nl.max(0.0), schlick(cosines.vh));
+        let alpha = self.roughness.squared().max(2e-3);
+        let lobe = ggx(cosines.nh, alpha) * smith_visibility(nl, cosines.nv.abs(), alpha);
+        let entering = self.dielectric_f0.lerp(self.f90, grazing).complement();
+        self.diffuse * (entering * nl * FRAC_1_PI) + self.f0.lerp(Rgb::splat(self.f90), grazing) * (lobe * nl)
+    }
+
+    /// The reflection of an environment by the split-sum approximation, with Fdez-Agüera's (2019)
+    /// term for light that bounces more than once. `scale` and `bias` are the lobe's albedo split
+    /// by [`schlick`]; `irradiance` is divided by π.
+    #[inline(always)]
+    pub fn reflect_environment(&self, [scale, bias]: [R; 2], radiance: Rgb<R>, irradiance: Rgb<R>) -> Rgb<R> {
+        let single = self.f0 * scale + Rgb::splat(self.f90 * bias);
+        let lost = self.f0.lerp(Rgb::splat(self.f90), (1.0 / 21.0).into()) * (scale + bias).complement();
+        let multiple = single * lost / lost.complement();
+        let entering = (self.dielectric_f0 * scale + self.f90 * bias).complement();
+        single * radiance + (multiple + self.diffuse * entering) * irradiance
+    }
+}
+
+/// The reflectance at normal incidence of a dielectric in air: `((ior − 1) / (ior + 1))²`.
+pub fn f0_of_ior(ior: f32) -> f32 {
+    ((ior - 1.0) / (ior + 1.0)).squared()
+}
+
+/// Schlick's weight of the grazing reflectance: `(1 − cos θ)⁵`.
+#[inline(always)]
+pub fn schlick<R: Real>(cosine: R) -> R {
+    // The floor keeps the fifth power from being subnormal, which is slow.
+    let rest = cosine.complement().max(1e-4);
+    rest.squared().squared() * rest
+}
+
+/// D, the Trowbridge-Reitz distribution of normals: `α² / (π · ((n·h)² (α² − 1) + 1)²)`.
+#[inline(always)]
+pub fn ggx<R: Real>(nh: R, alpha: R) -> R {
+    alpha.squared() / ((nh.squared() * (alpha.squared() - 1.0) + 1.0).squared() * PI)
+}
+
+/// V, the height-correlated Smith shadowing term divided by `4 (n·l)(n·v)`.
+#[inline(always)]
+pub fn smith_visibility<R: Real>(nl: R, nv: R, alpha: R) -> R {
+    let (rough, smooth) = (alpha.squared(), alpha.squared().complement());
+    let sum = nl * (nv.squared() * smooth + rough).sqrt() + nv * (nl.squared() * smooth + rough).sqrt();
+    R::from(0.5) / sum.max(1e-6)
+}
+
+/// Sheen times `n·l`: Estevez and Kulla's distribution with Neubelt and Pettineo's visibility.
+#[inline(always)]
+pub fn sheen<R: Real>(cosines: &Cosines<R>, roughness: R) -> R {
+    let (nl, nv, sharpness) = (cosines.nl.max(0.0), cosines.nv.abs(), roughness.squared().max(0.005).recip());
+    let distribution =
+        (sharpness + 2.0) * cosines.nh.squared().complement().pow(sharpness * 0.5).max(1e-12) / TAU;
+    distribution * nl / ((nl + nv - nl * nv) * 4.0).max(1e-6)
+}

@@ -1,0 +1,154 @@
+//! The integrals of image-based lighting that can be taken in advance.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
+
+use rastrum_math::{Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_texture::{CubeMap, Lookups, Texture, TextureError};
+
+use crate::{Cosines, pbr};
+
+/// The last level of a specular cube, which has roughness 1.
+pub const ROUGHEST_LEVEL: usize = 6;
+
+/// How much work goes into an environment.
+pub struct Plan {
+    /// The side, and the samples per texel, of each specular level after the first.
+    specular: [(u32, usize); ROUGHEST_LEVEL],
+    /// The side of the diffuse cube, and of the cube that is summed for it.
+    diffuse: (u32, u32),
+}
+
+/// For photographs, which may have a sun in them.
+pub const FINE: Plan =
+    Plan { specular: [(128, 24), (64, 64), (32, 192), (16, 512), (16, 512), (16, 512)], diffuse: (16, 32) };
+
+/// For the studio, which is smooth.
+pub const QUICK: Plan =
+    Plan { specular: [(32, 6), (16, 20), (8, 48), (8, 48), (4, 64), (4, 64)], diffuse: (8, 8) };
+
+/// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
+#[inline(always)]
+fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
+    let (share, angle) = ((index as f32 + 0.5) / count as f32, (index as f32 * 0.618_034).fract() * TAU);
+    let cosine_squared = R::from(1.0 - share) / ((alpha.squared() - 1.0) * share + 1.0);
+    let sine = cosine_squared.complement().max(0.0).sqrt();
+    Vec3::new(sine * Real::cos(angle), sine * Real::sin(angle), cosine_squared.sqrt())
+}
+
+/// The cosine-weighted mean radiance around each normal.
+pub fn diffuse(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
+    #[inline(always)]
+    fn convolve<S: Simd>(
+        _: S,
+        source: &[(Vec3, f32, Rgba)],
+        normals: &[Vec3<Packet>],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        for (normal, color) in normals.iter().zip(colors) {
+            let mut sum = Rgba::splat(Floats::<S>::from(0.0));
+            for (direction, solid_angle, radiance) in source {
+                let weight = normal.load::<S>().dot(direction.scaled(*solid_angle).broadcast()).max(0.0);
+                sum = sum + radiance.rgb().with_alpha(1.0).broadcast() * weight;
+            }
+            *color = (sum / sum.a).store();
+        }
+    }
+    let source: Vec<_> = sharp.texels((sharp.side() / plan.diffuse.1).max(1).ilog2() as usize).collect();
+    CubeMap::from_directions(plan.diffuse.0, |normals, colors| {
+        dispatch!(SimdLevel::best(), simd => convolve(simd, &source, normals, colors));
+    })
+}
+
+/// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
+pub fn specular(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
+    let mut lookups = Lookups::new(SimdLevel::best());
+    let mut levels = sharp.first_level();
+    for (level, &(side, count)) in plan.specular.iter().enumerate() {
+        let alpha = ((level + 1) as f32 / ROUGHEST_LEVEL as f32).squared();
+        let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
+        let sample = |index| {
+            let half = half_vector(index, count, alpha);
+            // Each sample reads a mip level as wide as its share of the lobe (Křivánek and Colbert, 2008).
+            let solid_angle = 4.0 / (count as f32 * pbr::ggx(half.z, alpha));
+            (Vec3::new(0.0, 0.0, 1.0).reflect(half), 0.5 * Real::log2(solid_angle / texel_angle))
+        };
+        let samples: Vec<(Vec3, f32)> = (0..count).map(sample).filter(|(light, _)| light.z > 0.0).collect();
+        levels = levels.followed_by(CubeMap::from_directions(side.min(sharp.side()), |normals, colors| {
+            dispatch!(SimdLevel::best(), simd => sum_lobe(simd, sharp, &samples, &mut lookups, normals, colors));
+        })?);
+    }
+    Ok(levels)
+}
+
+#[inline(always)]
+fn sum_lobe<S: Simd>(
+    _: S,
+    sharp: &CubeMap,
+    samples: &[(Vec3, f32)],
+    lookups: &mut Lookups,
+    normals: &[Vec3<Packet>],
+    colors: &mut [Rgba<Packet>],
+) {
+    let levels: Vec<Packet> = samples.iter().map(|(_, level)| Packet::splat(level.round())).collect();
+    let (mut directions, mut texels) =
+        (Vec::with_capacity(samples.len()), vec![Rgba::default(); samples.len()]);
+    let total: f32 = samples.iter().map(|(light, _)| light.z).sum();
+    for (normal, color) in normals.iter().zip(colors) {
+        let normal = normal.load::<S>();
+        let tangent = Vec3::new(-normal.z, 0.0.into(), normal.x + 1e-12).normalize();
+        let bitangent = normal.cross(tangent);
+        directions.clear();
+        for (light, _) in samples {
+            directions
+                .push((tangent.scaled(light.x) + bitangent.scaled(light.y) + normal.scaled(light.z)).store());
+        }
+        lookups.sample_cube(sharp, &directions, &levels, &mut texels);
+        let mut sum = Rgba::splat(Floats::<S>::from(0.0));
+        for (texel, (light, _)) in texels.iter().zip(samples) {
+            sum = sum + texel.load().scaled(light.z / total);
+        }
+        *color = sum.store();
+    }
+}
+
+/// The directional albedo of the lobes, with `n·v` across and roughness down. Red and green are
+/// GGX's, split by Schlick's weight; blue is sheen's.
+pub fn albedo_table() -> &'static Texture {
+    const SIDE: usize = 2 * LANES;
+    static TABLE: LazyLock<Texture> = LazyLock::new(|| {
+        let at = |index: usize| (index as f32 + 0.5) / SIDE as f32;
+        let packet = |index: usize| {
+            let nv = Packet::from_fn(|lane| at(index * LANES % SIDE + lane));
+            dispatch!(SimdLevel::best(), simd => albedos(simd, &nv, at(index * LANES / SIDE)))
+        };
+        let packets: Vec<Rgb<Packet>> = (0..SIDE * SIDE / LANES).map(packet).collect();
+        let texel = |x: u32, y: u32| {
+            let index = y as usize * SIDE + x as usize;
+            packets[index / LANES].lane(index % LANES).with_alpha(1.0)
+        };
+        Texture::from_fn(SIDE as u32, SIDE as u32, texel).expect("the table's size is valid")
+    });
+    &TABLE
+}
+
+#[inline(always)]
+fn albedos<S: Simd>(_: S, nv: &Packet, roughness: f32) -> Rgb<Packet> {
+    const COUNT: usize = 89;
+    let (nv, alpha) = (nv.load::<S>(), roughness.squared());
+    let (normal, view) =
+        (Vec3::new(0.0, 0.0, 1.0).broadcast(), Vec3::new(nv.squared().complement().sqrt(), 0.0.into(), nv));
+    let mut sum = Rgb::splat(Floats::<S>::from(0.0));
+    for index in 0..COUNT {
+        let half = half_vector(index, COUNT, alpha).broadcast();
+        let (nl, vh) = (view.reflect(half).z.max(0.0), view.dot(half).max(0.0));
+        let lobe = pbr::smith_visibility(nl, nv, alpha.into()) * nl * vh * 4.0 / half.z;
+        // At α = 1 the samples are cosine-weighted, which suits the broad lobe of sheen.
+        let light = half_vector(index, COUNT, 1.0).broadcast();
+        let sheen = pbr::sheen(&Cosines::new(normal, light, view), roughness.into()) * PI / light.z;
+        sum = sum + Rgb::new(lobe * pbr::schlick(vh).complement(), lobe * pbr::schlick(vh), sheen);
+    }
+    let mean = sum.scaled(1.0 / COUNT as f32);
+    let excess = (mean.r + mean.g).max(1.0);
+    Rgb::new(mean.r / excess, mean.g / excess, mean.b.min(1.0)).store()
+}
