@@ -101,6 +101,14 @@ impl<R: Copy> Rgba<R> {
 }
 
 impl<R: Real> Rgba<R> {
+    /// From premultiplied alpha to straight, for colours within 0..=1. Alpha rises as far as it
+    /// must to carry the colour, so that a highlight on clear glass is not lost.
+    #[inline(always)]
+    pub fn unpremultiplied(self) -> Self {
+        let alpha = self.a.max(self.rgb().peak().min(1.0));
+        (self.rgb() * alpha.recip().masked(alpha.greater(0.5 / 255.0))).with_alpha(alpha)
+    }
+
     /// Encodes as 8-bit sRGB with linear alpha, packed with red in the lowest byte.
     #[inline(always)]
     pub fn to_packed_srgb8(self) -> R::Int {

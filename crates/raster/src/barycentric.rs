@@ -65,6 +65,21 @@ pub fn barycentrics(
     Vector3::new(sum - second - third, second, third) / sum
 }
 
+/// How many pixels each fragment lies from the nearest edge of its triangle.
+#[inline(always)]
+pub fn edge_distance<S: Simd>(at: &Barycentrics) -> Floats<S> {
+    let (weights, per_x, per_y) = (at.weights.load::<S>(), at.per_x.load::<S>(), at.per_y.load::<S>());
+    let mut nearest = Floats::from(f32::MAX);
+    for (weight, slope) in [
+        (weights.x, Vec2::new(per_x.x, per_y.x)),
+        (weights.y, Vec2::new(per_x.y, per_y.y)),
+        ((weights.x + weights.y).complement(), Vec2::new(per_x.x + per_x.y, per_y.x + per_y.y)),
+    ] {
+        nearest = (weight.abs() / slope.dot(slope).sqrt()).min(nearest);
+    }
+    nearest
+}
+
 /// Up to [`BATCH`] packets of fragments of one group, on their way to a fragment shader.
 #[derive(Clone, Debug)]
 pub struct Batch {

@@ -10,7 +10,8 @@ pub const TILE: usize = 64;
 /// The number of blocks in a tile.
 pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
-pub(crate) const BLOCKS_ACROSS: usize = TILE / 4;
+/// The number of blocks in a row of a tile.
+pub const BLOCKS_ACROSS: usize = TILE / 4;
 
 /// The ID where no triangle is.
 pub const NOTHING: i32 = i32::MAX;

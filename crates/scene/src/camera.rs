@@ -1,6 +1,21 @@
 //! Cameras.
 
-use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use rastrum_math::{Axis, Projection, ProjectionError, look_at};
+
+/// Why there is no such camera.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum CameraError {
+    #[error("the eye and the target must be finite and must not be the same point")]
+    NoDirection,
+    #[error("the camera's pose must be finite")]
+    Pose,
+    #[error("there is nothing to draw")]
+    NothingToFrame,
+    #[error(transparent)]
+    Projection(#[from] ProjectionError),
+}
 
 /// How a camera projects. Pixels are square unless intrinsics say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +39,25 @@ pub enum Lens {
     },
 }
 
+/// A vertical field of view of 30 degrees, which distorts little.
+impl Default for Lens {
+    fn default() -> Self {
+        Self::Perspective { fov: 30_f64.to_radians() }
+    }
+}
+
+impl Lens {
+    /// The projection for a picture of `size` pixels.
+    pub fn projection(&self, size: [u32; 2], near: f64, far: f64) -> Result<Projection, ProjectionError> {
+        let aspect = f64::from(size[0]) / f64::from(size[1]);
+        match *self {
+            Self::Perspective { fov } => Projection::perspective(fov, aspect, near, far),
+            Self::Orthographic { height } => Projection::orthographic(height, aspect, near, far),
+            Self::Intrinsics { focal, principal } => Projection::pinhole(focal, principal, size, near, far),
+        }
+    }
+}
+
 /// A point of view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
@@ -37,4 +71,54 @@ pub struct Camera {
     pub near: Option<f64>,
     /// The distance of the far plane. Without one, it is fitted to the scene.
     pub far: Option<f64>,
+}
+
+impl Camera {
+    /// A camera whose near and far planes are fitted to the scene.
+    pub fn new(pose: Isometry3<f64>, lens: Lens) -> Self {
+        Self { name: String::new(), pose, lens, near: None, far: None }
+    }
+
+    /// An upright camera at `eye` that looks at `target`.
+    pub fn look_at(eye: Point3<f64>, target: Point3<f64>, up: Axis, lens: Lens) -> Result<Self, CameraError> {
+        Ok(Self::new(look_at(&eye, &target, up).ok_or(CameraError::NoDirection)?, lens))
+    }
+
+    /// Where it is.
+    pub fn eye(&self) -> Point3<f64> {
+        self.pose.translation.vector.into()
+    }
+
+    /// The unit vector along which it looks.
+    pub fn forward(&self) -> Vector3<f64> {
+        self.pose * -Vector3::z()
+    }
+
+    /// The camera after a right-handed turn of `angle` radians about the `up` axis through `pivot`.
+    pub fn turned(&self, pivot: &Point3<f64>, up: Axis, angle: f64) -> Self {
+        let mut turned = self.clone();
+        turned
+            .pose
+            .append_rotation_wrt_point_mut(&UnitQuaternion::from_axis_angle(&up.direction(), angle), pivot);
+        turned
+    }
+
+    /// The projection for a picture of `size` pixels. A plane that the camera does not set is put
+    /// well clear of a scene that lies between the distances `span` along the view axis.
+    pub fn projection(
+        &self,
+        size: [u32; 2],
+        [nearest, farthest]: [f64; 2],
+    ) -> Result<Projection, CameraError> {
+        if !self.pose.to_homogeneous().iter().all(|value| value.is_finite()) {
+            return Err(CameraError::Pose);
+        }
+        let beyond = if farthest > 0.0 && farthest.is_finite() { 2.0 * farthest } else { 1.0 };
+        let far = self.far.unwrap_or(beyond.max(2.0 * self.near.unwrap_or_default()));
+        let near = self.near.unwrap_or(match self.lens {
+            Lens::Orthographic { .. } => 0.0,
+            _ => (nearest / 2.0).clamp(beyond * 1e-7, beyond).min(far.abs() / 2.0),
+        });
+        Ok(self.lens.projection(size, near, far)?)
+    }
 }

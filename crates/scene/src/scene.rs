@@ -1,19 +1,23 @@
 //! What one picture shows.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rastrum_geometry::Mesh;
-use rastrum_math::nalgebra::Affine3;
+use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
 use rastrum_math::{Aabb, Axis};
 use rastrum_shading::{Light, Material};
+use rayon::prelude::*;
 
-use crate::Camera;
+use crate::{Camera, Program};
 
 /// What gives an object its colours.
 #[derive(Clone, Debug)]
 pub enum Appearance {
     /// The built-in shaders, with these parameters.
     Material(Arc<Material>),
+    /// Shaders of the user's own.
+    Program(Program),
 }
 
 impl Appearance {
@@ -21,6 +25,7 @@ impl Appearance {
     pub fn material(&self) -> Option<&Arc<Material>> {
         match self {
             Self::Material(material) => Some(material),
+            Self::Program(_) => None,
         }
     }
 }
@@ -37,6 +42,12 @@ impl From<Material> for Appearance {
     }
 }
 
+impl From<Program> for Appearance {
+    fn from(program: Program) -> Self {
+        Self::Program(program)
+    }
+}
+
 /// A mesh in its place.
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -48,6 +59,26 @@ pub struct Object {
     pub transform: Affine3<f64>,
     /// What the ID buffer holds where the object is seen. 0 there means nothing.
     pub id: u32,
+}
+
+impl Object {
+    /// Sets the transform: scales the mesh, turns it about `rotation` by that vector's length in
+    /// radians, and moves its origin to `position`.
+    pub fn place(&mut self, position: Point3<f64>, rotation: Vector3<f64>, scale: f64) -> &mut Self {
+        let rigid = Isometry3::new(position.coords, rotation).to_homogeneous();
+        self.transform = Affine3::from_matrix_unchecked(rigid.prepend_scaling(scale));
+        self
+    }
+
+    /// Whether both show the same mesh, with the same material or shaders, in the same place.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same_appearance = match (&self.appearance, &other.appearance) {
+            (Appearance::Material(ours), Appearance::Material(theirs)) => Arc::ptr_eq(ours, theirs),
+            (Appearance::Program(ours), Appearance::Program(theirs)) => ours == theirs,
+            _ => false,
+        };
+        same_appearance && Arc::ptr_eq(&self.mesh, &other.mesh) && self.transform == other.transform
+    }
 }
 
 /// Objects, lights and cameras in one world. Change it freely between frames.
@@ -72,17 +103,33 @@ impl Scene {
         self.objects.push_mut(object)
     }
 
-    /// The smallest box around the finite vertices in use.
+    /// Builds the clusters of every mesh that has none yet, in parallel. Whatever needs them calls this.
+    pub fn prepare(&self) {
+        let mut seen = HashSet::new();
+        let meshes = self.objects.iter().map(|object| &object.mesh);
+        let unprepared: Vec<_> =
+            meshes.filter(|mesh| !mesh.has_clusters() && seen.insert(Arc::as_ptr(mesh))).collect();
+        unprepared.par_iter().for_each(|mesh| _ = mesh.clusters());
+    }
+
+    /// The largest dot product of a direction with any finite vertex in use, or −∞ if there is none.
+    pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
+        self.prepare();
+        self.objects.iter().fold(f64::NEG_INFINITY, |known, object| {
+            let along = object.transform.matrix().fixed_rows::<3>(0).tr_mul(direction);
+            if !along.iter().all(|value| value.is_finite()) {
+                return known;
+            }
+            let reach = object.mesh.reach(&along.xyz(), known - along.w);
+            if reach > known - along.w { reach + along.w } else { known }
+        })
+    }
+
+    /// The smallest box around the finite vertices in use. Vertex shaders are not run for it.
     pub fn bounds(&self) -> Aabb {
-        let of_object = |object: &Object| {
-            let positions = object.mesh.positions();
-            object
-                .mesh
-                .indices()
-                .iter()
-                .map(|&index| object.transform * positions[index as usize].cast())
-                .collect()
+        let side = |sign: f64| {
+            Point3::from([0, 1, 2].map(|axis| sign * self.reach(&Vector3::ith(axis, sign)) + 0.0))
         };
-        self.objects.iter().map(of_object).fold(Aabb::EMPTY, Aabb::union)
+        Aabb { min: side(-1.0), max: side(1.0) }
     }
 }

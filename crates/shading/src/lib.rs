@@ -22,6 +22,7 @@ pub mod classic;
 mod cosines;
 mod environment;
 mod error;
+mod ground;
 mod light;
 mod lighting;
 mod map;
@@ -38,6 +39,7 @@ pub use builtin::{MaterialShader, MipLevelShader, Overrides, mip_level_color};
 pub use cosines::Cosines;
 pub use environment::{Environment, EnvironmentLight};
 pub use error::ShadingError;
+pub use ground::GroundShadow;
 pub use light::{Light, LightKind};
 pub use lighting::{Arrival, Lighting, PlacedLight};
 pub use map::{Channel, ColorInput, ImageMap, Map, ScalarInput, ScaledMap};
@@ -48,4 +50,4 @@ pub use shader::{
     Transparency,
 };
 pub use shadow::ShadowMap;
-pub use tonemap::ToneMap;
+pub use tonemap::{ToneMap, expose_all};

@@ -81,9 +81,22 @@ impl ShaderScratch {
         Self { simd, lookups: Lookups::new(simd), texels: [Rgba::default(); BATCH] }
     }
 
-    /// The instruction set.
-    pub fn simd(&self) -> SimdLevel {
-        self.simd
+    /// Changes the instruction set.
+    pub fn set_simd(&mut self, simd: SimdLevel) {
+        if simd != self.simd {
+            *self = Self::new(simd);
+        }
+    }
+
+    /// The means for lookups outside a shader, and room for a batch of their colours.
+    pub fn lookups(&mut self) -> (&mut Lookups, &mut [Rgba<Packet>]) {
+        (&mut self.lookups, &mut self.texels)
+    }
+}
+
+impl Default for ShaderScratch {
+    fn default() -> Self {
+        Self::new(SimdLevel::best())
     }
 }
 

@@ -28,15 +28,24 @@ impl ToneMap {
 
     /// Multiplies colours by `exposure` and maps them, in place.
     pub fn apply_all(self, simd: SimdLevel, exposure: f32, colors: &mut [Rgba<Packet>]) {
-        dispatch!(simd, simd => self.apply_packets(simd, exposure, colors));
+        dispatch!(simd, simd => map_packets(simd, Some(self), exposure, colors));
     }
+}
 
-    #[inline(always)]
-    fn apply_packets<S: Simd>(self, _: S, exposure: f32, colors: &mut [Rgba<Packet>]) {
-        for color in colors {
-            let mapped = self.apply(color.load::<S>().rgb().scaled(exposure)).store();
-            (color.r, color.g, color.b) = (mapped.r, mapped.g, mapped.b);
-        }
+/// Multiplies colours by `exposure` in place, for output in linear light. NaN becomes 0.
+pub fn expose_all(simd: SimdLevel, exposure: f32, colors: &mut [Rgba<Packet>]) {
+    dispatch!(simd, simd => map_packets(simd, None, exposure, colors));
+}
+
+#[inline(always)]
+fn map_packets<S: Simd>(_: S, tone_map: Option<ToneMap>, exposure: f32, colors: &mut [Rgba<Packet>]) {
+    for color in colors {
+        let exposed = color.load::<S>().rgb().scaled(exposure);
+        let mapped = match tone_map {
+            Some(tone_map) => tone_map.apply(exposed),
+            None => exposed.clamp(0.0, 1e30),
+        };
+        (color.r, color.g, color.b) = (mapped.r.store(), mapped.g.store(), mapped.b.store());
     }
 }
 

@@ -23,6 +23,10 @@ impl<T: Copy> Packet<T> {
     }
 }
 
+// SAFETY: sixteen `f32`s are 64 bytes, so the alignment adds no padding.
+#[allow(unsafe_code)]
+unsafe impl bytemuck::NoUninit for Packet {}
+
 impl<T> Deref for Packet<T> {
     type Target = [T; LANES];
     #[inline(always)]

@@ -1,0 +1,44 @@
+//! A 3D renderer that needs no GPU, display or OpenGL. Its pictures are the same, byte for byte,
+//! on every machine.
+//!
+//! ```
+//! use rastrum::geometry::shapes;
+//! use rastrum::{Camera, Material, Renderer, Rgb, Scene, Settings};
+//!
+//! let mut scene = Scene::default();
+//! scene.add(shapes::icosphere(1.0, 3)?, Material::pbr(Rgb::new(0.8, 0.1, 0.1), 0.0, 0.3));
+//! let settings = Settings { size: [128, 128], ..Settings::default() };
+//! let camera = Camera::framing(&scene, settings.size)?;
+//!
+//! let mut renderer = Renderer::new();
+//! let picture = renderer.render(&scene, &camera, &settings)?.picture().expect("colour was asked for");
+//! assert_eq!((picture[(64, 64)][3], picture[(0, 0)][3]), (255, 0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate only composes the stages, which it re-exports. It works on rayon's current pool:
+//! call it inside `ThreadPool::install` to choose the number of threads.
+
+mod error;
+#[cfg(feature = "io")]
+mod files;
+mod frame;
+mod lights;
+mod pipeline;
+mod renderer;
+mod settings;
+
+pub use error::Error;
+#[cfg(feature = "io")]
+pub use files::load;
+pub use frame::Frame;
+pub use rastrum_geometry::{self as geometry, Mesh};
+#[cfg(feature = "io")]
+pub use rastrum_io as io;
+pub use rastrum_math::{self as math, Axis, Rgb, Rgba, SimdLevel, nalgebra};
+pub use rastrum_raster::{self as raster, Interpolation, Visibility};
+pub use rastrum_scene::{self as scene, Camera, Framing, Lens, Object, Program, Scene};
+pub use rastrum_shading::{self as shading, Light, Material, Overrides, Reflectance, ToneMap};
+pub use rastrum_texture::{self as texture, Filter};
+pub use renderer::Renderer;
+pub use settings::{Antialiasing, Background, Frequency, MAX_PICTURE_SIDE, Outputs, Settings, Surroundings};

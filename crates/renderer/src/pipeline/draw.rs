@@ -1,0 +1,199 @@
+//! An object as a pass draws it.
+
+use rastrum_geometry::{
+    CLUSTER_SIZE, PlainVertexShader, SurfaceVertexShader, Topology, Transforms, VertexInput, VertexStage,
+};
+use rastrum_math::{Packet, Triangles, Vec2};
+use rastrum_raster::{Cull, Group, ScreenTriangles};
+use rastrum_scene::{Appearance, Camera, Object, Scene};
+use rastrum_shading::{
+    FragmentStage, Material, MaterialShader, MipLevelShader, Overrides, Reflectance, Traits, Transparency,
+};
+
+use super::Pass;
+use crate::{Error, Frequency};
+
+/// Gives every triangle of a scene an ID. Each object starts on a whole cluster, so that an ID
+/// leads to its object in one step.
+#[derive(Default)]
+pub struct DrawList {
+    /// For each object, and once more for the end.
+    first_clusters: Vec<u32>,
+    objects_of_clusters: Vec<u32>,
+    /// For each object, the primitives of the objects just before it that have its ID.
+    pub primitives_before: Vec<u32>,
+}
+
+impl DrawList {
+    pub fn fill(&mut self, scene: &Scene) -> Result<(), Error> {
+        self.first_clusters.clear();
+        self.objects_of_clusters.clear();
+        self.primitives_before.clear();
+        let mut run = (0, 0);
+        for (index, object) in scene.objects.iter().enumerate() {
+            let first = self.objects_of_clusters.len();
+            let end = first + object.mesh.drawn_triangle_count().div_ceil(CLUSTER_SIZE);
+            if end * CLUSTER_SIZE >= i32::MAX as usize {
+                return Err(Error::TooManyTriangles);
+            }
+            self.first_clusters.push(first as u32);
+            self.objects_of_clusters.resize(end, index as u32);
+            let before = if run.0 == object.id { run.1 } else { 0 };
+            self.primitives_before.push(before);
+            run = (object.id, before + object.mesh.primitive_count() as u32);
+        }
+        self.first_clusters.push(self.objects_of_clusters.len() as u32);
+        scene.prepare();
+        Ok(())
+    }
+
+    pub fn cluster_count(&self) -> usize {
+        self.objects_of_clusters.len()
+    }
+
+    #[inline(always)]
+    pub fn group_of(&self, id: i32) -> Group {
+        let index = self.objects_of_clusters[id as usize / CLUSTER_SIZE] as usize;
+        let first_id = |object: usize| (self.first_clusters[object] as usize * CLUSTER_SIZE) as i32;
+        Group { index, ids: first_id(index)..first_id(index + 1) }
+    }
+}
+
+/// Distances along the view axis that the boxes of all objects lie between.
+pub fn span(scene: &Scene, camera: &Camera) -> [f64; 2] {
+    if camera.near.is_some() && camera.far.is_some() {
+        return [0.0; 2];
+    }
+    let (forward, eye) = (camera.forward(), camera.eye().coords);
+    scene.objects.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[nearest, farthest], object| {
+        let (bounds, along) =
+            (object.mesh.clusters().bounds(), object.transform.matrix().fixed_rows::<3>(0).tr_mul(&forward));
+        let middle = along.xyz().dot(&bounds.center().coords) + along.w - forward.dot(&eye);
+        let reach = along.xyz().abs().dot(&bounds.size()) / 2.0;
+        // There is no telling where a vertex shader puts its vertices.
+        let moves =
+            matches!(&object.appearance, Appearance::Program(program) if program.vertex().moves_vertices());
+        match (middle + reach).is_finite() {
+            true if moves => [0.0, farthest.max((middle.abs() + reach) * 100.0)],
+            true => [nearest.min(middle - reach), farthest.max(middle + reach)],
+            false => [nearest, farthest],
+        }
+    })
+}
+
+/// What one pass has worked out about an object.
+#[derive(Clone, Copy)]
+pub struct Draw {
+    pub object: usize,
+    pub first_id: i32,
+    pub traits: Traits,
+    pub cull: Cull,
+    transforms: Transforms,
+    is_plain: bool,
+    tangent_set: Option<usize>,
+}
+
+fn material_shader<'a>(pass: &Pass, object: &Object, material: &'a Material) -> MaterialShader<'a> {
+    let mesh = &object.mesh;
+    // glTF draws points and lines that have no normals unlit.
+    let unlit =
+        (mesh.topology() != Topology::Triangles && mesh.normals().is_none()).then_some(Reflectance::Unlit);
+    let overrides =
+        Overrides { reflectance: unlit.or(pass.settings.overrides.reflectance), ..pass.settings.overrides };
+    MaterialShader { material, overrides, vertex_colors: mesh.colors().is_some() }
+}
+
+impl Draw {
+    /// There is no draw for an object that the pass leaves out.
+    pub fn new(pass: &Pass, group: &Group) -> Result<Option<Self>, Error> {
+        let object = &pass.scene.objects[group.index];
+        let (mut traits, is_plain, tangent_set, casts_shadows) = match &object.appearance {
+            Appearance::Material(material) => {
+                material
+                    .validate()
+                    .map_err(|cause| Error::Material { name: material.name.clone(), cause })?;
+                let shader = material_shader(pass, object, material);
+                (shader.stage_traits(), shader.is_plain(), shader.tangent_set(), shader.casts_shadows())
+            }
+            Appearance::Program(program) => (program.fragment().stage_traits(), false, None, true),
+        };
+        let is_surface = object.mesh.topology() == Topology::Triangles;
+        if pass.casts_shadows && !(casts_shadows && is_surface) {
+            return Ok(None);
+        }
+        let shows_levels = pass.settings.mip_levels && object.appearance.material().is_some();
+        if !pass.outputs.any_color() || shows_levels {
+            (traits.transparency, traits.tone_mapped) = (Transparency::Opaque, false);
+        }
+        let transforms = pass.view.transforms(&object.transform);
+        let cull = match (traits.double_sided || pass.casts_shadows || !is_surface, transforms.is_mirrored())
+        {
+            (true, _) => Cull::None,
+            (false, true) => Cull::Front,
+            (false, false) => Cull::Back,
+        };
+        Ok(Some(Self {
+            object: group.index,
+            first_id: group.ids.start,
+            traits,
+            cull,
+            transforms,
+            is_plain,
+            tangent_set,
+        }))
+    }
+
+    pub fn vertex_input<'a>(&self, pass: &Pass<'a>) -> VertexInput<'a> {
+        let (mesh, settings) = (&*pass.scene.objects[self.object].mesh, pass.settings);
+        let width =
+            if mesh.topology() == Topology::Points { settings.point_size } else { settings.line_width };
+        VertexInput {
+            mesh,
+            transforms: self.transforms,
+            first_id: self.first_id,
+            flat: settings.frequency == Frequency::Flat && mesh.topology() == Topology::Triangles,
+            tangent_set: self.tangent_set,
+            stroke_radius: Vec2::from(settings.size.map(|side| width / side as f32)),
+        }
+    }
+
+    pub fn vertex_stage<'a>(&self, pass: &Pass<'a>) -> &'a dyn VertexStage {
+        match &pass.scene.objects[self.object].appearance {
+            Appearance::Program(program) => program.vertex(),
+            Appearance::Material(_) if self.is_plain => &PlainVertexShader,
+            Appearance::Material(_) => &SurfaceVertexShader,
+        }
+    }
+
+    /// Whether [`vertex_stage`](Self::vertex_stage)'s varyings start with the position and the normal.
+    pub fn has_standard_varyings(&self, pass: &Pass) -> bool {
+        pass.scene.objects[self.object].appearance.material().is_some()
+    }
+
+    pub fn with_fragment_stage(&self, pass: &Pass, for_color: bool, run: impl FnOnce(&dyn FragmentStage)) {
+        let object = &pass.scene.objects[self.object];
+        match &object.appearance {
+            Appearance::Program(program) => run(program.fragment()),
+            Appearance::Material(material) if for_color && pass.settings.mip_levels => {
+                run(&MipLevelShader(material))
+            }
+            Appearance::Material(material) => run(&material_shader(pass, object, material)),
+        }
+    }
+
+    /// Takes triangles through the vertex shader, the clipper and set-up. Returns their greatest nearness.
+    pub fn set_up(
+        &self,
+        pass: &Pass,
+        triangles: &[Packet<i32>],
+        scratch: &mut Vec<Triangles>,
+        output: &mut Vec<ScreenTriangles>,
+    ) -> f32 {
+        let mut rasterizer = pass.rasterizer;
+        rasterizer.cull = self.cull;
+        scratch.clear();
+        self.vertex_stage(pass).project(rasterizer.simd, &self.vertex_input(pass), triangles, scratch);
+        pass.volume.clip_all(rasterizer.simd, scratch);
+        rasterizer.set_up(scratch, output)
+    }
+}
