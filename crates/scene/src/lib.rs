@@ -33,9 +33,9 @@ mod program;
 mod scene;
 
 pub use animation::{Animation, Easing, Property, Track};
+pub use camera::{Camera, CameraError, Lens};
 pub use camera::{Camera, Lens};
 pub use choice::Choice;
-pub use camera::{Camera, CameraError, Lens};
 pub use error::ModelError;
 pub use framing::Framing;
 pub use model::{Model, Part, Shape, Skin, Stage};
