@@ -26,7 +26,7 @@ impl Triangulator {
     /// The n − 2 triangles of a polygon with n corners, as positions in its list of corners.
     ///
     /// They wind as the polygon does. It may be concave and need not be quite flat. Where corners are
-    /// repeated or in line, some triangles have no area.
+    /// repeated or in line, some triangles have no area. A tangled outline takes quadratic time.
     pub fn triangulate(&mut self, corners: impl IntoIterator<Item = Point3<f64>>) -> &[[u32; 3]] {
         let mut first = None;
         self.offsets.clear();

@@ -10,11 +10,12 @@ fn tangents_point_along_u_and_bitangents_up_the_image() {
 
 #[test]
 fn tangents_agree_with_the_derivatives_of_a_torus() {
-    let torus = shapes::torus(2.0, 0.5, 64, 32).unwrap();
+    // Large enough for several threads, whose borders must not split a vertex.
+    let torus = shapes::torus(2.0, 0.5, 128, 64).unwrap();
     let generated = torus.with_generated_tangents(0).unwrap();
     assert_eq!(generated.indices(), torus.indices());
     let mut pairs = generated.tangents().unwrap().iter().zip(torus.tangents().unwrap());
-    assert!(pairs.all(|(made, exact)| (made - exact).norm() < 0.06));
+    assert!(pairs.all(|(made, exact)| (made - exact).norm() < 0.03));
 }
 
 #[test]
