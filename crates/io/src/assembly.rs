@@ -9,6 +9,8 @@ use rastrum_scene::{Model, Part, Transform, Trs};
 use rastrum_shading::Material;
 use rayon::prelude::*;
 
+use crate::Cause;
+
 /// Where to put the origin of a mesh before its positions are narrowed to `f32`.
 ///
 /// Only a mesh that lies far from the file's origin gets another, so that most keep their numbers.
@@ -19,6 +21,15 @@ pub(crate) fn origin_for(bounds: Aabb) -> Vector3<f64> {
     let is_far =
         !bounds.is_empty() && center.amax() > FAR * bounds.size().max() && center.amax() < f32::MAX.into();
     if is_far { center } else { Vector3::zeros() }
+}
+
+/// Refuses a face so large that cutting it up could take minutes, since that is quadratic at worst.
+pub(crate) fn check_face(corners: usize) -> Result<(), Cause> {
+    const MAX_CORNERS: usize = 16384;
+    if corners > MAX_CORNERS {
+        return Err(Cause::invalid(format!("a face has {corners} corners, and the limit is {MAX_CORNERS}")));
+    }
+    Ok(())
 }
 
 /// Adds a node that draws parts whose positions are measured from `origin`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rastrum_shading::Material;
 
-use super::map::file_name;
+use super::map::{file_name, unescaped};
 use super::material::{Definition, Slot};
 use crate::Cause;
 use crate::context::Context;
@@ -24,7 +24,7 @@ pub(super) fn materials(
     let mut is_complete = !libraries.is_empty();
     let (mut names_seen, mut paths_seen) = (BTreeSet::new(), BTreeSet::new());
     for name in libraries.into_iter().flat_map(library_names).filter(|&name| names_seen.insert(name)) {
-        let outcome = context.assets.find(name, None).and_then(|path| {
+        let outcome = context.assets.find(&unescaped(name), None).and_then(|path| {
             if paths_seen.insert(path.clone()) {
                 let bytes = context.read_asset(name, &path)?;
                 parse(&text::decode(&bytes), &path, used, &mut definitions, context);

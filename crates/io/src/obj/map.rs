@@ -47,6 +47,11 @@ pub(super) fn file_name(written: &str) -> &str {
     written[..end].trim().trim_matches('"')
 }
 
+/// Some exporters put a backslash before each space in a name.
+pub(super) fn unescaped(name: &str) -> String {
+    name.replace("\\ ", " ")
+}
+
 impl MapStatement {
     /// Reads what follows the keyword. Options may stand before and after the name.
     pub fn parse(line: &str) -> Option<Self> {
@@ -69,7 +74,7 @@ impl MapStatement {
                 end = end.min(before);
             }
         }
-        map.file = file_name(&line[start..end]).into();
+        map.file = unescaped(file_name(&line[start..end]));
         (!map.file.is_empty()).then_some(map)
     }
 

@@ -7,7 +7,7 @@ use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 use rayon::prelude::*;
 
 use crate::Cause;
-use crate::assembly::{decode_colors, flipped_uv, usable_normal};
+use crate::assembly::{check_face, decode_colors, flipped_uv, usable_normal};
 use crate::context::Context;
 use crate::text::{self, Fault, Words, quoted};
 
@@ -167,8 +167,9 @@ impl Parser<'_> {
                 Ok(group) => group as u32,
                 Err(_) => words.word().eq_ignore_ascii_case(b"on").into(),
             })),
-            b"curv" | b"surf" => context.warn("free-form curves and surfaces are left out"),
-            _ => {}
+            // These change nothing in a picture of polygons.
+            b"vp" | b"usemap" | b"mg" | b"lod" | b"bevel" | b"shadow_obj" | b"trace_obj" => {}
+            other => context.warn(format_args!("statements that start with {} are left out", quoted(other))),
         }
         Ok(())
     }
@@ -202,6 +203,9 @@ impl Parser<'_> {
             self.chunk.corners.truncate(start);
             let is_last = self.words.remaining().is_empty();
             return if is_last { Err(self.words.fault("the file ends within an element")) } else { Ok(()) };
+        }
+        if topology == Topology::Triangles {
+            check_face(end - start).map_err(|cause| Fault::new(self.words.offset(), cause))?;
         }
         match self.chunk.statements.last_mut() {
             Some(Statement::Elements { topology: same, corners_each, corners })

@@ -7,7 +7,7 @@ use super::table::{Columns, Row, Table};
 use super::values::Values;
 use super::vertices::{ALPHA, BLUE, GREEN, RED, color_scale};
 use crate::Cause;
-use crate::assembly::{decode_colors, flipped_uv};
+use crate::assembly::{check_face, decode_colors, flipped_uv};
 use crate::context::Context;
 use crate::text::Fault;
 
@@ -57,6 +57,7 @@ impl Faces {
                 run.triangles.push([vertex(a, count)?, vertex(b, count)?, vertex(c, count)?]);
                 &[[0, 1, 2]]
             } else {
+                check_face(indices.len())?;
                 indices.iter().try_for_each(|&index| vertex(index, positions.len()).map(drop))?;
                 let triangles =
                     triangulator.triangulate(indices.iter().map(|&index| positions[index as usize].cast()));

@@ -86,7 +86,8 @@ pub(super) fn png_encoder<W: Write>(
     encoder.set_color(color);
     encoder.set_depth(depth);
     encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
-    encoder.set_filter(Filter::Paeth);
+    // The other filters save a twentieth of the size, and take up to half as long again.
+    encoder.set_filter(Filter::Up);
     encoder
 }
 

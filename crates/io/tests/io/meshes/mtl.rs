@@ -72,6 +72,7 @@ fn the_pbr_extension_asks_for_pbr() {
 fn libraries_and_images_are_found_however_they_are_spelled() {
     for library in [
         "MY FILE.MTL",
+        "my\\ file.mtl",
         ".\\my file.mtl",
         "other.mtl my file.mtl",
         "\"other.mtl\" \"my file.mtl\" # both",

@@ -130,6 +130,22 @@ fn a_file_of_many_chunks_keeps_its_order() {
 }
 
 #[test]
+fn unknown_statements_are_named_once() {
+    let loaded = read("a.obj", format!("{TRIANGLE}surf 0 1 0 1\nsurf 0 2 0 2\nf 1 2 3"));
+    assert_eq!(loaded.warnings, ["statements that start with \"surf\" are left out"]);
+}
+
+#[test]
+fn a_face_has_a_limit_on_its_corners() {
+    let face = |corners| format!("{TRIANGLE}f{}", " 1".repeat(corners));
+    assert_eq!(areas(&read("a.obj", face(16384))).len(), 16382);
+    assert_eq!(
+        error("a.obj", face(16385)),
+        "a.obj: line 4: a face has 16385 corners, and the limit is 16384"
+    );
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     let faults = [
         "f 1 2 4",
