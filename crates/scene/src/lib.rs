@@ -34,13 +34,11 @@ mod scene;
 
 pub use animation::{Animation, Easing, Property, Track};
 pub use camera::{Camera, CameraError, Lens};
-pub use camera::{Camera, Lens};
 pub use choice::Choice;
 pub use error::ModelError;
 pub use framing::Framing;
 pub use model::{Model, Part, Shape, Skin, Stage};
 pub use node::{Node, Transform, Trs};
 pub use pose::Pose;
-pub use pose::{Choice, Pose};
 pub use program::Program;
 pub use scene::{Appearance, Object, Scene};
