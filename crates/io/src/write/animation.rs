@@ -7,8 +7,8 @@ use png::{BitDepth, ColorType};
 use super::picture::{png_encoder, png_error};
 use super::{OutputFormat, check_size, invalid};
 
-/// The GIF palette is fitted to one pixel in this many.
-const PALETTE_SAMPLING: i32 = 10;
+/// About how many visible pixels a GIF palette is fitted to. With far fewer, it misses whole hues.
+const PALETTE_SAMPLES: usize = 30_000;
 
 /// Writes an endless loop one frame at a time, and keeps none of them.
 ///
@@ -107,7 +107,8 @@ impl<W: Write> AnimationWriter<W> {
 fn gif_frame([width, height]: [u32; 2], rgba: &[u8], delay: u16) -> gif::Frame<'static> {
     let rounded = |&[r, g, b, a]: &[u8; 4]| if a < 128 { [0; 4] } else { [r, g, b, 255] };
     let mut pixels: Vec<_> = rgba.as_chunks().0.iter().map(rounded).collect();
+    let step = (pixels.iter().filter(|pixel| pixel[3] != 0).count() / PALETTE_SAMPLES).clamp(1, 30);
     let frame =
-        gif::Frame::from_rgba_speed(width as u16, height as u16, pixels.as_flattened_mut(), PALETTE_SAMPLING);
+        gif::Frame::from_rgba_speed(width as u16, height as u16, pixels.as_flattened_mut(), step as i32);
     gif::Frame { delay, dispose: gif::DisposalMethod::Background, ..frame }
 }

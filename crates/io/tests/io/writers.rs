@@ -102,6 +102,18 @@ fn animations_keep_their_frames_and_their_pace() {
 }
 
 #[test]
+fn a_gif_of_many_colours_is_transparent_only_where_the_picture_is() {
+    let picture = RgbaImage::from_fn(200, 200, |x, y| {
+        [x as u8, y as u8, 0, if (x, y) == (9, 9) { 99 } else { 199 }].into()
+    });
+    let decoded = round_trip(OutputFormat::Gif, [200, 200], &picture).into_rgba8();
+    for (read, written) in decoded.pixels().zip(picture.pixels()) {
+        assert_eq!(read[3], if written[3] < 128 { 0 } else { 255 });
+        assert!(read[3] == 0 || (0..3).all(|channel| read[channel].abs_diff(written[channel]) < 32));
+    }
+}
+
+#[test]
 fn every_format_reports_bad_sizes_and_a_full_disk() {
     for &format in OutputFormat::PICTURES {
         for (size, bytes) in [([0, 0], 0), ([2, 2], 15), ([u32::MAX; 2], 4)] {
