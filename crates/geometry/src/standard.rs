@@ -2,11 +2,19 @@
 
 use rastrum_math::{PlainVaryings, Real, SurfaceVaryings, Vec4};
 
-use crate::{Transforms, Vertex, VertexShader};
+use crate::{Transforms, Vertex, VertexShader, VertexStage};
 
 /// Leaves vertices where they are, and passes on every attribute.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SurfaceVertexShader;
+
+impl SurfaceVertexShader {
+    /// The shader behind `dyn`, as compiled in this crate.
+    #[inline(never)]
+    pub fn stage() -> &'static dyn VertexStage {
+        &Self
+    }
+}
 
 impl VertexShader for SurfaceVertexShader {
     type Varyings = SurfaceVaryings;
@@ -24,6 +32,14 @@ impl VertexShader for SurfaceVertexShader {
 /// Leaves vertices where they are, and passes on only their position and normal.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlainVertexShader;
+
+impl PlainVertexShader {
+    /// The shader behind `dyn`, as compiled in this crate.
+    #[inline(never)]
+    pub fn stage() -> &'static dyn VertexStage {
+        &Self
+    }
+}
 
 impl VertexShader for PlainVertexShader {
     type Varyings = PlainVaryings;

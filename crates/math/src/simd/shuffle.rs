@@ -8,9 +8,9 @@ impl<S: Simd> Floats<S> {
     /// `table[index]` in each lane, for a table of 16 values. Indices wrap.
     #[inline(always)]
     pub fn lookup(table: &[f32], index: Ints<S>) -> Self {
-        let (table, index) = (Self::from_slice(table).0.to_array(), index.0.to_array());
+        let (table, index) = (&table[..LANES], index.0.to_array());
         #[cfg(target_arch = "x86_64")]
-        if let Some(found) = x86::lookup::<S>(table, index) {
+        if let Some(found) = x86::lookup::<S>(Self::from_slice(table).0.to_array(), index) {
             return Self::from_slice(&found);
         }
         Packet::<f32>::from_fn(|lane| table[index[lane] as usize % LANES]).load()

@@ -7,7 +7,8 @@ use rastrum_math::{Packet, Triangles, Vec2};
 use rastrum_raster::{Cull, Group, ScreenTriangles};
 use rastrum_scene::{Appearance, Camera, Object, Scene};
 use rastrum_shading::{
-    FragmentStage, Material, MaterialShader, MipLevelShader, Overrides, Reflectance, Traits, Transparency,
+    FragmentShader, FragmentStage, Material, MaterialShader, MipLevelShader, Overrides, Reflectance, Traits,
+    Transparency,
 };
 
 use super::Pass;
@@ -113,7 +114,7 @@ impl Draw {
                     .validate()
                     .map_err(|cause| Error::Material { name: material.name.clone(), cause })?;
                 let shader = material_shader(pass, object, material);
-                (shader.stage_traits(), shader.is_plain(), shader.tangent_set(), shader.casts_shadows())
+                (shader.traits(), shader.is_plain(), shader.tangent_set(), shader.casts_shadows())
             }
             Appearance::Program(program) => (program.fragment().stage_traits(), false, None, true),
         };
@@ -160,8 +161,8 @@ impl Draw {
     pub fn vertex_stage<'a>(&self, pass: &Pass<'a>) -> &'a dyn VertexStage {
         match &pass.scene.objects[self.object].appearance {
             Appearance::Program(program) => program.vertex(),
-            Appearance::Material(_) if self.is_plain => &PlainVertexShader,
-            Appearance::Material(_) => &SurfaceVertexShader,
+            Appearance::Material(_) if self.is_plain => PlainVertexShader::stage(),
+            Appearance::Material(_) => SurfaceVertexShader::stage(),
         }
     }
 
@@ -177,7 +178,7 @@ impl Draw {
             Appearance::Material(material) if for_color && pass.settings.mip_levels => {
                 run(&MipLevelShader(material))
             }
-            Appearance::Material(material) => run(&material_shader(pass, object, material)),
+            Appearance::Material(material) => run(material_shader(pass, object, material).as_stage()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Running the shaders over a tile's fragments, batch by batch.
 
-use rastrum_geometry::{PlainVertexShader, Topology, VertexStage};
+use rastrum_geometry::{PlainVertexShader, Topology};
 use rastrum_math::{
     BATCH, Barycentrics, Corners, Floats, LANES, Mask, Packet, PlainVaryings, Real, Rgb, Rgba, Simd, Staged,
     Triangles, Vec2, Vec3, Vec4, dispatch, varyings,
@@ -130,7 +130,7 @@ impl Shader {
         }
         if pass.outputs.normals && !draw.has_standard_varyings(pass) {
             let (input, triangles) = (draw.vertex_input(pass), self.batch.triangles());
-            PlainVertexShader.shade_triangles(
+            PlainVertexShader::stage().shade_triangles(
                 simd,
                 &input,
                 triangles,

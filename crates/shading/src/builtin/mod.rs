@@ -13,8 +13,8 @@ use self::inputs::{Inputs, Values};
 pub use self::mip_level::{MipLevelShader, mip_level_color};
 use crate::error::not_negative;
 use crate::{
-    AlphaMode, FragmentShader, Fragments, Map, Material, Pass, Reflectance, ShadingError, Traits,
-    Transparency,
+    AlphaMode, FragmentShader, FragmentStage, Fragments, Map, Material, Pass, Reflectance, ShadingError,
+    Traits, Transparency,
 };
 
 /// Choices that stand above those of every material.
@@ -55,6 +55,12 @@ impl<'a> MaterialShader<'a> {
     /// The material as it is, without vertex colours.
     pub fn new(material: &'a Material) -> Self {
         Self { material, overrides: Overrides::default(), vertex_colors: false }
+    }
+
+    /// The shader behind `dyn`. Going through here compiles it once, in this crate, not in each user's.
+    #[inline(never)]
+    pub fn as_stage(&self) -> &dyn FragmentStage {
+        self
     }
 
     fn reflectance(&self) -> Reflectance {
