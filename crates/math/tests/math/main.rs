@@ -1,0 +1,12 @@
+//! The math crate, tested alone.
+
+mod color;
+mod lanes;
+mod projection;
+mod transform;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
