@@ -1,11 +1,11 @@
 //! Small groups of neighbouring triangles, which are culled and ordered as one.
 
 use rastrum_math::nalgebra::{Point3, Vector3};
-use rastrum_math::{Aabb, Floats, Ints, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
 use rayon::prelude::*;
 
 use crate::fetch::Assembled;
-use crate::{Mesh, Topology, morton};
+use crate::{Mesh, Primitives, Topology, morton};
 
 /// The number of triangles in a cluster; the last of a mesh may have fewer.
 pub const CLUSTER_SIZE: usize = 64;
@@ -28,8 +28,7 @@ pub(crate) struct Group {
 /// A mesh's triangles in clusters. Get them from [`Mesh::clusters`].
 #[derive(Debug)]
 pub struct Clusters {
-    /// Triangle numbers, padded with −1.
-    order: Vec<Packet<i32>>,
+    order: Vec<Primitives>,
     pub(crate) groups: Vec<Group>,
     bounds: Aabb,
 }
@@ -51,11 +50,11 @@ impl Clusters {
     }
 
     fn in_order(mesh: &Mesh, count: usize, triangle: impl Fn(usize) -> i32 + Sync) -> Self {
-        let mut order = vec![Packet::splat(-1); count.div_ceil(LANES)];
-        let group = |(group, packets): (usize, &mut [Packet<i32>])| {
-            let slots = packets.iter_mut().flat_map(|packet| &mut packet.0);
-            for (slot, index) in slots.zip(group * LANES * CLUSTER_SIZE..count) {
-                *slot = triangle(index);
+        let mut order = vec![Primitives::default(); count.div_ceil(LANES)];
+        let group = |(group, packets): (usize, &mut [Primitives])| {
+            for (packet, first) in packets.iter_mut().zip((group * LANES * CLUSTER_SIZE..).step_by(LANES)) {
+                packet.numbers =
+                    Packet::from_fn(|lane| if first + lane < count { triangle(first + lane) } else { -1 });
             }
             dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets))
         };
@@ -85,9 +84,9 @@ impl Clusters {
         self.order.is_empty()
     }
 
-    /// The numbers of a cluster's triangles, padded with −1.
+    /// A cluster's triangles.
     #[inline]
-    pub fn triangles(&self, cluster: usize) -> &[Packet<i32>] {
+    pub fn triangles(&self, cluster: usize) -> &[Primitives] {
         &self.order[cluster * PACKETS..self.order.len().min((cluster + 1) * PACKETS)]
     }
 
@@ -109,17 +108,16 @@ impl Clusters {
 
 impl Group {
     #[inline(always)]
-    fn new<S: Simd>(_: S, mesh: &Mesh, order: &[Packet<i32>]) -> Self {
+    fn new<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) -> Self {
         let mut group = Self::default();
-        for (lane, packets) in order.chunks(PACKETS).enumerate() {
+        for (lane, packets) in order.chunks_mut(PACKETS).enumerate() {
             let (mut min, mut max) =
                 ([Floats::<S>::from(f32::INFINITY); 3], [Floats::<S>::from(f32::NEG_INFINITY); 3]);
             let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
             let mut sum = normals[0];
-            for (triangles, normal) in packets.iter().zip(&mut normals) {
-                let numbers = triangles.load::<S>();
-                let assembled =
-                    Assembled::new(mesh, Ints::select(numbers.less(0), triangles[0].into(), numbers));
+            for (triangles, normal) in packets.iter_mut().zip(&mut normals) {
+                *triangles = Primitives::new::<S>(mesh, &triangles.numbers);
+                let assembled = Assembled::<S>::new(mesh, triangles);
                 for position in assembled.positions {
                     let finite = position.x.abs().less(f32::INFINITY)
                         & position.y.abs().less(f32::INFINITY)
@@ -169,20 +167,15 @@ impl Mesh {
         if limit(clusters.bounds) <= known {
             return known;
         }
-        let (per_primitive, halves) =
-            (self.topology().indices_per_primitive(), self.drawn_triangle_count() / self.primitive_count());
         let visit = |best: f64, cluster: usize| {
             if limit(clusters.bounds_of(cluster)) <= best {
                 return best;
             }
-            let triangles = clusters
+            let vertices = clusters
                 .triangles(cluster)
                 .iter()
-                .flat_map(|packet| packet.0)
-                .filter(|&triangle| triangle >= 0);
-            let vertices = triangles.flat_map(|triangle| {
-                &self.indices()[triangle as usize / halves * per_primitive..][..per_primitive]
-            });
+                .flat_map(|packet| &packet.vertices)
+                .flat_map(|corner| &corner.0);
             let reaches =
                 vertices.map(|&vertex| direction.dot(&self.positions()[vertex as usize].coords.cast()));
             reaches.filter(|reach| reach.is_finite()).fold(best, f64::max)

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Ints, Real, Rgba, Simd, Vec2, Vec3, Vec4, gather4};
 
-use crate::{Mesh, Topology, Vertex};
+use crate::{Mesh, Primitives, Vertex};
 
 /// Sixteen triangles: the vertex and the position at each of their corners.
 pub struct Assembled<S: Simd> {
@@ -23,22 +23,11 @@ fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
 }
 
 impl<S: Simd> Assembled<S> {
-    /// Lines and points give two triangles each, with no area until they are widened.
     #[inline(always)]
-    pub fn new(mesh: &Mesh, triangles: Ints<S>) -> Self {
-        let start = match mesh.topology() {
-            Topology::Triangles => triangles + triangles + triangles,
-            Topology::Lines => triangles & !1,
-            Topology::Points => triangles >> 1,
-        };
-        let [a, b, c, _] = gather4(mesh.indices.padded().unwrap_or_default(), start);
-        let [a, b, c] = [a.to_bits(), b.to_bits(), c.to_bits()];
-        let vertices = match mesh.topology() {
-            Topology::Triangles => [a, b, c],
-            Topology::Lines => [a, b, Ints::select((triangles & 1).equals(0), b, a)],
-            Topology::Points => [a; 3],
-        };
-        let values = mesh.positions.padded().unwrap_or_default();
+    pub fn new(mesh: &Mesh, primitives: &Primitives) -> Self {
+        let [a, b, c] = &primitives.vertices;
+        let (vertices, values) =
+            ([a.load(), b.load(), c.load()], mesh.positions.padded().unwrap_or_default());
         Self {
             vertices,
             positions: [vec3(values, vertices[0]), vec3(values, vertices[1]), vec3(values, vertices[2])],

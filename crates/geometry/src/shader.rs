@@ -1,12 +1,12 @@
 //! Vertex shaders, and the stage that runs them.
 
 use rastrum_math::{
-    Corners, Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Triangles, Varyings, Vec2, Vec3, Vec4,
+    Corners, Floats, Ints, LANES, Real, Rgba, Simd, SimdLevel, Triangles, Varyings, Vec2, Vec3, Vec4,
     dispatch,
 };
 
 use crate::fetch::Assembled;
-use crate::{Mesh, Topology, Transforms};
+use crate::{Mesh, Primitives, Topology, Transforms};
 
 /// A vertex in its mesh's own coordinates.
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +98,7 @@ impl<'a> VertexInput<'a> {
         &self,
         _: S,
         shader: &V,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         output: &mut Vec<Triangles>,
         mut varyings: Option<&mut Corners>,
     ) {
@@ -106,8 +106,7 @@ impl<'a> VertexInput<'a> {
         let flat = self.flat || mesh.normals().is_none();
         let tangent_set = self.tangent_set.filter(|_| mesh.tangents().is_none());
         for (packet, triangles) in triangles.iter().enumerate() {
-            let triangles = triangles.load::<S>();
-            let assembled = Assembled::new(mesh, triangles);
+            let (assembled, triangles) = (Assembled::new(mesh, triangles), triangles.numbers.load::<S>());
             let mut corners = [Vec4::splat(Floats::<S>::from(0.0)); 3];
             if V::MOVES_VERTICES || varyings.is_some() {
                 let normal = if flat { Some(assembled.face_normal()) } else { None };
@@ -140,8 +139,6 @@ impl<'a> VertexInput<'a> {
 }
 
 /// A [`VertexShader`] behind `dyn`: it chooses the instruction set once per batch.
-///
-/// `triangles` are numbers of the mesh's triangles. A negative one leaves its lane empty.
 pub trait VertexStage: Send + Sync {
     /// See [`VertexShader::MOVES_VERTICES`].
     fn moves_vertices(&self) -> bool;
@@ -151,7 +148,7 @@ pub trait VertexStage: Send + Sync {
         &self,
         simd: SimdLevel,
         input: &VertexInput,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         output: &mut Vec<Triangles>,
     );
 
@@ -160,7 +157,7 @@ pub trait VertexStage: Send + Sync {
         &self,
         simd: SimdLevel,
         input: &VertexInput,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         output: &mut Vec<Triangles>,
         varyings: &mut Corners,
     );
@@ -175,7 +172,7 @@ impl<V: VertexShader> VertexStage for V {
         &self,
         simd: SimdLevel,
         input: &VertexInput,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         output: &mut Vec<Triangles>,
     ) {
         dispatch!(simd, simd => input.run(simd, self, triangles, output, None));
@@ -185,7 +182,7 @@ impl<V: VertexShader> VertexStage for V {
         &self,
         simd: SimdLevel,
         input: &VertexInput,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         output: &mut Vec<Triangles>,
         varyings: &mut Corners,
     ) {

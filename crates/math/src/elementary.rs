@@ -7,9 +7,11 @@ use crate::{Integer, Real};
 /// Evaluates a polynomial whose coefficients start with the constant term.
 #[inline(always)]
 pub fn polynomial<R: Real, const N: usize>(x: R, coefficients: [f32; N]) -> R {
-    let mut sum = R::from(coefficients[N - 1]);
-    for index in 1..N {
-        sum = sum * x + coefficients[N - 1 - index];
+    // Pairs of terms first (Estrin's scheme), which halves the chain of operations that wait for each other.
+    let mut sum =
+        if N % 2 == 1 { R::from(coefficients[N - 1]) } else { x * coefficients[N - 1] + coefficients[N - 2] };
+    for pair in (0..(N - 1) / 2).rev() {
+        sum = sum * (x * x) + (x * coefficients[2 * pair + 1] + coefficients[2 * pair]);
     }
     sum
 }

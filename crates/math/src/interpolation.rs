@@ -171,7 +171,7 @@ pub struct Barycentrics {
     pub offsets: Packet<i32>,
     /// See `offsets`.
     pub first: usize,
-    /// Whether all offsets are 0.
+    /// Whether every fragment is in triangle `first`. The offsets then mean nothing.
     pub uniform: bool,
     /// The lanes whose triangle faces the eye.
     pub front_facing: u16,

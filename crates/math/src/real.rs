@@ -38,6 +38,8 @@ pub trait Real:
     fn equals(self, other: impl Into<Self>) -> Self::Mask;
     /// `yes` where the mask is set, else `no`.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Whether the mask is set anywhere. Use it only to skip work that would change no lane.
+    fn any(mask: Self::Mask) -> bool;
     /// The absolute value.
     fn abs(self) -> Self;
     /// The square root.
@@ -194,6 +196,11 @@ impl Real for f32 {
     #[inline(always)]
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn any(mask: bool) -> bool {
+        mask
     }
 
     #[inline(always)]

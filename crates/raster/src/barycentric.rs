@@ -5,8 +5,8 @@
 
 use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
 use rastrum_math::{
-    BATCH, Barycentrics, Corners, Floats, Ints, LANES, Mask, Packet, Real, Simd, SimdLevel, Triangles, Vec2,
-    Vec3, Vec4, dispatch,
+    BATCH, Barycentrics, Corners, Floats, Ints, LANES, Mask, Packet, Real, Simd, SimdLevel, Stream,
+    Triangles, Vec2, Vec3, Vec4, dispatch,
 };
 
 use crate::grid::BLOCKS_ACROSS;
@@ -85,9 +85,12 @@ pub fn edge_distance<S: Simd>(at: &Barycentrics) -> Floats<S> {
 pub struct Batch {
     /// Triangle numbers, listed so that those of any packet lie within 16 places.
     triangles: [Packet<i32>; BATCH],
+    /// The same as IDs, with room to write past the end.
+    listed: Stream<i32, { (BATCH + 1) * LANES }>,
     triangle_count: usize,
     /// The triangles that face the eye.
     front_facing: [u16; BATCH],
+    mirrored: bool,
     planes: Corners<3>,
     pixels: [Packet<i32>; BATCH],
     fragments: [Barycentrics; BATCH],
@@ -98,8 +101,10 @@ impl Default for Batch {
     fn default() -> Self {
         Self {
             triangles: [Packet::splat(0); BATCH],
+            listed: Stream::default(),
             triangle_count: 0,
             front_facing: [0; BATCH],
+            mirrored: false,
             planes: Corners::default(),
             pixels: [Packet::splat(0); BATCH],
             fragments: [Barycentrics::default(); BATCH],
@@ -110,21 +115,37 @@ impl Default for Batch {
 
 impl Batch {
     /// Starts a batch with the `chosen` packets, and lists their triangles, numbered from `first_id`.
-    pub fn start(&mut self, simd: SimdLevel, packets: &[FragmentPacket], chosen: &[u32], first_id: i32) {
+    /// Returns whether that list differs from the last batch's, and so needs [`set_up`](Self::set_up).
+    pub fn start(
+        &mut self,
+        simd: SimdLevel,
+        packets: &[FragmentPacket],
+        chosen: &[u32],
+        first_id: i32,
+    ) -> bool {
+        let before = (self.triangle_count, self.triangles[0][0]);
         dispatch!(simd, simd => self.list_triangles(simd, packets, chosen, first_id));
+        self.triangle_count > 1 || before != (1, self.triangles[0][0])
     }
 
     #[inline(always)]
     fn list_triangles<S: Simd>(&mut self, _: S, packets: &[FragmentPacket], chosen: &[u32], first_id: i32) {
         // A packet reuses the triangle that was listed last, which is all that large triangles need.
         let (mut count, mut last) = (0_usize, -1);
-        let mut listed = [0; (BATCH + 1) * LANES];
+        let listed = &mut self.listed.0;
         self.len = chosen.len();
         for ((&packet, at), pixels) in
             chosen.iter().zip(&mut self.fragments[..self.len]).zip(&mut self.pixels)
         {
             let packet = &packets[packet as usize];
             let ids = packet.ids.load::<S>();
+            *pixels = packet.pixels;
+            if ids.equals(packet.ids[0]).all() {
+                count += usize::from(packet.ids[0] != last);
+                last = packet.ids[0];
+                (listed[count - 1], at.first, at.uniform) = (last, count - 1, true);
+                continue;
+            }
             let mut waiting = !ids.equals(last).bits();
             let mut offsets = Ints::<S>::from(0);
             at.first = count - usize::from(waiting != u16::MAX);
@@ -151,7 +172,7 @@ impl Batch {
                 count += waiting.count_ones() as usize;
                 last = packet.ids[waiting.ilog2() as usize];
             }
-            (at.offsets, at.uniform, *pixels) = (offsets.store(), count - at.first == 1, packet.pixels);
+            (at.offsets, at.uniform) = (offsets.store(), false);
         }
         Ints::<S>::from(last).write(&mut listed[count..]);
         self.triangle_count = count;
@@ -167,10 +188,10 @@ impl Batch {
         &self.triangles[..self.triangle_count.div_ceil(LANES)]
     }
 
-    /// Works out each fragment's weights, from the batch's triangles in clip space.
+    /// Takes the batch's triangles in clip space.
     ///
     /// `origin` is the tile's. With `mirrored`, clockwise triangles count as facing the eye.
-    pub fn locate(
+    pub fn set_up(
         &mut self,
         rasterizer: &Rasterizer,
         origin: [i32; 2],
@@ -180,10 +201,13 @@ impl Batch {
     ) {
         // Measuring from the middle of the tile keeps the products small.
         let middle = Vec2::from(origin.map(|at| (at + TILE as i32 / 2) as f32 + 0.5));
-        dispatch!(rasterizer.simd, simd => {
-            self.set_planes(simd, rasterizer.size(), middle, triangles, interpolation, mirrored);
-            self.evaluate_planes(simd, mirrored);
-        });
+        self.mirrored = mirrored;
+        dispatch!(rasterizer.simd, simd => self.set_planes(simd, rasterizer.size(), middle, triangles, interpolation));
+    }
+
+    /// Works out each fragment's weights.
+    pub fn locate(&mut self, simd: SimdLevel) {
+        dispatch!(simd, simd => self.evaluate_planes(simd));
     }
 
     #[inline(always)]
@@ -194,19 +218,18 @@ impl Batch {
         middle: Vec2,
         triangles: &[Triangles],
         interpolation: Interpolation,
-        mirrored: bool,
     ) {
         for (index, packet) in triangles.iter().enumerate() {
             let planes = planes(packet.load::<S>(), size, middle, interpolation);
             let [a, b, c] = packet.load::<S>();
             let (a, b, c) = (Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w));
-            self.front_facing[index] = ((b - a).cross(c - a).dot(a).greater(0.0) ^ mirrored).bits();
+            self.front_facing[index] = ((b - a).cross(c - a).dot(a).greater(0.0) ^ self.mirrored).bits();
             self.planes.set_raw(index * LANES, planes);
         }
     }
 
     #[inline(always)]
-    fn evaluate_planes<S: Simd>(&mut self, _: S, mirrored: bool) {
+    fn evaluate_planes<S: Simd>(&mut self, _: S) {
         for (at, pixels) in self.fragments[..self.len].iter_mut().zip(&self.pixels) {
             let (lane, block) = (pixels.load::<S>(), pixels.load::<S>() >> 2);
             let x = ((block & (TILE as i32 - 4)) | (lane & 3)) - TILE as i32 / 2;
@@ -222,7 +245,7 @@ impl Batch {
             at.weights = weights.store();
             at.per_x = ((per_x - weights * sum.x) * scale).store();
             at.per_y = ((per_y - weights * sum.y) * scale).store();
-            at.front_facing = (denominator.less(0.0) ^ mirrored).bits();
+            at.front_facing = (denominator.less(0.0) ^ self.mirrored).bits();
         }
     }
 

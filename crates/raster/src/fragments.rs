@@ -121,6 +121,18 @@ impl Fragments {
         planes: &[Plane; N],
         group_of: &impl Fn(i32) -> Group,
     ) {
+        let (first, mut is_uniform) = (planes[0].ids[0], Mask::<S>::from(true));
+        for plane in planes {
+            is_uniform = is_uniform & plane.ids.load::<S>().equals(first);
+        }
+        if is_uniform.all() {
+            if first != NOTHING {
+                let piece =
+                    Piece { packet: 0, start: 0, pixels: u16::MAX, covered: [u16::MAX; MAX_SAMPLES], layer };
+                self.enqueue::<S>(group_of(first).index, block, first.into(), piece);
+            }
+            return;
+        }
         let mut waiting = [0; N];
         for (waiting, plane) in waiting.iter_mut().zip(planes) {
             *waiting = plane.ids.load::<S>().less(NOTHING).bits();

@@ -1,6 +1,6 @@
 //! Fragments that cannot go straight into the Z-buffer, since they may let others show through.
 
-use rastrum_math::{Floats, Ints, Mask, Simd, dispatch};
+use rastrum_math::{Floats, Ints, Mask, Real, Simd, dispatch};
 
 use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::scan::{Hit, scan};
@@ -111,7 +111,7 @@ impl Layers {
         // Empty lanes keep the plane's depth, so that sorting moves a layer as a whole where it can.
         for sample in 0..N {
             let ids = Ints::select(covered[sample], ids[sample], NOTHING.into());
-            let depth = rastrum_math::Real::max(depth[sample], f32::MIN);
+            let depth = depth[sample].max(f32::MIN);
             stack.planes.push(Plane { depth: depth.store(), ids: ids.store() });
             stack.taken[sample] = bits[sample];
         }
@@ -120,29 +120,39 @@ impl Layers {
 
     /// Orders the fragments at every sample from near to far.
     pub fn sort(&mut self, tile: &Tile) {
-        dispatch!(tile.simd, simd => self.sort_with(simd, tile.samples.count()));
+        self.networks.resize(KEPT_NETWORKS + 1, Vec::new());
+        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => self.sort_with::<_, N>(simd)));
     }
 
     /// Batcher's merge exchange: its comparisons are the same for any data, so lanes sort side by side.
     #[inline(always)]
-    fn sort_with<S: Simd>(&mut self, _: S, samples: usize) {
+    fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
         for stack in &mut self.stacks {
-            let len = stack.planes.len() / samples;
+            let layers = stack.planes.as_chunks_mut::<N>().0;
             // Networks for small stacks are kept, and all deeper stacks share the last slot.
-            let slot = len.min(KEPT_NETWORKS);
-            self.networks.resize(KEPT_NETWORKS + 1, Vec::new());
-            if slot == KEPT_NETWORKS || self.networks[slot].is_empty() {
-                merge_exchange(len, &mut self.networks[slot]);
+            let network = &mut self.networks[layers.len().min(KEPT_NETWORKS)];
+            if layers.len() >= KEPT_NETWORKS || (network.is_empty() && layers.len() > 1) {
+                merge_exchange(layers.len(), network);
             }
-            for &(front, back) in &self.networks[slot] {
-                for sample in 0..samples {
-                    let (front, back) = (front as usize * samples + sample, back as usize * samples + sample);
-                    let (first, second) = (&stack.planes[front], &stack.planes[back]);
+            for &(front, back) in &*network {
+                for sample in 0..N {
+                    let (first, second) = (&layers[front as usize][sample], &layers[back as usize][sample]);
                     let (first_depth, first_ids) = (first.depth.load::<S>(), first.ids.load::<S>());
                     let (second_depth, second_ids) = (second.depth.load::<S>(), second.ids.load::<S>());
-                    let swap = first.is_hidden_by(second_depth, second_ids);
-                    stack.planes[front].overwrite(swap, second_depth, second_ids);
-                    stack.planes[back].overwrite(swap, first_depth, first_ids);
+                    let swap = Ints::select(
+                        first.is_hidden_by(second_depth, second_ids),
+                        first_ids ^ second_ids,
+                        0.into(),
+                    );
+                    let nearer = Plane {
+                        depth: first_depth.max(second_depth).store(),
+                        ids: (first_ids ^ swap).store(),
+                    };
+                    let further = Plane {
+                        depth: first_depth.min(second_depth).store(),
+                        ids: (second_ids ^ swap).store(),
+                    };
+                    (layers[front as usize][sample], layers[back as usize][sample]) = (nearer, further);
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! Finding the samples that a triangle covers in a tile, block by block.
 
-use rastrum_math::{Floats, Ints, Mask, Simd, Vec2, set_bits};
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, Vec2, set_bits};
 
 use crate::grid::{BLOCKS_ACROSS, SUBPIXEL_BITS};
-use crate::{Samples, ScreenTriangles, TILE};
+use crate::{BLOCKS, Samples, ScreenTriangles, TILE};
 
 /// One triangle in one block, at each of `N` samples.
 pub struct Hit<S: Simd, const N: usize> {
@@ -14,49 +14,73 @@ pub struct Hit<S: Simd, const N: usize> {
     pub depth: [Floats<S>; N],
 }
 
-/// A pixel (x, y) of the tile has sample `s` inside the edge if `a·x + b·y > threshold[s]`.
-#[derive(Clone, Copy)]
-struct Edge<const N: usize> {
-    a: i32,
-    b: i32,
-    threshold: [i32; N],
+/// One edge of each of 16 triangles. A pixel (x, y) of the tile has its sample `s` inside the
+/// edge if `a·x + b·y > thresholds[s]`.
+struct Edges<const N: usize> {
+    a: Packet<i32>,
+    b: Packet<i32>,
+    thresholds: [Packet<i32>; N],
+    /// The same for any sample of the block whose first pixel is (x, y).
+    block_threshold: Packet<i32>,
 }
 
-impl<const N: usize> Edge<N> {
-    /// The ends are in sub-pixels from the tile's corner.
+impl<const N: usize> Edges<N> {
+    /// The edge function at a sample needs 48 bits, but whole pixels step it by multiples of 256,
+    /// so its low eight never matter. The products are taken in parts, to drop those exactly.
     #[inline(always)]
-    fn new(from: Vec2<i32>, to: Vec2<i32>) -> Self {
-        let (a, b) = (from.y - to.y, to.x - from.x);
-        // A sample exactly on the edge is inside if that is a left edge (a > 0) or a top one.
-        let owns_its_samples = (i64::from(a) << 32) + i64::from(b) > 0;
-        let at_corner = i64::from(owns_its_samples)
-            - 1
-            - i64::from(a) * i64::from(from.x)
-            - i64::from(b) * i64::from(from.y);
-        // Further away than this, an edge has the whole tile on one side.
-        let at_corner = at_corner.clamp(-(1 << 38), 1 << 38);
-        let mut threshold = [0; N];
-        for (threshold, [x, y]) in threshold.iter_mut().zip(Samples::of_count(N).positions()) {
-            // Whole pixels step the function by multiples of 256, so its low bits never matter.
-            let value =
-                (at_corner + i64::from(a) * i64::from(*x) + i64::from(b) * i64::from(*y)) >> SUBPIXEL_BITS;
-            *threshold = !(value as i32);
+    fn new<S: Simd>(from: &Vec2<Packet<i32>>, to: &Vec2<Packet<i32>>, origin: [i32; 2]) -> Self {
+        let (a, b) = (from.y.load::<S>() - to.y.load(), to.x.load::<S>() - from.x.load());
+        let (x, y) = (
+            (origin[0] << SUBPIXEL_BITS) - from.x.load::<S>(),
+            (origin[1] << SUBPIXEL_BITS) - from.y.load::<S>(),
+        );
+        let (high, low) = ([a >> SUBPIXEL_BITS, b >> SUBPIXEL_BITS], [a & 255, b & 255]);
+        let whole =
+            a * (x >> SUBPIXEL_BITS) + b * (y >> SUBPIXEL_BITS) + high[0] * (x & 255) + high[1] * (y & 255);
+        // That wraps only for an edge so far away that the whole tile is on one side of it.
+        const FAR: f32 = 1.5 * (1 << 30) as f32;
+        let estimate = (a.to_float() * x.to_float() + b.to_float() * y.to_float()) * (1.0 / 256.0);
+        let whole = Ints::select(estimate.abs().less(FAR), whole, estimate.clamp(-FAR, FAR).to_int());
+        // A sample exactly on the edge is inside only if that is a left edge (a > 0) or a top one.
+        let owns_its_samples = Ints::select(a.equals(0), b, a).greater(0);
+        let fraction =
+            low[0] * (x & 255) + low[1] * (y & 255) - Ints::select(owns_its_samples, 0.into(), 1.into());
+
+        let (mut thresholds, mut lowest) = ([Packet::splat(0); N], Ints::from(i32::MAX));
+        for (threshold, &[right, down]) in thresholds.iter_mut().zip(Samples::of_count(N).positions()) {
+            let value = whole
+                + high[0] * right
+                + high[1] * down
+                + ((fraction + low[0] * right + low[1] * down) >> SUBPIXEL_BITS);
+            (*threshold, lowest) = ((value ^ -1).store(), lowest.min(value ^ -1));
         }
-        Self { a, b, threshold }
+        Self {
+            a: a.store(),
+            b: b.store(),
+            thresholds,
+            block_threshold: (lowest - (a.max(0) + b.max(0)) * 3).store(),
+        }
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Ints<S> {
-        x * self.a + y * self.b
-    }
-
-    /// Whether the blocks whose first pixels are at (x, y) may have a sample inside.
-    #[inline(always)]
-    fn touches<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Mask<S> {
-        let lowest = self.threshold.into_iter().min().unwrap_or_default();
-        self.at(x, y).greater(lowest - 3 * (self.a.max(0) + self.b.max(0)))
+    fn at<S: Simd>(&self, lane: usize, x: Ints<S>, y: Ints<S>) -> Ints<S> {
+        x * self.a[lane] + y * self.b[lane]
     }
 }
+
+/// For each column of blocks, the columns of its pixels; then the same for rows.
+static PIXELS: [[(Packet<i32>, Packet); BLOCKS_ACROSS]; 2] = {
+    let mut table = [[(Packet::splat(0), Packet::splat(0.0)); BLOCKS_ACROSS]; 2];
+    let mut index = 0;
+    while index < 2 * BLOCKS_ACROSS * LANES {
+        let (axis, block, lane) =
+            (index / (BLOCKS_ACROSS * LANES), index / LANES % BLOCKS_ACROSS, index % LANES);
+        let pixel = 4 * block + (lane >> (2 * axis)) % 4;
+        (table[axis][block].0.0[lane], table[axis][block].1.0[lane]) = (pixel as i32, pixel as f32);
+        index += 1;
+    }
+    table
+};
 
 /// Calls `visit` for each block of the tile at `origin` that a triangle may cover.
 #[inline(always)]
@@ -65,7 +89,6 @@ pub fn scan<S: Simd, const N: usize>(
     triangles: &[ScreenTriangles],
     mut visit: impl FnMut(Hit<S, N>),
 ) {
-    let (lane_x, lane_y) = (Ints::<S>::lane_numbers() & 3, Ints::<S>::lane_numbers() >> 2);
     let last = BLOCKS_ACROSS as i32 - 1;
     for packet in triangles {
         let (left, top) = (packet.min.x.load::<S>() - origin[0], packet.min.y.load::<S>() - origin[1]);
@@ -74,55 +97,52 @@ pub fn scan<S: Simd, const N: usize>(
         if live == 0 {
             continue;
         }
-        let (left, top) = ((left >> 2).max(0).store(), (top >> 2).max(0).store());
-        let (right, bottom) = ((right >> 2).min(last).store(), (bottom >> 2).min(last).store());
-        for lane in set_bits(live) {
-            let [a, b, c] = packet.corners.each_ref().map(|corner| {
-                Vec2::new(
-                    corner.x[lane] - (origin[0] << SUBPIXEL_BITS),
-                    corner.y[lane] - (origin[1] << SUBPIXEL_BITS),
-                )
-            });
-            let edges = [Edge::<N>::new(a, b), Edge::new(b, c), Edge::new(c, a)];
-            let anchor = packet.anchor.lane(lane) - Vec2::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5);
-            let (slope, anchor_depth) = (packet.depth_slope.lane(lane), packet.anchor_depth[lane]);
-            let (left, top, right, bottom) = (left[lane], top[lane], right[lane], bottom[lane]);
-            let is_small = (right - left) | (bottom - top) < 2;
+        let (left, top) = ((left >> 2).max(0), (top >> 2).max(0));
+        let (width, height) = ((right >> 2).min(last) - left, (bottom >> 2).min(last) - top);
+        let boxes = (left | top << 8 | width << 16 | height << 24).store();
+        let [a, b, c] = &packet.corners;
+        let edges = [
+            Edges::<N>::new::<S>(a, b, origin),
+            Edges::new::<S>(b, c, origin),
+            Edges::new::<S>(c, a, origin),
+        ];
+        let anchor = (packet.anchor.load::<S>()
+            - Vec2::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5).broadcast())
+        .store();
+        // Each triangle's numbers are broadcast from memory, which is cheaper than from a register.
+        let (edges, anchor, boxes) = std::hint::black_box((&edges, &anchor, &boxes));
 
+        for lane in set_bits(live) {
+            let [left, top, width, height] = boxes[lane].to_le_bytes().map(usize::from);
             // The box is walked in cells of 4×4 blocks, so that one test picks a cell's blocks.
-            let (mut cell_x, mut cell_y) = (left, top);
+            let (mut across, mut down) = (0, 0);
             loop {
-                let mut blocks = first_blocks(right - cell_x + 1, bottom - cell_y + 1);
-                if !is_small {
-                    let (x, y) = ((lane_x + cell_x) << 2, (lane_y + cell_y) << 2);
-                    blocks &=
-                        (edges[0].touches(x, y) & edges[1].touches(x, y) & edges[2].touches(x, y)).bits();
+                let (cell_x, cell_y) = (left + across, top + down);
+                let mut blocks = [0x1111, 0x3333, 0x7777, 0xffff][(width - across).min(3)]
+                    & u16::MAX >> (12 - 4 * (height - down).min(3));
+                if width | height > 1 {
+                    let (x, y) = (
+                        (PIXELS[0][0].0.load::<S>() + cell_x as i32) << 2,
+                        (PIXELS[1][0].0.load::<S>() + cell_y as i32) << 2,
+                    );
+                    blocks &= (edges[0].at(lane, x, y).greater(edges[0].block_threshold[lane])
+                        & edges[1].at(lane, x, y).greater(edges[1].block_threshold[lane])
+                        & edges[2].at(lane, x, y).greater(edges[2].block_threshold[lane]))
+                    .bits();
                 }
                 for bit in set_bits(blocks) {
-                    let (block_x, block_y) = (cell_x + bit as i32 % 4, cell_y + bit as i32 / 4);
-                    let (x, y) = (lane_x + 4 * block_x, lane_y + 4 * block_y);
-                    let values = [edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y)];
-                    let center = (x.to_float() - anchor.x) * slope.x
-                        + (y.to_float() - anchor.y) * slope.y
-                        + anchor_depth;
-                    let (mut covered, mut depth) = ([Mask::from(false); N], [center; N]);
-                    for (sample, &[across, down]) in Samples::of_count(N).positions().iter().enumerate() {
-                        covered[sample] = values[0].greater(edges[0].threshold[sample])
-                            & values[1].greater(edges[1].threshold[sample])
-                            & values[2].greater(edges[2].threshold[sample]);
-                        if [across, down] != [128, 128] {
-                            let offset =
-                                Vec2::new((across - 128) as f32, (down - 128) as f32).scaled(1.0 / 256.0);
-                            depth[sample] = center + slope.dot(offset);
-                        }
-                    }
-                    let block = (block_y as usize * BLOCKS_ACROSS + block_x as usize) % crate::BLOCKS;
-                    visit(Hit { block, id: packet.ids[lane].into(), covered, depth });
+                    visit(hit(
+                        packet,
+                        edges,
+                        anchor,
+                        lane,
+                        (cell_y + bit / 4) * BLOCKS_ACROSS + cell_x + bit % 4,
+                    ));
                 }
-                cell_x += 4;
-                if cell_x > right {
-                    (cell_x, cell_y) = (left, cell_y + 4);
-                    if cell_y > bottom {
+                across += 4;
+                if across > width {
+                    (across, down) = (0, down + 4);
+                    if down > height {
                         break;
                     }
                 }
@@ -131,8 +151,31 @@ pub fn scan<S: Simd, const N: usize>(
     }
 }
 
-/// The bits of a cell's first columns and rows.
 #[inline(always)]
-fn first_blocks(columns: i32, rows: i32) -> u16 {
-    ((((1_u32 << columns.min(4)) - 1) * 0x1111) & ((1 << (4 * rows.min(4))) - 1)) as u16
+fn hit<S: Simd, const N: usize>(
+    packet: &ScreenTriangles,
+    edges: &[Edges<N>; 3],
+    anchor: &Vec2<Packet>,
+    lane: usize,
+    block: usize,
+) -> Hit<S, N> {
+    let block = block % BLOCKS;
+    let (x, y) = (&PIXELS[0][block % BLOCKS_ACROSS], &PIXELS[1][block / BLOCKS_ACROSS]);
+    let (slope, column, row) = (packet.depth_slope.lane(lane), x.0.load::<S>(), y.0.load::<S>());
+    let center = (x.1.load::<S>() - anchor.x[lane]) * slope.x
+        + (y.1.load::<S>() - anchor.y[lane]) * slope.y
+        + packet.anchor_depth[lane];
+    let values =
+        [edges[0].at(lane, column, row), edges[1].at(lane, column, row), edges[2].at(lane, column, row)];
+    let (mut covered, mut depth) = ([Mask::from(false); N], [center; N]);
+    for (sample, &[right, down]) in Samples::of_count(N).positions().iter().enumerate() {
+        covered[sample] = values[0].greater(edges[0].thresholds[sample][lane])
+            & values[1].greater(edges[1].thresholds[sample][lane])
+            & values[2].greater(edges[2].thresholds[sample][lane]);
+        if [right, down] != [128, 128] {
+            depth[sample] =
+                center + slope.dot(Vec2::new((right - 128) as f32, (down - 128) as f32).scaled(1.0 / 256.0));
+        }
+    }
+    Hit { block, id: packet.ids[lane].into(), covered, depth }
 }

@@ -32,10 +32,13 @@ pub fn blinn_phong<R: Real>(cosines: &Cosines<R>, exponent: R) -> R {
 
 #[inline(always)]
 fn highlight<R: Real>(cosine: R, nl: R, exponent: R) -> R {
-    // `pow` takes 0 as 2⁻¹²⁷, which a small exponent would lift well above 0. A power below 2⁻⁶⁴
-    // is invisible, and would go on to make subnormal numbers, which are slow.
-    let power = cosine.log2() * exponent;
-    power.max(-64.0).exp2().masked(nl.greater(0.0) & (cosine.greater(0.0) | exponent.equals(0.0)))
+    // cosine^p ≤ e^(p · (cosine − 1)), so where that is below e⁻¹⁶ the highlight is taken as 0.
+    // It mostly is, and `pow` would take 0 as 2⁻¹²⁷, which a small exponent lifts well above 0.
+    let shows = nl.greater(0.0)
+        & (cosine.complement() * exponent).less(16.0)
+        & (cosine.greater(0.0) | exponent.equals(0.0));
+    // The floor keeps later products from being subnormal, which is slow.
+    if R::any(shows) { (cosine.log2() * exponent).max(-64.0).exp2().masked(shows) } else { 0.0.into() }
 }
 
 /// The perceptual GGX roughness whose highlight is as wide as Blinn's with this exponent.

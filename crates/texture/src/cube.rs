@@ -47,18 +47,18 @@ fn side_of(level: &Level<Float>) -> usize {
     level.width - 2
 }
 
-fn face_row(level: &Level<Float>, face: usize, y: usize) -> &[Float] {
-    &level.row(face * level.width + y + 1)[1..level.width - 1]
+fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Float {
+    level.texel(x + 1, face * level.width + y + 1)
 }
 
 /// Makes a level from the rows of its faces, and gives each face its border.
 fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Level<Float> {
     let padded = side + 2;
-    let mut level = Level::from_rows(padded, 6 * padded, |row, texels| {
-        if (1..=side).contains(&(row % padded)) {
-            fill(row / padded, row % padded - 1, &mut texels[1..=side]);
-        }
-    });
+    let place = |face: usize, x: usize, y: usize| (face * padded + y) * padded + x;
+    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
+    for (face, y) in (0..6).flat_map(|face| (0..side).map(move |y| (face, y))) {
+        fill(face, y, &mut grid[place(face, 1, y + 1)..][..side]);
+    }
     for face in 0..6 {
         for (along, edge) in (1..=side).flat_map(|along| [(along, 0), (along, side + 1)]) {
             for (x, y) in [(along, edge), (edge, along)] {
@@ -66,20 +66,19 @@ fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Le
                 let beyond = |texel| coordinate(texel, side).clamp(-1.00001, 1.00001);
                 let (neighbor, at) = locate(direction(face, beyond(x), beyond(y)));
                 let texel = |coordinate: f32| ((coordinate * side as f32) as usize).min(side - 1);
-                level.row_mut(face * padded + y)[x] =
-                    face_row(&level, neighbor as usize, texel(at.y))[texel(at.x)];
+                grid[place(face, x, y)] = grid[place(neighbor as usize, texel(at.x) + 1, texel(at.y) + 1)];
             }
         }
         // Three texels meet at a corner. With their mean as the fourth, all three faces agree there.
         for (x, inner_x) in [(0, 1), (side + 1, side)] {
             for (y, inner_y) in [(0, 1), (side + 1, side)] {
-                let at = |x: usize, y| Rgba::from(level.row(face * padded + y)[x]);
+                let at = |x: usize, y| Rgba::from(grid[place(face, x, y)]);
                 let mean = (at(inner_x, y) + at(x, inner_y) + at(inner_x, inner_y)) / 3.0;
-                level.row_mut(face * padded + y)[x] = mean.to_array();
+                grid[place(face, x, y)] = mean.to_array();
             }
         }
     }
-    level
+    Level::from_grid(padded, &grid)
 }
 
 impl CubeMap {
@@ -158,9 +157,13 @@ impl CubeMap {
     pub fn with_mipmaps(mut self) -> Self {
         while let Some(last) = self.levels.last().filter(|last| side_of(last) > 1) {
             let side = side_of(last);
-            let faces: [Level<Float>; 6] =
-                std::array::from_fn(|face| halve([side; 2], |y| face_row(last, face, y), |texel| texel));
-            self.levels.push(assemble(side / 2, |face, y, row| row.copy_from_slice(faces[face].row(y))));
+            let read =
+                |face, y, row: &mut [Float]| (0..side).for_each(|x| row[x] = face_texel(last, face, x, y));
+            let faces: [Vec<Float>; 6] =
+                std::array::from_fn(|face| halve([side; 2], |y, row| read(face, y, row)));
+            self.levels.push(assemble(side / 2, |face, y, row| {
+                row.copy_from_slice(&faces[face][y * row.len()..][..row.len()])
+            }));
         }
         self
     }
@@ -186,7 +189,7 @@ impl CubeMap {
         let side = self.side();
         let [width, height] = checked_size(6 * side, side)?;
         let texel =
-            |x, y| face_row(&self.levels[0], (x / side) as usize, y as usize)[(x % side) as usize].into();
+            |x, y| face_texel(&self.levels[0], (x / side) as usize, (x % side) as usize, y as usize).into();
         Ok(Rgba32FImage::from_fn(width, height, texel))
     }
 
@@ -198,7 +201,7 @@ impl CubeMap {
             let (face, y, x) = (index / (side * side), index / side % side, index % side);
             let towards = direction(face, coordinate(x + 1, side), coordinate(y + 1, side));
             let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
-            (towards.normalize(), solid_angle, face_row(level, face, y)[x].into())
+            (towards.normalize(), solid_angle, face_texel(level, face, x, y).into())
         })
     }
 
@@ -215,7 +218,7 @@ impl CubeMap {
                 let position: Vec2<Floats<S>> =
                     at.scaled((padded - 2) as f32 * 256.0) + Vec2::splat(384.5.into());
                 let y = position.y.to_int() + face.to_int() * (padded as i32 * 256);
-                lookups.push(level, padded as u32, [position.x.to_int(), y], weight);
+                lookups.push(level, 6 * padded as u32, [position.x.to_int(), y], weight);
             }
             lookups.end_packet();
         }

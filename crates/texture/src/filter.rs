@@ -133,7 +133,7 @@ impl Planner<'_> {
     fn bilinear<S: Simd>(&mut self, level: usize, folded: Vec2<Floats<S>>, weight: Ints<S>) {
         let [width, height] = level_size(self.size, level);
         let position = [self.position(0, folded.x, width), self.position(1, folded.y, height)];
-        self.lookups.push(level, width, position, weight);
+        self.lookups.push(level, height, position, weight);
     }
 
     #[inline(always)]
@@ -174,7 +174,7 @@ impl Planner<'_> {
             let (x, y) = (self.position(0, folded.x, width), self.position(1, folded.y, height));
             let position =
                 [Ints::select(nearest, (x + 128) & !255, x), Ints::select(nearest, (y + 128) & !255, y)];
-            self.lookups.push(level, width, position, weight);
+            self.lookups.push(level, height, position, weight);
         }
     }
 

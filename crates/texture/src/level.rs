@@ -1,8 +1,20 @@
 //! One mip level in memory.
 
+use rastrum_math::{Ints, Simd};
+
 use crate::texel::Texel;
 
-/// A grid of texels inside a border of one texel, so that a bilinear tap never has to wrap.
+/// The width of a strip. Each row of it also repeats the first texel of the next strip.
+const STRIP: usize = 8;
+pub const STRIDE: usize = STRIP + 1;
+
+/// Rows are laid out this many at a time, so that each strip is written a few cache lines at once.
+const BAND: usize = 16;
+
+/// A grid of texels, laid out for bilinear taps.
+///
+/// A border of one texel continues the image round its edges, so a tap never has to wrap. The
+/// grid is stored in narrow upright strips, so texels that are near in the image are near in memory.
 #[derive(Clone)]
 pub struct Level<T> {
     pub width: usize,
@@ -11,34 +23,47 @@ pub struct Level<T> {
 }
 
 impl<T: Texel> Level<T> {
-    /// Has `fill` write each row, then continues the image round its edges.
+    /// Has `fill` write each row. It is asked twice for the first and for the last.
     pub fn from_rows(width: usize, height: usize, mut fill: impl FnMut(usize, &mut [T])) -> Self {
-        let stride = width + 2;
-        let mut texels = bytemuck::zeroed_vec(stride * (height + 2));
-        for (y, row) in texels[stride..].chunks_exact_mut(stride).take(height).enumerate() {
-            fill(y, &mut row[1..=width]);
-            (row[0], row[width + 1]) = (row[width], row[1]);
+        let (strips, rows) = (width / STRIP + 1, height + 2);
+        let row_len = strips * STRIP + 1;
+        let mut texels: Vec<T> = bytemuck::zeroed_vec(strips * rows * STRIDE);
+        let mut band = vec![T::zeroed(); BAND.min(rows) * row_len];
+        for first in (0..rows).step_by(BAND) {
+            for (y, row) in (first..rows).zip(band.chunks_exact_mut(row_len)) {
+                fill((y + height - 1) % height, &mut row[1..=width]);
+                (row[0], row[width + 1]) = (row[width], row[1]);
+            }
+            for (strip, texels) in texels.as_chunks_mut::<STRIDE>().0.chunks_exact_mut(rows).enumerate() {
+                for (texels, row) in texels[first..].iter_mut().zip(band.chunks_exact(row_len)) {
+                    texels.copy_from_slice(&row[strip * STRIP..][..STRIDE]);
+                }
+            }
         }
-        texels.copy_within(height * stride..(height + 1) * stride, 0);
-        texels.copy_within(stride..2 * stride, (height + 1) * stride);
         Self { width, height, texels }
     }
 
-    /// A row, without the border.
+    /// From texels in reading order.
+    pub fn from_grid(width: usize, grid: &[T]) -> Self {
+        Self::from_rows(width, grid.len() / width, |y, row| row.copy_from_slice(&grid[y * width..][..width]))
+    }
+
+    /// One texel.
     #[inline]
-    pub fn row(&self, y: usize) -> &[T] {
-        &self.texels[(y + 1) * (self.width + 2) + 1..][..self.width]
+    pub fn texel(&self, x: usize, y: usize) -> T {
+        self.texels[((x + 1) / STRIP * (self.height + 2) + y + 1) * STRIDE + (x + 1) % STRIP]
     }
 
-    /// A row, without the border.
-    pub fn row_mut(&mut self, y: usize) -> &mut [T] {
-        &mut self.texels[(y + 1) * (self.width + 2) + 1..][..self.width]
-    }
-
-    /// The texels twice, such that one index finds a texel in the first and the one below it in the second.
+    /// All texels. The one below any is [`STRIDE`] further on.
     #[inline(always)]
-    pub fn two_rows(&self) -> [&[T]; 2] {
-        let stride = self.width + 2;
-        [&self.texels[..self.texels.len() - stride], &self.texels[stride..]]
+    pub fn texels(&self) -> &[T] {
+        &self.texels
     }
+}
+
+/// The index of a texel in a level of some height. The border is column and row 0.
+#[inline(always)]
+pub fn texel_index<S: Simd>(x: Ints<S>, y: Ints<S>, height: u32) -> Ints<S> {
+    let strip = x >> STRIP.ilog2() as usize;
+    strip * ((height as i32 + 2) * STRIDE as i32 - STRIP as i32) + (y * STRIDE as i32 + x)
 }

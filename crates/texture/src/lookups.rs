@@ -5,7 +5,7 @@
 
 use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, SimdLevel, dispatch};
 
-use crate::level::Level;
+use crate::level::{Level, texel_index};
 use crate::texel::Texel;
 use crate::texture::Texels;
 use crate::{Footprint, Sampler, Texture, filter};
@@ -106,9 +106,9 @@ impl Lookups {
     /// Adds a bilinear tap of some weight. Positions are in 1/256 texel, from the centre of the
     /// border's top left texel.
     #[inline(always)]
-    pub(crate) fn push<S: Simd>(&mut self, level: usize, width: u32, [x, y]: [Ints<S>; 2], weight: Ints<S>) {
-        let lower = (weight * (y & 255) + 128) >> 8;
-        let index = (y >> 8) * (width as i32 + 2) + (x >> 8);
+    pub(crate) fn push<S: Simd>(&mut self, level: usize, height: u32, [x, y]: [Ints<S>; 2], weight: Ints<S>) {
+        let lower = (weight * (y & 255)) >> 8;
+        let index = texel_index(x >> 8, y >> 8, height);
         let weights = [split(weight - lower, x & 255).store(), split(lower, x & 255).store()];
         self.taps.push(Tap { index: index.store(), weights, level });
     }
@@ -122,7 +122,7 @@ impl Lookups {
 /// Shares a row's weight between its two texels, losing nothing.
 #[inline(always)]
 fn split<S: Simd>(weight: Ints<S>, fraction: Ints<S>) -> Ints<S> {
-    let right = (weight * fraction + 128) >> 8;
+    let right = (weight * fraction) >> 8;
     (right << 16) | ((weight - right) & 0xffff)
 }
 

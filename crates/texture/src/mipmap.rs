@@ -1,6 +1,5 @@
 //! Making each mip level from the one before.
 
-use crate::level::Level;
 use crate::texel::Texel;
 
 /// The number of levels down to 1×1.
@@ -29,40 +28,36 @@ fn box_taps(side: usize, index: usize) -> [(usize, f32); 3] {
     }
 }
 
-/// Averages an image of any size down to the next level. `read` gives each row's `width` texels.
-#[inline]
-pub fn halve<'a, Source: Copy + 'a, T: Texel>(
-    [width, height]: [usize; 2],
-    read: impl Fn(usize) -> &'a [Source],
-    decode: impl Fn(Source) -> T,
-) -> Level<T> {
-    let channels = |texel| decode(texel).channels();
-    Level::from_rows((width / 2).max(1), (height / 2).max(1), |y, row: &mut [T]| {
-        if width.is_multiple_of(2) && height.is_multiple_of(2) {
-            let (upper, lower) = (read(2 * y).as_chunks().0, read(2 * y + 1).as_chunks().0);
-            for ((texel, &[a, b]), &[c, d]) in row.iter_mut().zip(upper).zip(lower) {
-                let [a, b, c, d] = [channels(a), channels(b), channels(c), channels(d)];
-                *texel = T::from_channels(std::array::from_fn(|k| ((a[k] + b[k]) + (c[k] + d[k])) * 0.25));
-            }
-            return;
+/// Averages an image of any size down to the next level, in reading order. `read` writes a row of it.
+pub fn halve<T: Texel>([width, height]: [usize; 2], mut read: impl FnMut(usize, &mut [T])) -> Vec<T> {
+    let mut halved = Vec::with_capacity((width / 2).max(1) * (height / 2).max(1));
+    let mut rows = [(); 3].map(|()| vec![T::zeroed(); width]);
+    let is_even = width.is_multiple_of(2) && height.is_multiple_of(2);
+    for y in 0..(height / 2).max(1) {
+        let down = box_taps(height, y);
+        for (row, (y, _)) in rows.iter_mut().zip(down).filter(|(_, (_, share))| *share > 0.0) {
+            read(y, row);
         }
-        let rows = box_taps(height, y).map(|(y, share)| (read(y), share));
-        for (x, texel) in row.iter_mut().enumerate() {
+        if is_even {
+            let pairs = rows[0].as_chunks().0.iter().zip(rows[1].as_chunks().0);
+            halved.extend(pairs.map(|(&[a, b], &[c, d])| T::mean([a, b, c, d])));
+            continue;
+        }
+        halved.extend((0..(width / 2).max(1)).map(|x| {
             let mut sum = [0.0; 4];
             for (x, across) in box_taps(width, x) {
-                for (source, down) in rows {
-                    let value = channels(source[x]);
+                for (row, (_, down)) in rows.iter().zip(down) {
+                    let value = row[x].channels();
                     sum = std::array::from_fn(|k| sum[k] + value[k] * (across * down));
                 }
             }
-            *texel = T::from_channels(sum);
-        }
-    })
+            T::from_channels(sum)
+        }));
+    }
+    halved
 }
 
-impl<T: Texel> Level<T> {
-    /// The next level.
-    pub fn halved(&self) -> Self {
-        halve([self.width, self.height], |y| self.row(y), |texel| texel)
-    }
+/// [`halve`] for texels in reading order.
+pub fn halve_grid<T: Texel>(width: usize, grid: &[T]) -> Vec<T> {
+    halve([width, grid.len() / width], |y, row| row.copy_from_slice(&grid[y * width..][..width]))
 }

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Real, Rgba, Simd, TexelSum, gather4};
 
-use crate::level::Level;
+use crate::level::{Level, STRIDE};
 use crate::lookups::{FULL_WEIGHT, Tap};
 
 pub trait Texel: bytemuck::Pod + Send + Sync {
@@ -14,6 +14,9 @@ pub trait Texel: bytemuck::Pod + Send + Sync {
 
     /// The nearest texel.
     fn from_channels(channels: [f32; 4]) -> Self;
+
+    /// The mean of four.
+    fn mean(texels: [Self; 4]) -> Self;
 
     /// The weighted sum of some taps.
     fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>>;
@@ -27,7 +30,7 @@ pub type Wide = [u16; 4];
 pub type Float = [f32; 4];
 
 macro_rules! integer_texel {
-    ($texel:ty, $channel:ty, $one:literal, $add:ident) => {
+    ($texel:ty, $channel:ty, $word:ty, $one:literal, $add:ident) => {
         impl Texel for $texel {
             const ONE: f32 = $one;
 
@@ -43,12 +46,29 @@ macro_rules! integer_texel {
             }
 
             #[inline(always)]
+            fn mean(texels: [Self; 4]) -> Self {
+                // Every other channel of a word at once: the gaps between them take the carries.
+                const EVEN: $word = <$word>::MAX / ((1 << (2 * <$channel>::BITS)) - 1);
+                let words: [$word; 4] = bytemuck::cast(texels);
+                let mean = |shift: u32| {
+                    let mask = EVEN * <$word>::from(<$channel>::MAX);
+                    let sum: $word = words.iter().map(|word| (word >> shift) & mask).sum();
+                    // Halves round to even, so that the levels do not drift.
+                    (((sum + EVEN + ((sum >> 2) & EVEN)) >> 2) & mask) << shift
+                };
+                bytemuck::cast(mean(0) | mean(<$channel>::BITS))
+            }
+
+            #[inline(always)]
             fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>> {
                 let mut sum = TexelSum::<S>::zero();
                 for tap in taps {
-                    let ([upper, lower], index) = (level(tap).two_rows(), tap.index.load());
-                    sum.$add(upper, index, tap.weights[0].load());
-                    sum.$add(lower, index, tap.weights[1].load());
+                    sum.$add(
+                        level(tap).texels(),
+                        STRIDE,
+                        tap.index.load(),
+                        [tap.weights[0].load(), tap.weights[1].load()],
+                    );
                 }
                 // The clamp catches bicubic overshoot, and the factor's last bit keeps 1 at 1.
                 let factor = const { (1.0 / (Self::ONE * FULL_WEIGHT as f32)).next_up() };
@@ -58,8 +78,8 @@ macro_rules! integer_texel {
     };
 }
 
-integer_texel!(Narrow, u8, 255.0, add_narrow);
-integer_texel!(Wide, u16, 32767.0, add_wide);
+integer_texel!(Narrow, u8, u32, 255.0, add_narrow);
+integer_texel!(Wide, u16, u64, 32767.0, add_wide);
 
 impl Texel for Float {
     const ONE: f32 = 1.0;
@@ -75,12 +95,17 @@ impl Texel for Float {
     }
 
     #[inline(always)]
+    fn mean([a, b, c, d]: [Self; 4]) -> Self {
+        std::array::from_fn(|k| ((a[k] + b[k]) + (c[k] + d[k])) * 0.25)
+    }
+
+    #[inline(always)]
     fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>> {
         let mut sum = Rgba::splat(Floats::<S>::from(0.0));
         for tap in taps {
             let start = tap.index.load::<S>() << 2;
-            for (row, weights) in level(tap).two_rows().into_iter().zip(&tap.weights) {
-                let (row, weights) = (row.as_flattened(), weights.load::<S>());
+            for (row, weights) in [0, STRIDE].into_iter().zip(&tap.weights) {
+                let (row, weights) = (level(tap).texels()[row..].as_flattened(), weights.load::<S>());
                 sum = sum
                     + Rgba::from(gather4(row, start)) * Floats::from_int(weights << 16 >> 16)
                     + Rgba::from(gather4(&row[4..], start)) * Floats::from_int(weights >> 16);

@@ -7,7 +7,7 @@ use image::{DynamicImage, Rgba32FImage};
 use rastrum_math::{Packet, Rgba, SimdLevel, srgb_to_linear, srgb8_to_linear};
 
 use crate::level::Level;
-use crate::mipmap::{halve, level_count};
+use crate::mipmap::{halve, halve_grid, level_count};
 use crate::texel::{Float, Narrow, Texel, Wide};
 use crate::{Footprint, Lookups, Sampler, TextureError};
 
@@ -52,18 +52,18 @@ impl<T: Texel> Chain<T> {
         decode: impl Fn([Channel; N]) -> T + Send + 'static,
     ) -> Self {
         let [width, height] = size.map(|side| side as usize);
-        let second = halve([width, height], |y| &source.as_chunks().0[y * width..][..width], &decode);
-        let mut smaller = vec![second];
-        for level in 2..level_count(size) {
-            smaller.push(smaller[level - 2].halved());
-        }
-        let full = move || {
-            Level::from_rows(width, height, |y, row| {
-                for (texel, &pixel) in row.iter_mut().zip(&source.as_chunks().0[y * width..]) {
-                    *texel = decode(pixel);
-                }
-            })
+        let read = move |y: usize, row: &mut [T]| {
+            for (texel, &pixel) in row.iter_mut().zip(&source.as_chunks().0[y * width..]) {
+                *texel = decode(pixel);
+            }
         };
+        let (mut grid, mut smaller) = (halve([width, height], &read), Vec::new());
+        for level in 1..level_count(size) {
+            let width = (width >> level).max(1);
+            smaller.push(Level::from_grid(width, &grid));
+            grid = halve_grid(width, &grid);
+        }
+        let full = move || Level::from_rows(width, height, read);
         Self { full: LazyLock::new(Box::new(full)), smaller }
     }
 
@@ -75,7 +75,7 @@ impl<T: Texel> Chain<T> {
     fn picture(&self, level: usize) -> Rgba32FImage {
         let level = self.level(level);
         Rgba32FImage::from_fn(level.width as u32, level.height as u32, |x, y| {
-            level.row(y as usize)[x as usize].channels().map(|value| value / T::ONE).into()
+            level.texel(x as usize, y as usize).channels().map(|value| value / T::ONE).into()
         })
     }
 }

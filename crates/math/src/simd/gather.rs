@@ -8,17 +8,35 @@ use fearless_simd::{Bytes, SimdBase, SimdCombine, u8x16, u8x64};
 use super::{Floats, Ints, LANES, Packet, Simd};
 
 /// For each lane, the start of a run of `RUN` elements that is known to lie within a slice.
+#[derive(Clone, Copy)]
 pub(super) struct Runs<'a, T, const RUN: usize> {
     data: &'a [T],
-    starts: Packet<i32>,
+    starts: &'a Packet<i32>,
 }
 
 impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
-    /// Starts out of range are moved to the last run. Panics if the slice holds no whole run.
+    /// Keeps the starts in `room`. One that is out of range moves to the last run that leaves
+    /// `slack` more elements after it. Panics if there is no such run.
     #[inline(always)]
-    pub fn new<S: Simd>(data: &'a [T], starts: Ints<S>) -> Self {
-        let last = data.len().checked_sub(RUN).expect("gathering from too short a slice");
-        Self { data, starts: starts.at_most_unsigned(last.min(u32::MAX as usize) as u32).store() }
+    pub fn new<S: Simd>(data: &'a [T], slack: usize, starts: Ints<S>, room: &'a mut Packet<i32>) -> Self {
+        let last =
+            data.len().checked_sub(RUN.saturating_add(slack)).expect("gathering from too short a slice");
+        *room = starts.at_most_unsigned(last.min(u32::MAX as usize) as u32).store();
+        // Taking starts out of a register costs more than the loads that they address, so hide
+        // from the compiler that it still has them there.
+        Self { data, starts: std::hint::black_box(room) }
+    }
+
+    /// [`new`](Self::new), and also the runs that lie `below` elements after those.
+    #[inline(always)]
+    pub fn in_two_rows<S: Simd>(
+        data: &'a [T],
+        below: usize,
+        starts: Ints<S>,
+        room: &'a mut Packet<i32>,
+    ) -> [Self; 2] {
+        let upper = Self::new(data, below, starts, room);
+        [upper, Self { data: &data[below..], ..upper }]
     }
 
     /// One lane's run, as a `U` of the same size.
@@ -26,13 +44,9 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     #[allow(unsafe_code)]
     pub fn get<U: Pod>(&self, lane: usize) -> U {
         const { assert!(size_of::<U>() == RUN * size_of::<T>()) };
-        // SAFETY: `new` limited every start, so the run is inside `data`, and any bytes are a `U`.
-        // One vector `min` stands in for 16 bounds checks. The volatile read keeps the starts in
-        // memory, since taking them out of a register costs more than the loads that they address.
-        unsafe {
-            let start = std::ptr::read_volatile(&self.starts[lane]) as u32 as usize;
-            self.data.as_ptr().add(start).cast::<U>().read_unaligned()
-        }
+        // SAFETY: the constructors limited every start, so the run is inside `data`, and any bytes
+        // are a `U`. One vector `min` stands in for 16 or 32 compares and branches.
+        unsafe { self.data.as_ptr().add(self.starts[lane] as u32 as usize).cast::<U>().read_unaligned() }
     }
 
     /// The 16-byte runs of lanes `first`, `first + 4`, `first + 8` and `first + 12`, side by side.
@@ -53,7 +67,8 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
 /// If `data` is empty.
 #[inline(always)]
 pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
-    let runs = Runs::<T, 1>::new(data, index);
+    let mut room = Packet::default();
+    let runs = Runs::<T, 1>::new(data, 0, index, &mut room);
     let mut values = Packet::splat(T::zeroed());
     for lane in 0..LANES {
         values[lane] = runs.get(lane);
@@ -67,7 +82,8 @@ pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
 /// If `data` has fewer than four values.
 #[inline(always)]
 pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
-    let runs = Runs::<f32, 4>::new(data, start);
+    let mut room = Packet::default();
+    let runs = Runs::<f32, 4>::new(data, 0, start, &mut room);
     Floats::transpose_quads([
         Floats(runs.every_fourth::<S>(0).bitcast()),
         Floats(runs.every_fourth::<S>(1).bitcast()),

@@ -136,6 +136,11 @@ impl<S: Simd> Real for Floats<S> {
         Self(mask.0.select(yes.0, no.0))
     }
 
+    #[inline(always)]
+    fn any(mask: Mask<S>) -> bool {
+        mask.any()
+    }
+
     // x86's instructions are the trait's definition; NEON's treat NaN and ±0 otherwise.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]

@@ -3,11 +3,11 @@
 use fearless_simd::{Bytes, SimdBase, SimdIntWiden, i16x32, i32x16, u8x16, u8x64, u64x8};
 
 use super::gather::Runs;
-use super::{Floats, Ints, Simd};
+use super::{Floats, Ints, Packet, Simd};
 
 /// A running sum of texels for each of 16 lanes.
 ///
-/// Texels are added in pairs of neighbours. A lane's two weights share an `i32`: the left one is
+/// The two weights of a row of texels share an `i32`: the left one is
 /// in the low 16 bits. Weights and channels are below 2¹⁵, and the sum must stay below 2³¹.
 #[derive(Clone, Copy)]
 pub struct TexelSum<S: Simd> {
@@ -22,10 +22,26 @@ impl<S: Simd> TexelSum<S> {
         Self { sums: [i32x16::splat(S::token(), 0); 4] }
     }
 
-    /// Adds `texels[left]` and the texel after it.
+    /// Adds a square of texels: `texels[first]`, the one after it, and the two that lie `stride` further.
     #[inline(always)]
-    pub fn add_wide(&mut self, texels: &[[u16; 4]], left: Ints<S>, weights: Ints<S>) {
-        let pairs = Runs::<_, 2>::new(texels, left);
+    pub fn add_wide(&mut self, texels: &[[u16; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
+        let mut room = Packet::default();
+        let [upper, lower] = Runs::in_two_rows(texels, stride, first, &mut room);
+        self.add_wide_pairs(&upper, weights[0]);
+        self.add_wide_pairs(&lower, weights[1]);
+    }
+
+    /// [`add_wide`](Self::add_wide) for 8-bit channels.
+    #[inline(always)]
+    pub fn add_narrow(&mut self, texels: &[[u8; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
+        let mut room = Packet::default();
+        let [upper, lower] = Runs::in_two_rows(texels, stride, first, &mut room);
+        self.add_narrow_pairs(&upper, weights[0]);
+        self.add_narrow_pairs(&lower, weights[1]);
+    }
+
+    #[inline(always)]
+    fn add_wide_pairs(&mut self, pairs: &Runs<[u16; 4], 2>, weights: Ints<S>) {
         let by_channel = [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15];
         self.add::<0>(Self::shuffle(pairs.every_fourth::<S>(0), by_channel), weights);
         self.add::<1>(Self::shuffle(pairs.every_fourth::<S>(1), by_channel), weights);
@@ -33,14 +49,12 @@ impl<S: Simd> TexelSum<S> {
         self.add::<3>(Self::shuffle(pairs.every_fourth::<S>(3), by_channel), weights);
     }
 
-    /// [`add_wide`](Self::add_wide) for 8-bit channels.
     #[inline(always)]
-    pub fn add_narrow(&mut self, texels: &[[u8; 4]], left: Ints<S>, weights: Ints<S>) {
-        let pairs = Runs::<_, 2>::new(texels, left);
-        let [first, second] = Self::widen_two_lanes(&pairs, 0);
+    fn add_narrow_pairs(&mut self, pairs: &Runs<[u8; 4], 2>, weights: Ints<S>) {
+        let [first, second] = Self::widen_two_lanes(pairs, 0);
         self.add::<0>(first, weights);
         self.add::<1>(second, weights);
-        let [third, fourth] = Self::widen_two_lanes(&pairs, 2);
+        let [third, fourth] = Self::widen_two_lanes(pairs, 2);
         self.add::<2>(third, weights);
         self.add::<3>(fourth, weights);
     }

@@ -50,8 +50,8 @@ fn texel_sums<S: Simd>(
     weights: &Packet<i32>,
 ) -> [Packet; 4] {
     let mut sum = TexelSum::<S>::zero();
-    sum.add_wide(wide, left.load(), weights.load());
-    sum.add_narrow(narrow, left.load(), weights.load());
+    sum.add_wide(wide, 3, left.load(), [weights.load(), 0.into()]);
+    sum.add_narrow(narrow, 3, left.load(), [0.into(), weights.load()]);
     sum.finish().map(Floats::store)
 }
 
@@ -119,13 +119,13 @@ proptest! {
     fn texel_sums_are_exact(
         wide in proptest::array::uniform9(proptest::array::uniform4(0_u16..32768)),
         narrow: [[u8; 4]; 9],
-        taps in proptest::array::uniform16((0_usize..8, -2000..16384, -2000..16384)),
+        taps in proptest::array::uniform16((0_usize..5, -2000..16384, -2000..16384)),
     ) {
         let (left, weights) = (Packet(taps.map(|tap| tap.0 as i32)), Packet(taps.map(|tap| tap.2 << 16 | tap.1 & 0xffff)));
         for level in SimdLevel::available() {
             let sums = dispatch!(level, simd => texel_sums(simd, &wide, &narrow, &left, &weights));
             for (channel, sum) in sums.iter().enumerate() {
-                let value = |texel: usize| i32::from(wide[texel][channel]) + i32::from(narrow[texel][channel]);
+                let value = |texel: usize| i32::from(wide[texel][channel]) + i32::from(narrow[texel + 3][channel]);
                 prop_assert_eq!(sum.0, taps.map(|(left, a, b)| (value(left) * a + value(left + 1) * b) as f32));
             }
         }

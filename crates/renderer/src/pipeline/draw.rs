@@ -1,9 +1,10 @@
 //! An object as a pass draws it.
 
 use rastrum_geometry::{
-    CLUSTER_SIZE, PlainVertexShader, SurfaceVertexShader, Topology, Transforms, VertexInput, VertexStage,
+    CLUSTER_SIZE, PlainVertexShader, Primitives, SurfaceVertexShader, Topology, Transforms, VertexInput,
+    VertexStage,
 };
-use rastrum_math::{Packet, Triangles, Vec2};
+use rastrum_math::{Triangles, Vec2};
 use rastrum_raster::{Cull, Group, ScreenTriangles};
 use rastrum_scene::{Appearance, Camera, Object, Scene};
 use rastrum_shading::{
@@ -186,7 +187,7 @@ impl Draw {
     pub fn set_up(
         &self,
         pass: &Pass,
-        triangles: &[Packet<i32>],
+        triangles: &[Primitives],
         scratch: &mut Vec<Triangles>,
         output: &mut Vec<ScreenTriangles>,
     ) -> f32 {

@@ -1,6 +1,6 @@
 //! Running the shaders over a tile's fragments, batch by batch.
 
-use rastrum_geometry::{PlainVertexShader, Topology};
+use rastrum_geometry::{PlainVertexShader, Primitives, Topology, assemble};
 use rastrum_math::{
     BATCH, Barycentrics, Corners, Floats, LANES, Mask, Packet, PlainVaryings, Real, Rgb, Rgba, Simd, Staged,
     Triangles, Vec2, Vec3, Vec4, dispatch, varyings,
@@ -33,6 +33,7 @@ pub struct Shader {
     pub barycentrics: Vec<Vec4<Packet>>,
     pub scratch: ShaderScratch,
     batch: Batch,
+    primitives: Vec<Primitives>,
     clip_space: Vec<Triangles>,
     varyings: Corners,
     lit: Corners<7>,
@@ -75,23 +76,31 @@ impl Shader {
                 Transparency::Blend => Blending::Alpha,
                 Transparency::Filter => Blending::Filter,
             };
-            for chosen in packets.chunks(BATCH) {
-                self.batch.start(simd, fragments.packets(), chosen, draw.first_id);
-                self.clip_space.clear();
-                vertex_stage.shade_triangles(
-                    simd,
-                    &input,
-                    self.batch.triangles(),
-                    &mut self.clip_space,
-                    &mut self.varyings,
-                );
-                self.batch.locate(
-                    &pass.rasterizer,
-                    tile.origin(),
-                    &self.clip_space,
-                    pass.settings.interpolation,
-                    mirrored,
-                );
+            // Normals of users' shaders overwrite the varyings, so those cannot be kept.
+            let can_keep = draw.has_standard_varyings(pass) || !pass.outputs.normals;
+            for (index, chosen) in packets.chunks(BATCH).enumerate() {
+                if self.batch.start(simd, fragments.packets(), chosen, draw.first_id)
+                    || index == 0
+                    || !can_keep
+                {
+                    self.clip_space.clear();
+                    assemble(simd, input.mesh, self.batch.triangles(), &mut self.primitives);
+                    vertex_stage.shade_triangles(
+                        simd,
+                        &input,
+                        &self.primitives,
+                        &mut self.clip_space,
+                        &mut self.varyings,
+                    );
+                    self.batch.set_up(
+                        &pass.rasterizer,
+                        tile.origin(),
+                        &self.clip_space,
+                        pass.settings.interpolation,
+                        mirrored,
+                    );
+                }
+                self.batch.locate(simd);
                 if purpose == Purpose::Coverage {
                     draw.with_fragment_stage(pass, false, |stage| {
                         self.shade(pass, stage, rastrum_shading::Pass::Coverage, None, next)
@@ -129,7 +138,7 @@ impl Shader {
             }
         }
         if pass.outputs.normals && !draw.has_standard_varyings(pass) {
-            let (input, triangles) = (draw.vertex_input(pass), self.batch.triangles());
+            let (input, triangles) = (draw.vertex_input(pass), &self.primitives);
             PlainVertexShader::stage().shade_triangles(
                 simd,
                 &input,
