@@ -11,9 +11,10 @@ use crate::{Mesh, MeshError, Topology};
 /// their number, and its recursion with the number itself.
 const MAX_FAN: u32 = 256;
 
-/// A tangent depends only on the triangles around its vertex, so the work is shared out in regions of
-/// this many positions.
-const REGION: u32 = 2048;
+/// A tangent depends only on the triangles around its vertex, so the positions are shared out in regions.
+/// Triangles on a border are worked on twice, which is why there are not more or smaller ones.
+const MAX_REGIONS: usize = 16;
+const MIN_REGION_SIZE: usize = 2048;
 
 impl Mesh {
     /// With MikkTSpace tangents for a set of texture coordinates, in the convention of
@@ -30,7 +31,8 @@ impl Mesh {
         let (places, place_count) = number_places(self.positions());
         let corner_places: Vec<u32> = self.indices().iter().map(|&vertex| places[vertex as usize]).collect();
         let (face_normals, fan_parts) = (self.face_normals(), fan_parts(&corner_places, place_count));
-        let regions = regions(&corner_places, place_count);
+        let region_size = place_count.div_ceil(MAX_REGIONS).max(MIN_REGION_SIZE) as u32;
+        let regions = regions(&corner_places, region_size);
         let generate = |corners: &Vec<u32>| {
             let tangents = vec![Vector4::zeros(); corners.len()];
             let mut region = Region {
@@ -49,7 +51,7 @@ impl Mesh {
         let mut tangents = vec![Vector4::zeros(); corner_places.len()];
         for (region, (corners, generated)) in (0..).zip(regions.into_iter().zip(generated)) {
             for (corner, tangent) in corners.into_iter().zip(generated) {
-                if corner_places[corner as usize] / REGION == region {
+                if corner_places[corner as usize] / region_size == region {
                     tangents[corner as usize] = tangent;
                 }
             }
@@ -72,10 +74,10 @@ impl Ops for Libm {
 }
 
 /// The corners of all triangles that touch each region.
-fn regions(corner_places: &[u32], place_count: usize) -> Vec<Vec<u32>> {
-    let mut regions = vec![Vec::new(); place_count.div_ceil(REGION as usize)];
+fn regions(corner_places: &[u32], region_size: u32) -> Vec<Vec<u32>> {
+    let mut regions = vec![Vec::new(); MAX_REGIONS];
     for (corner, place) in (0..).zip(corner_places) {
-        let (region, first) = (&mut regions[(place / REGION) as usize], corner - corner % 3);
+        let (region, first) = (&mut regions[(place / region_size) as usize], corner - corner % 3);
         if region.last() != Some(&(first + 2)) {
             region.extend(first..first + 3);
         }
