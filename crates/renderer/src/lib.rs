@@ -19,14 +19,23 @@
 //! This crate only composes the stages, which it re-exports. It works on rayon's current pool:
 //! call it inside `ThreadPool::install` to choose the number of threads.
 
+// The gallery compiles the examples' shaders, which name this crate as its users do.
+#[cfg(feature = "gallery")]
+extern crate self as rastrum;
+
+#[cfg(feature = "gallery")]
+pub mod demo;
 mod error;
 #[cfg(feature = "io")]
 mod files;
 mod frame;
+#[cfg(feature = "gallery")]
+pub mod gallery;
 mod lights;
 mod pipeline;
 mod renderer;
 mod settings;
+pub mod shader;
 
 pub use error::Error;
 #[cfg(feature = "io")]

@@ -1,0 +1,35 @@
+use rastrum::shader::*;
+
+/// Blinn-Phong with ka = kd, in short loops that each do one step for the whole batch.
+pub struct BlinnPhong {
+    pub kd: Rgb,
+    pub ks: Rgb,
+    pub exponent: f32,
+}
+
+impl FragmentShader for BlinnPhong {
+    type Varyings = PlainVaryings;
+
+    #[inline(always)]
+    fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {
+        let lighting = fragments.lighting();
+        let mut points = Staged::new();
+        for packet in fragments.packets() {
+            let at = fragments.varyings(packet);
+            points.push((at.position, at.normal.normalize(), lighting.view(at.position)));
+            fragments.set_color(packet, (self.kd * lighting.ambient).with_alpha(1.0).broadcast());
+        }
+        for light in &lighting.lights {
+            let mut arrivals = Staged::new();
+            for &(position, normal, view) in &points {
+                let light = light.arrival_with_shadow(position, normal);
+                arrivals.push((Cosines::new(normal, light.direction, view), light.intensity));
+            }
+            for (packet, (cosines, intensity)) in arrivals.iter().enumerate() {
+                let diffuse = self.kd.broadcast() * classic::lambert(cosines);
+                let highlight = self.ks.broadcast() * classic::blinn_phong(cosines, self.exponent.into());
+                fragments.add_light(packet, (diffuse + highlight) * *intensity);
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Both shaders of one's own, beside a built-in material. Writes `flag.png`.
+
+mod shader;
+
+use rastrum::geometry::shapes;
+use rastrum::nalgebra::{Point3, Vector3};
+use rastrum::texture::Texture;
+use rastrum::{Camera, Material, Program, Renderer, Rgb, Scene, Settings};
+
+fn main() -> Result<(), rastrum::Error> {
+    let stripes = [Rgb::new(0.7, 0.03, 0.03), Rgb::splat(0.9)];
+    let picture = Texture::from_fn(1, 250, |_, y| stripes[y as usize / 50 % 2].with_alpha(1.0))?;
+    let banner = shader::Banner { picture, sun: [-0.48, 0.36, 0.8].into() };
+
+    let mut scene = Scene::default();
+    scene.add(shapes::quad(2.4, 1.5)?.subdivided(6)?, Program::new(shader::Wind { time: 1.0 }, banner));
+    let pole = scene.add(shapes::cylinder(0.04, 3.0, 24)?, Material::pbr(Rgb::splat(0.8), 1.0, 0.3));
+    pole.place(Point3::new(-1.24, -0.7, 0.0), Vector3::zeros(), 1.0);
+
+    let settings = Settings::default();
+    let camera = Camera::framing(&scene, settings.size)?;
+    Renderer::new().render(&scene, &camera, &settings)?.save("flag.png")
+}
