@@ -1,6 +1,6 @@
 //! Reading the corners of 16 triangles from a mesh.
 
-use rastrum_math::{Floats, Ints, Real, Rgba, Simd, Vec2, Vec3, Vec4, gather4};
+use rastrum_math::{Floats, Ints, LANES, Real, Rgba, Simd, Vec2, Vec3, Vec4, gather4, prefetch};
 
 use crate::{Mesh, Primitives, Vertex};
 
@@ -20,6 +20,26 @@ fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
     let Some(values) = mesh.uvs[set].padded() else { return Vec2::splat(0.0.into()) };
     let [u, v, ..] = gather4(values, vertex << 1);
     Vec2::new(u, v)
+}
+
+/// Asks for a large mesh's vertices all at once, so that the waits for memory overlap.
+#[inline(always)]
+pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], with_normals: bool) {
+    const FITS_IN_CACHE: usize = 1 << 15;
+    if mesh.positions().len() <= FITS_IN_CACHE {
+        return;
+    }
+    let normals = mesh.normals().filter(|_| with_normals);
+    for packet in primitives {
+        for lane in 0..LANES {
+            // Neighbouring triangles share vertices, so one corner of each reaches most of them.
+            let vertex = packet.vertices[lane % 3][lane] as usize;
+            prefetch(mesh.positions(), vertex);
+            if let Some(normals) = normals {
+                prefetch(normals, vertex);
+            }
+        }
+    }
 }
 
 impl<S: Simd> Assembled<S> {

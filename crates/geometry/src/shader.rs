@@ -5,7 +5,7 @@ use rastrum_math::{
     dispatch,
 };
 
-use crate::fetch::Assembled;
+use crate::fetch::{Assembled, prefetch_vertices};
 use crate::{Mesh, Primitives, Topology, Transforms};
 
 /// A vertex in its mesh's own coordinates.
@@ -105,6 +105,7 @@ impl<'a> VertexInput<'a> {
         let mesh = self.mesh;
         let flat = self.flat || mesh.normals().is_none();
         let tangent_set = self.tangent_set.filter(|_| mesh.tangents().is_none());
+        prefetch_vertices(mesh, triangles, V::MOVES_VERTICES || varyings.is_some());
         for (packet, triangles) in triangles.iter().enumerate() {
             let (assembled, triangles) = (Assembled::new(mesh, triangles), triangles.numbers.load::<S>());
             let mut corners = [Vec4::splat(Floats::<S>::from(0.0)); 3];

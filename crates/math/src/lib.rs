@@ -39,7 +39,8 @@ pub use nalgebra;
 pub use projection::{DepthRange, Projection, ProjectionError};
 pub use real::{Integer, Real};
 pub use simd::{
-    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, set_bits,
+    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, prefetch,
+    prefetch_all, set_bits,
 };
 pub use transform::{Axis, look_at, normal_matrix};
 pub use triangles::Triangles;

@@ -205,9 +205,9 @@ impl Batch {
         dispatch!(rasterizer.simd, simd => self.set_planes(simd, rasterizer.size(), middle, triangles, interpolation));
     }
 
-    /// Works out each fragment's weights.
-    pub fn locate(&mut self, simd: SimdLevel) {
-        dispatch!(simd, simd => self.evaluate_planes(simd));
+    /// Works out each fragment's weights, and their derivatives if those are wanted.
+    pub fn locate(&mut self, simd: SimdLevel, with_derivatives: bool) {
+        dispatch!(simd, simd => self.evaluate_planes(simd, with_derivatives));
     }
 
     #[inline(always)]
@@ -229,7 +229,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn evaluate_planes<S: Simd>(&mut self, _: S) {
+    fn evaluate_planes<S: Simd>(&mut self, _: S, with_derivatives: bool) {
         for (at, pixels) in self.fragments[..self.len].iter_mut().zip(&self.pixels) {
             let (lane, block) = (pixels.load::<S>(), pixels.load::<S>() >> 2);
             let x = ((block & (TILE as i32 - 4)) | (lane & 3)) - TILE as i32 / 2;
@@ -243,8 +243,10 @@ impl Batch {
             // extrapolation keeps textures smooth across edges; much of it would invent colours.
             let weights = ((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale).clamp(-1.0, 2.0);
             at.weights = weights.store();
-            at.per_x = ((per_x - weights * sum.x) * scale).store();
-            at.per_y = ((per_y - weights * sum.y) * scale).store();
+            if with_derivatives {
+                at.per_x = ((per_x - weights * sum.x) * scale).store();
+                at.per_y = ((per_y - weights * sum.y) * scale).store();
+            }
             at.front_facing = (denominator.less(0.0) ^ self.mirrored).bits();
         }
     }

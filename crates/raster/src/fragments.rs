@@ -53,6 +53,8 @@ struct Queue {
 #[derive(Clone, Debug, Default)]
 pub struct Fragments {
     pub(crate) packets: Vec<FragmentPacket>,
+    /// The queue of each packet.
+    owners: Vec<u32>,
     pub(crate) pieces: Vec<Piece>,
     /// Where the pieces of each block start, and where the last block's end.
     starts: Vec<u32>,
@@ -80,12 +82,16 @@ impl Fragments {
         }
         (self.queues_in_use, self.first_block) = (0, first_block);
         self.packets.clear();
+        self.owners.clear();
         self.pieces.clear();
         self.starts.clear();
         self.starts.push(0);
         with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
             self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, &group_of)
         }));
+        for (&queue, packet) in self.owners.iter().zip(0..) {
+            self.queues[queue as usize].packets.push(packet);
+        }
         first_block..first_block + self.starts.len() - 1
     }
 
@@ -171,22 +177,22 @@ impl Fragments {
             Some(&queue) if queue > 0 => queue as usize - 1,
             _ => self.open_queue(group),
         };
-        let (queue, lanes) = (&mut self.queues[queue], Ints::<S>::lane_numbers());
+        let (owner, lanes) = (queue as u32, Ints::<S>::lane_numbers());
         let first_pixel = (block * LANES) as i32;
         if piece.pixels == u16::MAX {
             piece.packet = self.packets.len() as u32;
-            queue.packets.push(piece.packet);
+            self.owners.push(owner);
             self.packets.push(FragmentPacket { ids: ids.store(), pixels: (lanes + first_pixel).store() });
             return self.pieces.push(piece);
         }
-        let mut waiting = piece.pixels;
+        let (queue, mut waiting) = (&mut self.queues[queue], piece.pixels);
         while waiting != 0 {
             if usize::from(queue.open.1) == LANES {
                 let lane = waiting.trailing_zeros() as usize % LANES;
                 let (ids, pixels) =
                     (Ints::<S>::from(ids.store()[lane]), Ints::<S>::from(first_pixel + lane as i32));
                 queue.open = (self.packets.len() as u32, 0);
-                queue.packets.push(queue.open.0);
+                self.owners.push(owner);
                 self.packets.push(FragmentPacket { ids: ids.store(), pixels: pixels.store() });
             }
             (piece.packet, piece.start) = queue.open;
@@ -198,8 +204,10 @@ impl Fragments {
             packet.ids = Ints::select(places, moved, packet.ids.load()).store();
             packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
             // If the packet is full, its last lane tells which pixels got in.
-            let last = if usize::from(end) == LANES { sources.store()[LANES - 1] } else { LANES as i32 - 1 };
-            piece.pixels = waiting & ((2_u32 << last) - 1) as u16;
+            piece.pixels = waiting;
+            if u32::from(end - piece.start) < waiting.count_ones() {
+                piece.pixels &= ((2_u32 << sources.store()[LANES - 1]) - 1) as u16;
+            }
             waiting &= !piece.pixels;
             queue.open.1 = end;
             self.pieces.push(piece);

@@ -1,33 +1,34 @@
 //! Fragments that cannot go straight into the Z-buffer, since they may let others show through.
 
-use rastrum_math::{Floats, Ints, Mask, Real, Simd, dispatch};
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, dispatch};
 
 use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::scan::{Hit, scan};
 use crate::{BLOCKS, NOTHING, Plane, ScreenTriangles, Tile};
-
-const KEPT_NETWORKS: usize = 256;
 
 /// Every fragment of a tile that its Z-buffer does not hide: a stack of layers for each block.
 #[derive(Clone, Debug)]
 pub struct Layers {
     stacks: Vec<Stack>,
     len: usize,
-    /// Sorting networks by the number of layers.
-    networks: Vec<Vec<(u32, u32)>>,
+    /// Room for sorting.
+    order: Vec<i64>,
+    spare: Vec<Plane>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Stack {
     /// One plane per sample, layer after layer.
     planes: Vec<Plane>,
+    /// For each layer, a number that grows with the nearness of one of its fragments.
+    keys: Vec<i32>,
     /// The samples of the last layer that are taken.
     taken: [u16; MAX_SAMPLES],
 }
 
 impl Default for Layers {
     fn default() -> Self {
-        Self { stacks: vec![Stack::default(); BLOCKS], len: 0, networks: Vec::new() }
+        Self { stacks: vec![Stack::default(); BLOCKS], len: 0, order: Vec::new(), spare: Vec::new() }
     }
 }
 
@@ -35,7 +36,10 @@ impl Layers {
     /// Empties every stack.
     pub fn clear(&mut self) {
         if self.len > 0 {
-            self.stacks.iter_mut().for_each(|stack| stack.planes.clear());
+            for stack in &mut self.stacks {
+                stack.planes.clear();
+                stack.keys.clear();
+            }
             self.len = 0;
         }
     }
@@ -108,68 +112,89 @@ impl Layers {
             }
             return;
         }
-        // Empty lanes keep the plane's depth, so that sorting moves a layer as a whole where it can.
         for sample in 0..N {
             let ids = Ints::select(covered[sample], ids[sample], NOTHING.into());
-            let depth = depth[sample].max(f32::MIN);
-            stack.planes.push(Plane { depth: depth.store(), ids: ids.store() });
+            stack.planes.push(Plane { depth: depth[sample].store(), ids: ids.store() });
             stack.taken[sample] = bits[sample];
         }
+        let nearness = stack.planes[stack.planes.len() - N].depth[any.trailing_zeros() as usize % LANES]
+            .to_bits()
+            .cast_signed();
+        // It is halved so that differences fit, and its low bits make it unique among the first 32.
+        let key = (nearness ^ ((nearness >> 31) & i32::MAX)) >> 1;
+        stack.keys.push(key & !31 | !(stack.keys.len() as i32) & 31);
         self.len += 1;
     }
 
     /// Orders the fragments at every sample from near to far.
     pub fn sort(&mut self, tile: &Tile) {
-        self.networks.resize(KEPT_NETWORKS + 1, Vec::new());
         with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => self.sort_with::<_, N>(simd)));
     }
 
-    /// Batcher's merge exchange: its comparisons are the same for any data, so lanes sort side by side.
+    /// Whole layers are sorted first, by one depth each. That leaves the insertion sort of the
+    /// lanes only the places where surfaces cross.
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
-        for stack in &mut self.stacks {
-            let layers = stack.planes.as_chunks_mut::<N>().0;
-            // Networks for small stacks are kept, and all deeper stacks share the last slot.
-            let network = &mut self.networks[layers.len().min(KEPT_NETWORKS)];
-            if layers.len() >= KEPT_NETWORKS || (network.is_empty() && layers.len() > 1) {
-                merge_exchange(layers.len(), network);
-            }
-            for &(front, back) in &*network {
-                for sample in 0..N {
-                    let (first, second) = (&layers[front as usize][sample], &layers[back as usize][sample]);
-                    let (first_depth, first_ids) = (first.depth.load::<S>(), first.ids.load::<S>());
-                    let (second_depth, second_ids) = (second.depth.load::<S>(), second.ids.load::<S>());
-                    let swap = Ints::select(
-                        first.is_hidden_by(second_depth, second_ids),
-                        first_ids ^ second_ids,
-                        0.into(),
-                    );
-                    let nearer = Plane {
-                        depth: first_depth.max(second_depth).store(),
-                        ids: (first_ids ^ swap).store(),
-                    };
-                    let further = Plane {
-                        depth: first_depth.min(second_depth).store(),
-                        ids: (second_ids ^ swap).store(),
-                    };
-                    (layers[front as usize][sample], layers[back as usize][sample]) = (nearer, further);
+        for stack in self.stacks.iter_mut().filter(|stack| stack.keys.len() > 1) {
+            order_by_keys::<S>(&stack.keys, &mut self.order);
+            self.spare.resize(self.spare.len().max(stack.planes.len()), Plane::EMPTY);
+            let (layers, sorted) = (stack.planes.as_chunks_mut::<N>().0, self.spare.as_chunks_mut::<N>().0);
+            for sample in 0..N {
+                let mut behind = Plane { depth: Packet::splat(f32::INFINITY), ids: Packet::splat(NOTHING) };
+                for (place, &layer) in self.order.iter().enumerate() {
+                    let plane = &layers[layer as u32 as usize][sample];
+                    let ids = plane.ids.load::<S>();
+                    // An empty lane takes the depth before it, and so never has to move.
+                    let depth = Floats::select(ids.less(NOTHING), plane.depth.load(), behind.depth.load());
+                    let is_in_order = !behind.is_hidden_by(depth, ids).any();
+                    behind = Plane { depth: depth.store(), ids: ids.store() };
+                    sorted[place][sample] = behind;
+                    if !is_in_order {
+                        sink::<S, N>(&mut sorted[..=place], sample);
+                        behind = sorted[place][sample];
+                    }
                 }
+            }
+            for (layer, sorted) in layers.iter_mut().zip(sorted) {
+                *layer = *sorted;
             }
         }
     }
 }
 
-/// The pairs that a sorting network for `len` items compares, in order.
-fn merge_exchange(len: usize, pairs: &mut Vec<(u32, u32)>) {
-    pairs.clear();
-    let top = len.next_power_of_two() / 2;
-    let halvings =
-        |from: usize| std::iter::successors(Some(from), |bit| Some(bit / 2)).take_while(|&bit| bit > 0);
-    for bit in halvings(top) {
-        let merges = halvings(top).take_while(|&span| span > bit).map(|span| (span - bit, bit));
-        for (distance, wanted) in std::iter::once((bit, 0)).chain(merges) {
-            let firsts = (0..len - distance).filter(|index| index & bit == wanted);
-            pairs.extend(firsts.map(|index| (index as u32, (index + distance) as u32)));
+/// Moves each lane of the last layer forward to its place.
+#[inline(always)]
+fn sink<S: Simd, const N: usize>(layers: &mut [[Plane; N]], sample: usize) {
+    for back in (1..layers.len()).rev() {
+        let (first, second) = (layers[back - 1][sample], layers[back][sample]);
+        let swap = first.is_hidden_by::<S>(second.depth.load(), second.ids.load());
+        if !swap.any() {
+            break;
+        }
+        layers[back - 1][sample].overwrite(swap, second.depth.load(), second.ids.load());
+        layers[back][sample].overwrite(swap, first.depth.load(), first.ids.load());
+    }
+}
+
+/// Lists the numbers of the keys, from the greatest key down, each in the low half of its entry.
+#[inline(always)]
+fn order_by_keys<S: Simd>(keys: &[i32], order: &mut Vec<i64>) {
+    order.clear();
+    if keys.len() > 2 * LANES {
+        order.extend(keys.iter().zip(0..).map(|(&key, layer)| i64::from(!key) << 32 | layer));
+        return order.sort_unstable();
+    }
+    // A few keys are placed by counting the greater ones, which takes no branches.
+    order.resize(keys.len(), 0);
+    for (chunk, first) in keys.chunks(LANES).zip([0, LANES]) {
+        let mut own = Packet::splat(0);
+        own[..chunk.len()].copy_from_slice(chunk);
+        let (own, mut places) = (own.load::<S>(), Ints::<S>::from(0));
+        for &key in keys {
+            places = places - ((own - key) >> 31);
+        }
+        for (&place, layer) in places.store()[..chunk.len()].iter().zip(first as i64..) {
+            order[place as usize] = layer;
         }
     }
 }

@@ -54,6 +54,13 @@ impl PlacedLight {
         }
     }
 
+    /// The light that reaches every point alike, if this is a directional light that casts no shadows.
+    #[inline(always)]
+    pub fn uniform_arrival(&self) -> Option<Arrival> {
+        (self.is_directional && self.shadow.is_none())
+            .then_some(Arrival { direction: self.place, intensity: self.intensity })
+    }
+
     /// The light that reaches a point if nothing is in the way, as `KHR_lights_punctual` defines it.
     #[inline(always)]
     pub fn arrival<R: Real>(&self, position: Vec3<R>) -> Arrival<R> {

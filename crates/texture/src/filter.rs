@@ -1,7 +1,7 @@
 //! The filters, each as a recipe of bilinear taps.
 
 use rastrum_math::nalgebra::{Point2, Vector2};
-use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, Vec2};
+use rastrum_math::{BATCH, Floats, Ints, Mask, Packet, Real, Simd, Staged, Vec2};
 
 use crate::lookups::{FULL_WEIGHT, LevelOfDetail};
 use crate::mipmap::{level_count, level_size};
@@ -90,20 +90,24 @@ pub(crate) fn plan<S: Simd>(
 ) {
     use Interpolation::{Linear, Nearest};
     let mut planner = Planner { size, levels: level_count(size), wrap: sampler.wrap, lookups };
+    let (magnify, minify, mipmapping) = match sampler.filter {
+        Filter::Trilinear => (Linear, Linear, Mipmapping::Linear),
+        Filter::Mixed { magnify, minify, mipmapping } => (magnify, minify, mipmapping),
+        _ => (Nearest, Nearest, Mipmapping::Off),
+    };
+    if (magnify, minify, mipmapping) == (Linear, Linear, Mipmapping::Linear) {
+        for footprints in footprints.chunks(BATCH) {
+            planner.trilinear::<S>(footprints);
+        }
+        return;
+    }
     for footprint in footprints {
         let footprint = footprint.load::<S>();
         match sampler.filter {
             Filter::Bilinear => planner.bilinear(0, planner.fold(footprint.uv), FULL_WEIGHT.into()),
-            Filter::Trilinear
-            | Filter::Mixed { magnify: Linear, minify: Linear, mipmapping: Mipmapping::Linear } => {
-                planner.trilinear(&footprint);
-            }
-            Filter::Nearest => planner.mixed(&footprint, Nearest, Nearest, Mipmapping::Off),
-            Filter::Mixed { magnify, minify, mipmapping } => {
-                planner.mixed(&footprint, magnify, minify, mipmapping)
-            }
             Filter::Bicubic => planner.bicubic(footprint.uv),
             Filter::Anisotropic => planner.anisotropic(&footprint),
+            _ => planner.mixed(&footprint, magnify, minify, mipmapping),
         }
         planner.lookups.end_packet();
     }
@@ -137,13 +141,21 @@ impl Planner<'_> {
     }
 
     #[inline(always)]
-    fn trilinear<S: Simd>(&mut self, footprint: &Footprint<Floats<S>>) {
-        let (detail, folded) =
-            (LevelOfDetail::new(mip_level(self.size, footprint), self.levels), self.fold(footprint.uv));
-        for level in detail.levels() {
-            if let Some(weight) = detail.weight(level) {
-                self.bilinear(level, folded, weight);
+    fn trilinear<S: Simd>(&mut self, footprints: &[Footprint<Packet>]) {
+        // All levels are chosen first, so that no tap waits for that.
+        let mut details = Staged::new();
+        for footprint in footprints {
+            let detail = LevelOfDetail::new(mip_level(self.size, &footprint.load::<S>()), self.levels);
+            details.push((detail, detail.levels()));
+        }
+        for (footprint, (detail, levels)) in footprints.iter().zip(&details) {
+            let folded = self.fold(footprint.uv.load::<S>());
+            for level in levels.clone() {
+                if let Some(weight) = detail.weight(level) {
+                    self.bilinear(level, folded, weight);
+                }
             }
+            self.lookups.end_packet();
         }
     }
 

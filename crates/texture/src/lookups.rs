@@ -3,9 +3,9 @@
 //! Every filter comes down to bilinear taps with whole-number weights, so there is one fetch loop,
 //! and textures of one size can share a plan.
 
-use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, SimdLevel, dispatch};
+use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, SimdLevel, dispatch, prefetch};
 
-use crate::level::{Level, texel_index};
+use crate::level::{Level, STRIDE, texel_index};
 use crate::texel::Texel;
 use crate::texture::Texels;
 use crate::{Footprint, Sampler, Texture, filter};
@@ -90,8 +90,19 @@ impl Lookups {
         level: &impl Fn(usize) -> &'a Level<T>,
         colors: &mut [Rgba<Packet>],
     ) {
-        let mut start = 0;
+        // Texels mostly come from far memory, so they are asked for some taps before they are due.
+        const AHEAD: usize = 8;
+        let (mut start, mut requested) = (0, 0);
         for (color, &end) in colors.iter_mut().zip(&self.ends) {
+            while let Some(tap) = self.taps.get(requested).filter(|_| requested < end + AHEAD) {
+                let texels = level(tap.level).texels();
+                for (lane, below) in
+                    [(0, 0), (3, 0), (5, STRIDE), (10, 0), (12, STRIDE), (15, STRIDE), (4, 0), (11, STRIDE)]
+                {
+                    prefetch(texels, tap.index[lane] as usize + below);
+                }
+                requested += 1;
+            }
             *color = T::sum::<S>(&self.taps[start..end], |tap| level(tap.level)).store();
             start = end;
         }
@@ -139,8 +150,8 @@ impl<S: Simd> LevelOfDetail<S> {
     /// The levels that any lane may need.
     #[inline(always)]
     pub fn levels(self) -> std::ops::Range<usize> {
-        (self.0.smallest() / FULL_WEIGHT) as usize
-            ..((self.0.largest() + FULL_WEIGHT - 1) / FULL_WEIGHT) as usize + 1
+        let (lowest, highest) = (self.0.smallest() as u32 as usize, self.0.largest() as u32 as usize);
+        lowest / FULL_WEIGHT as usize..highest.div_ceil(FULL_WEIGHT as usize) + 1
     }
 
     /// Each lane's weight for a level, unless all are zero.

@@ -91,3 +91,27 @@ pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
         Floats(runs.every_fourth::<S>(3).bitcast()),
     ])
 }
+
+/// Asks for the cache line of `data[index]` ahead of its use. The index may be out of range.
+#[inline(always)]
+pub fn prefetch<T>(data: &[T], index: usize) {
+    prefetch_address(data.as_ptr().wrapping_add(index).cast());
+}
+
+/// [`prefetch`]es all of a short slice.
+#[inline(always)]
+pub fn prefetch_all<T>(data: &[T]) {
+    for line in 0..size_of_val(data).div_ceil(64) {
+        prefetch_address(data.as_ptr().cast::<u8>().wrapping_add(64 * line));
+    }
+}
+
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch_address(address: *const u8) {
+    // SAFETY: every x86-64 processor has this instruction, and it never faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+}

@@ -7,7 +7,7 @@ mod packet;
 mod shuffle;
 mod texel_sum;
 
-pub use gather::{gather, gather4};
+pub use gather::{gather, gather4, prefetch, prefetch_all};
 pub use lanes::{Floats, Ints, Mask};
 pub use level::{Simd, SimdLevel};
 pub use packet::{Packet, Stream};

@@ -40,7 +40,7 @@ proptest! {
             let mut batch = Batch::default();
             batch.start(simd, &fragments, &[0], 0);
             batch.set_up(&rasterizer, [128, 64], &Triangles::pack(&[triangle], 0), Interpolation::Perspective, false);
-            batch.locate(simd);
+            batch.locate(simd, true);
             for (lane, at) in [batch.fragments()[0]; 16].iter().enumerate() {
                 let (x, y) = (f64::from(block % 16 * 4 + lane as i32 % 4) + 128.5, f64::from(block / 16 * 4 + lane as i32 / 4) + 64.5);
                 let exact = ray_cast(&triangle, x, y);

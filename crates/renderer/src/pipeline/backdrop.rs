@@ -18,6 +18,7 @@ struct Rays {
 pub struct Backdrop<'a> {
     /// With premultiplied alpha.
     color: Rgba,
+    encoded: [u8; 4],
     sky: Option<(&'a Environment, Rays, u32)>,
     ground: Option<(&'a Texture, Rays)>,
     exposure: f32,
@@ -70,13 +71,19 @@ impl<'a> Backdrop<'a> {
         let ground = ground.map(|ground| {
             (ground.texture(), Rays::new(projection, size, |point| ground.locate(&(pose * point))))
         });
-        Self { color, sky, ground, exposure: settings.exposure }
+        Self { color, encoded: color.unpremultiplied().to_srgb8(), sky, ground, exposure: settings.exposure }
     }
 
     /// The colour, with premultiplied alpha, if it is the same everywhere.
     #[inline(always)]
     pub fn plain(&self) -> Option<Rgba> {
         (self.sky.is_none() && self.ground.is_none()).then_some(self.color)
+    }
+
+    /// The [`plain`](Self::plain) colour as a pixel.
+    #[inline(always)]
+    pub fn encoded(&self) -> Option<[u8; 4]> {
+        self.plain().map(|_| self.encoded)
     }
 
     /// Fills in a row of blocks, with premultiplied alpha. Without a tone map, light stays linear.

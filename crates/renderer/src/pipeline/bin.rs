@@ -1,7 +1,7 @@
 //! Listing, for each tile, the clusters that may show in it.
 
 use rastrum_geometry::{CLUSTER_SIZE, Culling, Topology};
-use rastrum_math::{LANES, Triangles, set_bits};
+use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
 use rastrum_raster::{Cull, PixelRect, ScreenTriangles};
 use rastrum_shading::Transparency;
 
@@ -61,6 +61,15 @@ impl Bins {
             next = object_end;
         }
         Ok(())
+    }
+
+    /// Asks for the triangles of an entry, ahead of their use.
+    pub fn prefetch(&self, pass: &Pass, tile: usize, place: u32) {
+        let entry = &self.tiles[tile][place as usize];
+        if entry.packets[0] == entry.packets[1] {
+            let mesh = &pass.scene.objects[self.draws[entry.draw as usize].object].mesh;
+            prefetch_all(mesh.clusters().triangles(entry.cluster as usize));
+        }
     }
 
     fn add_group(&mut self, pass: &Pass, draw: &Draw, group: usize) {

@@ -91,7 +91,8 @@ pub struct Draw {
     pub traits: Traits,
     pub cull: Cull,
     transforms: Transforms,
-    is_plain: bool,
+    /// Whether its shader reads only the position and the normal.
+    pub is_plain: bool,
     tangent_set: Option<usize>,
 }
 

@@ -28,12 +28,12 @@ pub struct Output {
 impl Output {
     /// Fills a tile that nothing is drawn in, unless its backdrop needs painting.
     pub fn write_blank(&self, pass: &Pass, rows: &mut TileRows) -> bool {
-        let Some(color) = pass.backdrop.plain() else { return false };
+        let Some((color, encoded)) = pass.backdrop.plain().zip(pass.backdrop.encoded()) else { return false };
         for row in rows.from(Buffer::Color, 0) {
             if pass.outputs.linear {
                 row.as_chunks_mut().0.fill(bytemuck::cast::<_, [u8; 16]>(color.to_array()));
             } else {
-                row.as_chunks_mut().0.fill(color.unpremultiplied().to_srgb8());
+                row.as_chunks_mut().0.fill(encoded);
             }
         }
         for buffer in [Buffer::Depth, Buffer::Normals, Buffer::Ids, Buffer::Triangles, Buffer::Barycentrics] {
@@ -115,7 +115,15 @@ impl Output {
         rows: &mut TileRows,
     ) {
         let (row, plain) = (first / BLOCKS_ACROSS, pass.backdrop.plain());
+        // Without supersampling, a block with no fragments needs neither resolving nor encoding.
+        let blank = pass.backdrop.encoded().filter(|_| pass.scale == 1 && pass.outputs.color);
+        let mut skipped = [false; BLOCKS_ACROSS];
         for (column, color) in self.pending[row % pass.scale].iter_mut().enumerate() {
+            if let Some(blank) = blank.filter(|_| fragments.is_blank(first + column)) {
+                (skipped[column], self.encoded[column]) =
+                    (true, [Floats::<S>::from(f32::from_ne_bytes(blank)).store()]);
+                continue;
+            }
             let behind = match plain {
                 Some(color) => color.broadcast(),
                 None => self.backdrop[column].load::<S>(),
@@ -144,7 +152,9 @@ impl Output {
             }
             return write_rows(rows, &self.linear);
         }
-        for (color, encoded) in colors.iter().zip(&mut self.encoded) {
+        for ((color, encoded), _) in
+            colors.iter().zip(&mut self.encoded).zip(skipped).filter(|(_, skipped)| !skipped)
+        {
             let mut color = color.load::<S>();
             if !color.a.equals(1.0).all() {
                 color = color.unpremultiplied();

@@ -100,7 +100,7 @@ impl Shader {
                         mirrored,
                     );
                 }
-                self.batch.locate(simd);
+                self.batch.locate(simd, !draw.is_plain || pass.settings.wireframe.is_some());
                 if purpose == Purpose::Coverage {
                     draw.with_fragment_stage(pass, false, |stage| {
                         self.shade(pass, stage, rastrum_shading::Pass::Coverage, None, next)

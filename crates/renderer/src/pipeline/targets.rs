@@ -33,6 +33,11 @@ pub struct Targets<'a> {
 pub struct TileRows<'a>([Rows<'a>; BUFFERS]);
 
 impl<'a> TileRows<'a> {
+    /// Asks for the memory, which is too scattered for the processor to foresee.
+    pub fn prefetch(&self) {
+        self.0.iter().flatten().for_each(|row| rastrum_math::prefetch_all(row));
+    }
+
     /// A buffer's rows from `first` on; none, if the pass does not fill it.
     #[inline(always)]
     pub fn from(&mut self, buffer: Buffer, first: usize) -> &mut [&'a mut [u8]] {

@@ -54,6 +54,7 @@ impl TileWorker {
             return;
         }
         self.entries.sort_unstable_by_key(|entry| entry.0);
+        rows.prefetch();
         self.tile.reset(&pass.rasterizer, position);
         self.translucent.clear();
         self.draws.resize(pass.scene.objects.len(), (0, 0));
@@ -88,6 +89,9 @@ impl TileWorker {
         blends: bool,
     ) {
         for index in entries {
+            if let Some(&(_, thread, place)) = self.entries.get(index + 1) {
+                bins[thread as usize].prefetch(pass, tile, place);
+            }
             let (_, thread, place) = self.entries[index];
             let binned = &bins[thread as usize];
             let entry = &binned.tiles[tile][place as usize];

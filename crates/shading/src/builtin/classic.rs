@@ -1,9 +1,9 @@
 //! Ambient, Lambert, Phong and Blinn-Phong materials.
 
-use rastrum_math::{Floats, Rgb, Rgba, Simd, Staged};
+use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
 use super::inputs::{Inputs, Values};
-use super::surface::Surface;
+use super::surface::{Incidence, Surface};
 use super::{Batch, MaterialShader};
 use crate::Reflectance;
 use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
@@ -19,21 +19,29 @@ pub fn shade<'m, S: Simd>(
         || {
             let mut occlusion = Values::new();
             inputs.occlusion(fragments, shader.material, &mut occlusion);
-            start_with_ambient(shader, fragments, inputs, kd, &occlusion);
+            let mut unlit = Values::new();
+            emitted_and_ambient(shader, fragments, inputs, kd, &occlusion, &mut unlit);
+            // Otherwise the first light sets the colours, which saves a pass over them.
+            if shader.reflectance() == Reflectance::Ambient || fragments.lighting().lights.is_empty() {
+                for packet in fragments.packets() {
+                    fragments.set_color(packet, unlit[packet]);
+                }
+            }
             if shader.reflectance() != Reflectance::Ambient {
-                add_reflections(shader, fragments, inputs, kd, &occlusion);
+                add_reflections(shader, fragments, inputs, kd, &occlusion, &unlit);
             }
         },
     );
 }
 
 #[inline(always)]
-fn start_with_ambient<'m, S: Simd>(
+fn emitted_and_ambient<'m, S: Simd>(
     shader: &MaterialShader<'m>,
     fragments: &mut Batch<S>,
     inputs: &mut Inputs<'m>,
     kd: &Values<Rgba<Floats<S>>>,
     occlusion: &Values<Floats<S>>,
+    unlit: &mut Values<Rgba<Floats<S>>>,
 ) {
     let (material, lighting) = (shader.material, fragments.lighting());
     let mut intensity = lighting.ambient;
@@ -46,10 +54,10 @@ fn start_with_ambient<'m, S: Simd>(
     if let Some(input) = own_ka {
         inputs.color(fragments, input, &mut ka);
     }
-    for packet in fragments.packets() {
+    for packet in 0..kd.len().max(ka.len()).max(emissive.len()).max(occlusion.len()) {
         let ka = if own_ka.is_some() { ka[packet] } else { kd[packet].rgb() };
         let light = emissive[packet] + ambient(ka, intensity.broadcast(), occlusion[packet]);
-        fragments.set_color(packet, light.with_alpha(kd[packet].a));
+        unlit.push(light.with_alpha(kd[packet].a));
     }
 }
 
@@ -60,6 +68,7 @@ fn add_reflections<'m, S: Simd>(
     inputs: &mut Inputs<'m>,
     kd: &Values<Rgba<Floats<S>>>,
     occlusion: &Values<Floats<S>>,
+    unlit: &Values<Rgba<Floats<S>>>,
 ) {
     let (material, model, lighting) = (shader.material, shader.reflectance(), fragments.lighting());
     let (mut ks, mut exponent, mut surface) = (Values::new(), Values::new(), Surface::empty());
@@ -73,17 +82,21 @@ fn add_reflections<'m, S: Simd>(
     }
     surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
 
-    let mut incidences = Staged::new();
-    for light in &lighting.lights {
-        surface.incidences(light, &mut incidences);
-        for (packet, incidence) in incidences.iter().enumerate() {
+    let mut incidence = Incidence::empty();
+    for (index, light) in lighting.lights.iter().enumerate() {
+        surface.meet(light, &mut incidence);
+        for (packet, cosines) in incidence.cosines.iter().enumerate() {
             let highlight = match model {
-                Reflectance::BlinnPhong => blinn_phong(&incidence.cosines, exponent[packet]),
-                Reflectance::Phong => phong(&incidence.cosines, exponent[packet]),
+                Reflectance::BlinnPhong => blinn_phong(cosines, exponent[packet]),
+                Reflectance::Phong => phong(cosines, exponent[packet]),
                 _ => 0.0.into(),
             };
-            let reflected = kd[packet].rgb() * lambert(&incidence.cosines) + ks[packet] * highlight;
-            fragments.add_light(packet, reflected * incidence.intensity);
+            let reflected = kd[packet].rgb() * lambert(cosines) + ks[packet] * highlight;
+            let before = if index == 0 { unlit[packet] } else { fragments.color(packet) };
+            fragments.set_color(
+                packet,
+                (before.rgb() + reflected * incidence.intensities[packet]).with_alpha(before.a),
+            );
         }
     }
 

@@ -22,6 +22,16 @@ impl<T> Values<T> {
     }
 
     #[inline(always)]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut()
     }
@@ -32,7 +42,7 @@ impl<T> Index<usize> for Values<T> {
 
     #[inline(always)]
     fn index(&self, packet: usize) -> &T {
-        &self.0[packet.min(self.0.len() - 1)]
+        &self.0[if packet < self.0.len() { packet } else { 0 }]
     }
 }
 

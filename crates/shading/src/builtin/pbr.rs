@@ -4,7 +4,7 @@ use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Staged, Vec2};
 use rastrum_texture::{Filter, Footprint, Sampler, Wrap};
 
 use super::inputs::{Inputs, Values};
-use super::surface::Surface;
+use super::surface::{Incidence, Surface};
 use super::{Batch, MaterialShader};
 use crate::classic::ambient;
 use crate::pbr::{Microfacets, f0_of_ior, schlick, sheen};
@@ -135,13 +135,13 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         S::vectorize(
             #[inline(always)]
             || {
-                let (lighting, mut incidences) = (self.fragments.lighting(), Staged::new());
+                let (lighting, mut incidence) = (self.fragments.lighting(), Incidence::empty());
                 for light in &lighting.lights {
-                    surface.incidences(light, &mut incidences);
-                    for (packet, incidence) in incidences.iter().enumerate() {
+                    surface.meet(light, &mut incidence);
+                    for (packet, cosines) in incidence.cosines.iter().enumerate() {
                         self.fragments.add_light(
                             packet,
-                            facets[packet].reflect(&incidence.cosines) * incidence.intensity,
+                            facets[packet].reflect(cosines) * incidence.intensities[packet],
                         );
                     }
                 }
@@ -172,7 +172,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         let (mut color, mut roughness, mut irradiance) = (Values::new(), Values::new(), Values::new());
         self.inputs.color(self.fragments, &fibers.color, &mut color);
         self.inputs.scalar(self.fragments, &fibers.roughness, &mut roughness);
-        let (lighting, mut incidences) = (self.fragments.lighting(), Staged::new());
+        let (lighting, mut incidence) = (self.fragments.lighting(), Incidence::empty());
         match &lighting.environment {
             Some(environment) => surface.environment(self.fragments, environment, None, &mut irradiance),
             None => irradiance.push(Rgb::BLACK.broadcast()),
@@ -188,11 +188,11 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
             self.fragments.set_color(packet, light.with_alpha(below.a));
         }
         for light in &lighting.lights {
-            surface.incidences(light, &mut incidences);
-            for (packet, incidence) in incidences.iter().enumerate() {
+            surface.meet(light, &mut incidence);
+            for (packet, cosines) in incidence.cosines.iter().enumerate() {
                 self.fragments.add_light(
                     packet,
-                    color[packet] * incidence.intensity * sheen(&incidence.cosines, roughness[packet]),
+                    color[packet] * incidence.intensities[packet] * sheen(cosines, roughness[packet]),
                 );
             }
         }

@@ -8,11 +8,9 @@ use super::inputs::{Inputs, Values, footprint};
 use crate::prefilter::ROUGHEST_LEVEL;
 use crate::{Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal};
 
+/// Unit vectors, with the normal on the side that faces the eye.
 #[derive(Clone, Copy)]
 pub struct Point<R> {
-    pub position: Vec3<R>,
-    /// The normal before any map bent it.
-    smooth_normal: Vec3<R>,
     pub normal: Vec3<R>,
     pub view: Vec3<R>,
 }
@@ -20,18 +18,33 @@ pub struct Point<R> {
 /// The fragments of a batch as points of a surface.
 pub struct Surface<S: Simd> {
     pub points: Staged<Point<Floats<S>>>,
+    /// The position, and the normal before any map bent it; only if a light depends on them.
+    places: Staged<[Vec3<Floats<S>>; 2]>,
 }
 
-/// One light at one packet.
-pub struct Incidence<R> {
-    pub cosines: Cosines<R>,
-    pub intensity: Rgb<R>,
+/// One light at every packet.
+pub struct Incidence<S: Simd> {
+    pub cosines: Staged<Cosines<Floats<S>>>,
+    pub intensities: Values<Rgb<Floats<S>>>,
+}
+
+impl<S: Simd> Incidence<S> {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { cosines: Staged::new(), intensities: Values::new() }
+    }
+}
+
+/// 1 on a front face, −1 on a back face.
+#[inline(always)]
+fn side<S: Simd>(fragments: &Batch<S>, packet: usize) -> Floats<S> {
+    Floats::select(fragments.front_facing(packet), 1.0.into(), (-1.0).into())
 }
 
 impl<S: Simd> Surface<S> {
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { points: Staged::new() }
+        Self { points: Staged::new(), places: Staged::new() }
     }
 
     pub fn locate<'m>(
@@ -44,33 +57,26 @@ impl<S: Simd> Surface<S> {
         S::vectorize(
             #[inline(always)]
             || {
+                let lighting = fragments.lighting();
+                let needs_places = lighting.lights.iter().any(|light| light.uniform_arrival().is_none());
                 for packet in fragments.packets() {
                     let at = fragments.varyings(packet);
-                    let (position, normal) = (at.position, at.normal.normalize());
-                    self.points.push(Point {
-                        position,
-                        smooth_normal: normal,
-                        normal,
-                        view: fragments.lighting().view(position),
-                    });
+                    let normal = (at.normal * side(fragments, packet)).normalize();
+                    self.points.push(Point { normal, view: lighting.view(at.position) });
+                    if needs_places {
+                        self.places.push([at.position, normal]);
+                    }
                 }
                 if let Some(ScaledMap { map, scale }) = normal_map {
                     inputs.sample(fragments, map);
                     for (packet, point) in self.points.iter_mut().enumerate() {
                         let texel = fragments.lookups().1[packet].load().rgb();
-                        point.normal =
-                            mapped_normal(point.normal, fragments.varyings(packet).tangent, texel, *scale);
+                        let tangent = fragments.varyings(packet).tangent * side(fragments, packet);
+                        point.normal = mapped_normal(point.normal, tangent, texel, *scale);
                     }
                 }
                 if let Some(bump) = bump {
                     self.bump(fragments, inputs, bump);
-                }
-                for (packet, point) in self.points.iter_mut().enumerate() {
-                    let front = fragments.front_facing(packet);
-                    if !front.all() {
-                        point.normal = Vec3::select(front, point.normal, -point.normal);
-                        point.smooth_normal = Vec3::select(front, point.smooth_normal, -point.smooth_normal);
-                    }
                 }
             },
         );
@@ -90,22 +96,36 @@ impl<S: Simd> Surface<S> {
             let steps = [right.position - here.position, below.position - here.position];
             // Heights are in the mesh's units, and grow with the object.
             let in_mesh = (right.local - here.local).length() + (below.local - here.local).length();
-            let scale = (steps[0].length() + steps[1].length()) / in_mesh.max(1e-30) * bump.scale;
+            let scale = (steps[0].length() + steps[1].length()) / in_mesh.max(1e-30)
+                * side(fragments, packet)
+                * bump.scale;
             point.normal =
                 bump_normal(point.normal, steps, [right_rise.load() * scale, lower_rise.load() * scale]);
         }
     }
 
     /// The angles and the intensity of one light at every packet.
-    pub fn incidences(&self, light: &PlacedLight, incidences: &mut Staged<Incidence<Floats<S>>>) {
+    pub fn meet(&self, light: &PlacedLight, incidence: &mut Incidence<S>) {
         S::vectorize(
             #[inline(always)]
             || {
-                incidences.clear();
-                for point in &self.points {
-                    let arrival = light.arrival_with_shadow(point.position, point.smooth_normal);
-                    let cosines = Cosines::new(point.normal, arrival.direction, point.view);
-                    incidences.push(Incidence { cosines, intensity: arrival.intensity });
+                incidence.cosines.clear();
+                incidence.intensities.clear();
+                if let Some(arrival) = light.uniform_arrival() {
+                    incidence.intensities.push(arrival.intensity.broadcast());
+                    for point in &self.points {
+                        incidence.cosines.push(Cosines::new(
+                            point.normal,
+                            arrival.direction.broadcast(),
+                            point.view,
+                        ));
+                    }
+                    return;
+                }
+                for (point, &[position, smooth_normal]) in self.points.iter().zip(&self.places) {
+                    let arrival = light.arrival_with_shadow(position, smooth_normal);
+                    incidence.intensities.push(arrival.intensity);
+                    incidence.cosines.push(Cosines::new(point.normal, arrival.direction, point.view));
                 }
             },
         );
