@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use gltf::json::validation::USize64;
 use serde::Deserialize;
 
-use super::document::{Document, MESHOPT, extension};
+use super::document::{Blob, Document, MESHOPT, extension};
 use super::uri::Resource;
 use super::{each, in_parallel, item};
 use crate::Cause;
@@ -52,7 +52,7 @@ pub struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub fn read(
         document: &'a Document,
-        mut blob: Option<Cow<'a, [u8]>>,
+        mut blob: Option<Blob<'a>>,
         context: &Context,
     ) -> Result<Self, Cause> {
         let (mut contents, mut by_buffer, mut by_path) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
@@ -122,15 +122,14 @@ impl<'a> Data<'a> {
         let stored = file_size + owned.map(|bytes| bytes.len()).sum::<usize>();
         let allowance = EXPANSION * stored as u64 + context.options.limits.memory / FREE_SHARE;
         let data = Self { document, context, views: Vec::new(), allowance, spent: 0.into() };
-        let view = |index, place: &'a (usize, Span)| {
-            let bytes = buffers.stored(place).and_then(|bytes| match place.1.mode {
-                #[cfg(feature = "meshopt")]
-                Some(_) => super::meshopt::decompress(bytes, &place.1, &data).map(Cow::from),
-                _ => Ok(bytes.into()),
-            });
-            bytes.map_err(|cause| cause.within(format_args!("buffer view {index}")))
+        let view = |place: &'a (usize, Span)| match (buffers.stored(place)?, &place.1.mode) {
+            #[cfg(feature = "meshopt")]
+            (bytes, Some(_)) => super::meshopt::decompress(bytes, &place.1, &data).map(Cow::from),
+            (bytes, _) => Ok::<_, Cause>(bytes.into()),
         };
-        let views = in_parallel(&buffers.spans, view)?;
+        let views = in_parallel(&buffers.spans, |index, place| {
+            view(place).map_err(|cause| cause.within(format_args!("buffer view {index}")))
+        })?;
         Ok(Self { views, ..data })
     }
 

@@ -19,6 +19,9 @@ pub const DRACO: &str = "KHR_draco_mesh_compression";
 pub const MESHOPT: &str = "EXT_meshopt_compression";
 pub const VARIANTS: &str = "KHR_materials_variants";
 
+/// The binary chunk of a GLB file.
+pub type Blob<'a> = Cow<'a, [u8]>;
+
 const SUPPORTED: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
@@ -229,7 +232,7 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, Cause> {
 
 impl Document {
     /// The document in a .gltf or .glb file, and the latter's binary chunk.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>), Cause> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Blob<'_>>), Cause> {
         #[derive(Deserialize)]
         struct Header {
             asset: json::Asset,

@@ -1,6 +1,6 @@
 //! Nodes, and the skins, instances, cameras and lights that they carry.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use gltf::json;
@@ -118,13 +118,13 @@ fn check_joints(model: &Model, data: &Data) -> Result<(), Cause> {
     let mut by_shape = BTreeMap::new();
     each("node", &model.nodes, |_, node| {
         let (Some(shape), Some(skin)) = (node.shape, node.skin) else { return Ok(()) };
-        if !by_shape.contains_key(&shape) {
+        if let Entry::Vacant(unknown) = by_shape.entry(shape) {
             let mut needed = 0;
             for set in item("mesh", &model.shapes, shape)?.parts.iter().flat_map(|part| &*part.influences) {
                 data.charge::<Step>(set.len())?;
                 needed = needed.max(joints_needed(set));
             }
-            by_shape.insert(shape, needed);
+            unknown.insert(needed);
         }
         let (needed, joints) = (by_shape[&shape], item("skin", &model.skins, skin)?.joints.len());
         if needed > joints {

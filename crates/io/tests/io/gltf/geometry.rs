@@ -70,7 +70,11 @@ fn interleaved_and_misaligned_elements_are_read() {
     let mut gltf = Gltf::triangle();
     let floats: Vec<f32> = (0..15_u8).map(f32::from).collect();
     let view = gltf.view(&[&[0xff_u8][..], bytemuck::cast_slice(&floats)].concat());
-    let accessor = |offset, kind| json!({"bufferView": view, "byteOffset": offset, "componentType": F32, "count": 3, "type": kind});
+    let accessor = |offset, kind| {
+        json!({
+            "bufferView": view, "byteOffset": offset, "componentType": F32, "count": 3, "type": kind
+        })
+    };
     gltf.0["accessors"][0] = accessor(1, "VEC3");
     assert_eq!(gltf.object().mesh.positions()[2], Point3::new(6.0, 7.0, 8.0));
 
@@ -85,7 +89,9 @@ fn interleaved_and_misaligned_elements_are_read() {
 fn sparse_values_replace_those_of_a_view_or_zeros() {
     let mut gltf = Gltf::triangle();
     let (indices, values) = (gltf.view(&[2_u16]), gltf.view(&[7.0_f32, 8.0, 9.0]));
-    gltf.0["accessors"][0]["sparse"] = json!({"count": 1, "indices": {"bufferView": indices, "componentType": U16}, "values": {"bufferView": values}});
+    gltf.0["accessors"][0]["sparse"] = json!({
+        "count": 1, "indices": {"bufferView": indices, "componentType": U16}, "values": {"bufferView": values}
+    });
     assert_eq!(gltf.object().mesh.positions()[1..], [Point3::new(1.0, 0.0, 0.0), Point3::new(7.0, 8.0, 9.0)]);
     gltf.0["accessors"][0]["bufferView"].take();
     assert_eq!(gltf.object().mesh.positions()[1..], [Point3::origin(), Point3::new(7.0, 8.0, 9.0)]);
@@ -99,7 +105,11 @@ fn primitives_take_only_their_part_of_shared_vertices() {
     let mut gltf = Gltf::with_positions(&positions);
     let offsets = gltf.accessor(F32, &positions);
     let (near, apart) = (gltf.accessor(U8, &[[52_u8], [50], [51]]), gltf.accessor(U8, &[[99_u8], [3], [40]]));
-    let primitive = |indices| json!({"attributes": {"POSITION": 0}, "indices": indices, "targets": [{"POSITION": offsets}]});
+    let primitive = |indices| {
+        json!({
+            "attributes": {"POSITION": 0}, "indices": indices, "targets": [{"POSITION": offsets}]
+        })
+    };
     gltf.0["meshes"][0] =
         json!({"primitives": [primitive(near), primitive(apart), primitive(near)], "weights": [1]});
 

@@ -59,7 +59,9 @@ fn defaults_are_those_of_gltf_but_for_a_missing_material() {
 fn one_image_serves_as_colour_and_as_data() {
     let map = json!({"index": 0});
     let material = converted(json!({
-        "pbrMetallicRoughness": {"baseColorTexture": map, "metallicRoughnessTexture": map, "metallicFactor": 0.25},
+        "pbrMetallicRoughness": {
+            "baseColorTexture": map, "metallicRoughnessTexture": map, "metallicFactor": 0.25,
+        },
         "normalTexture": {"index": 0, "scale": -2},
         "occlusionTexture": {"index": 0, "strength": 0.75},
         "emissiveTexture": map,
@@ -109,7 +111,9 @@ fn extensions_fill_in_their_layers() {
 #[test]
 fn specular_glossiness_and_unlit_replace_the_core_model() {
     let core = json!({"baseColorFactor": [1, 0, 0, 1], "metallicRoughnessTexture": {"index": 0}});
-    let glossy = json!({"diffuseFactor": [0, 1, 0, 0.5], "glossinessFactor": 0.75, "specularGlossinessTexture": {"index": 0}});
+    let glossy = json!({
+        "diffuseFactor": [0, 1, 0, 0.5], "glossinessFactor": 0.75, "specularGlossinessTexture": {"index": 0}
+    });
     let glossy = converted(
         json!({"pbrMetallicRoughness": core, "extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}),
     );

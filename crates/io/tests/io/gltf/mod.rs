@@ -82,7 +82,9 @@ impl Gltf {
         let kind = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
         let view = self.view(values);
         let normalized = N > 1 && component != F32;
-        let json = json!({"bufferView": view, "componentType": component, "count": values.len(), "type": kind, "normalized": normalized});
+        let json = json!({
+            "bufferView": view, "componentType": component, "count": values.len(), "type": kind, "normalized": normalized
+        });
         self.push("accessors", json)
     }
 

@@ -1,5 +1,6 @@
 //! Damaged fixtures give an error or a model that can be posed, and never a panic.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -65,10 +66,10 @@ fn replacement() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(2000) })]
 
     #[test]
-    fn changed_values(name in select(TEXT), changes in prop::collection::vec((any::<Index>(), replacement()), 1..4)) {
+    fn changed_values(name in select(TEXT), changes in vec((any::<Index>(), replacement()), 1..4)) {
         let mut document: Value = serde_json::from_slice(&std::fs::read(fixture(name)).unwrap()).unwrap();
         for (place, value) in changes {
             let pointer = place.get(&pointers(&document, "")).clone();
@@ -78,7 +79,7 @@ proptest! {
     }
 
     #[test]
-    fn changed_binary_data(name in select(BINARY), changes in prop::collection::vec(any::<(Index, u8)>(), 1..6)) {
+    fn changed_binary_data(name in select(BINARY), changes in vec(any::<(Index, u8)>(), 1..6)) {
         let mut glb = std::fs::read(fixture(name)).unwrap();
         let json_end = 20 + u32::from_le_bytes(glb.as_chunks().0[3]) as usize;
         for (place, byte) in changes {

@@ -124,7 +124,9 @@ fn channels_that_cannot_play_are_skipped() {
     let mut gltf = Gltf::triangle();
     let (backwards, places) =
         (gltf.accessor(F32, &[[1.0_f32], [0.0]]), gltf.accessor(F32, &[[9.0_f32; 3]; 2]));
-    let channels = json!([{"sampler": 0, "target": {"path": "pointer"}}, {"sampler": 0, "target": {"node": 0, "path": "scale"}}]);
+    let channels = json!([
+        {"sampler": 0, "target": {"path": "pointer"}}, {"sampler": 0, "target": {"node": 0, "path": "scale"}}
+    ]);
     gltf.0["animations"] =
         json!([{"channels": channels, "samplers": [{"input": backwards, "output": places}]}]);
     let loaded = gltf.load();
