@@ -1,5 +1,8 @@
 //! What can stop a picture.
 
+#[cfg(feature = "io")]
+use std::{fmt::Display, path::Path};
+
 use crate::MAX_PICTURE_SIDE;
 
 /// Why there is no picture.
@@ -18,6 +21,20 @@ pub enum Error {
     Material { name: String, cause: rastrum_shading::ShadingError },
     #[error("the frame has no {0}, since that output was not asked for")]
     NotRendered(&'static str),
+    /// Options that make no sense, whatever the model.
+    #[error("{0}")]
+    Usage(String),
+    /// A fault with a file. The message names the file, and is safe to print.
+    #[error("{0}")]
+    File(String),
+    #[error("an image needs texture coordinates, which the model lacks; a solid texture needs none")]
+    NoTextureCoordinates,
+    #[error("there is no animation to take frames from")]
+    NoAnimation,
+    #[error("there is no glTF, GLB, OBJ, STL or PLY file among the inputs")]
+    NoModels,
+    #[error("the sizes differ: {}x{} and {}x{}", .0[0], .0[1], .1[0], .1[1])]
+    DifferentSizes([u32; 2], [u32; 2]),
     #[error(transparent)]
     Camera(#[from] rastrum_scene::CameraError),
     #[error(transparent)]
@@ -36,4 +53,23 @@ pub enum Error {
     #[cfg(feature = "io")]
     #[error(transparent)]
     Write(#[from] rastrum_io::WriteError),
+}
+
+#[cfg(feature = "io")]
+impl Error {
+    /// The same error, with the name of the file that it is about, unless it names a file already.
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        match self {
+            Self::Usage(_) | Self::File(_) | Self::Load(_) | Self::Write(_) => self,
+            other => Self::file(path, other),
+        }
+    }
+
+    pub(crate) fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self::File(rastrum_io::printable(format_args!("{}: {cause}", path.as_ref().display())))
+    }
+
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::Usage(rastrum_io::printable(message))
+    }
 }

@@ -23,14 +23,20 @@
 #[cfg(feature = "gallery")]
 extern crate self as rastrum;
 
+#[cfg(feature = "io")]
+pub mod compare;
 #[cfg(feature = "gallery")]
 pub mod demo;
+pub mod edits;
 mod error;
 #[cfg(feature = "io")]
 mod files;
 mod frame;
 #[cfg(feature = "gallery")]
 pub mod gallery;
+#[cfg(feature = "io")]
+pub mod job;
+mod layer;
 mod lights;
 mod pipeline;
 mod renderer;
@@ -41,6 +47,7 @@ pub use error::Error;
 #[cfg(feature = "io")]
 pub use files::load;
 pub use frame::Frame;
+pub use layer::Layer;
 pub use rastrum_geometry::{self as geometry, Mesh};
 #[cfg(feature = "io")]
 pub use rastrum_io as io;

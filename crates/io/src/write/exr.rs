@@ -11,7 +11,7 @@ use super::check_size;
 const ENCODING: Encoding =
     Encoding { compression: Compression::RLE, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
 
-/// Writes linear RGBA with straight alpha, top row first. The file is premultiplied, as EXR expects.
+/// Writes linear RGBA with premultiplied alpha, as EXR holds it, top row first.
 pub fn write_linear_exr(out: impl Write, size: [u32; 2], rgba: &[f32]) -> io::Result<()> {
     check_size(size, 4, rgba)?;
     write_color(out, size, |pixel| rgba.as_chunks().0[pixel])
@@ -20,12 +20,12 @@ pub fn write_linear_exr(out: impl Write, size: [u32; 2], rgba: &[f32]) -> io::Re
 pub(super) fn write_color(
     out: impl Write,
     size: [u32; 2],
-    straight: impl Fn(usize) -> [f32; 4] + Sync,
+    premultiplied: impl Fn(usize) -> [f32; 4] + Sync,
 ) -> io::Result<()> {
     let [width, height] = size.map(|side| side as usize);
     let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
-        let [r, g, b, a] = straight(y * width + x);
-        (r * a, g * a, b * a, a)
+        let [r, g, b, a] = premultiplied(y * width + x);
+        (r, g, b, a)
     });
     write_image(out, &Image::from_encoded_channels((width, height), ENCODING, channels))
 }

@@ -38,7 +38,8 @@ pub fn write_picture(out: impl Write, format: OutputFormat, size: [u32; 2], rgba
             .map_err(image_error),
         OutputFormat::Exr => exr::write_color(out, size, |pixel| {
             let [r, g, b, a] = pixels[pixel];
-            Rgb::from_srgb8([r, g, b]).with_alpha(f32::from(a) / 255.0).to_array()
+            let alpha = f32::from(a) / 255.0;
+            Rgb::from_srgb8([r, g, b]).scaled(alpha).with_alpha(alpha).to_array()
         }),
         OutputFormat::Gif => {
             let mut still = AnimationWriter::new(out, format, size, 1, 1.0)?;

@@ -46,7 +46,7 @@ fn jpeg_shows_white_through_transparency() {
 
 #[test]
 fn exr_is_linear_and_premultiplied() {
-    let bytes = written(|out| write_linear_exr(out, [1, 2], &[8.0, 0.1, 0.0, 1.0, 1.0, 0.5, 4.0, 0.25]));
+    let bytes = written(|out| write_linear_exr(out, [1, 2], &[8.0, 0.1, 0.0, 1.0, 0.25, 0.125, 1.0, 0.25]));
     let decoded = image::load_from_memory(&bytes).unwrap().into_rgba32f().into_raw();
     assert_eq!(decoded, [8.0, 0.1, 0.0, 1.0, 0.25, 0.125, 1.0, 0.25]);
     let widened = round_trip(OutputFormat::Exr, [1, 1], &[255, 128, 0, 51]).into_rgba32f().into_raw();

@@ -1,0 +1,115 @@
+//! The commands and what they take.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
+use rastrum::compare::Tolerance;
+use rastrum::job::{Conversion, Destinations, Options};
+
+use crate::flags::{Flagged, ModelFlags};
+
+/// Renders 3D models on the CPU, with the same bytes on every machine
+#[derive(Parser)]
+#[command(name = "rastrum", version, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The number of threads, which changes no byte of the output; one for each core, if not given
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Renders a built-in scene to demo.png, or to the outputs that are named
+    Demo(Job),
+    /// Writes one labelled comparison picture for each technique
+    Gallery {
+        /// The folder for the pictures
+        dir: PathBuf,
+    },
+    /// Renders a model to <stem>.render.png, or to the outputs that are named
+    Render {
+        /// A glTF, GLB, OBJ, STL or PLY file, or - for standard input
+        model: PathBuf,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Renders many files and folders, and resumes where an earlier run stopped
+    ///
+    /// chair.glb becomes DIR/chair.glb.png, and with --depth depth.npy, DIR/chair.glb.depth.npy.
+    /// DIR/report.jsonl gets one row for each model.
+    Batch {
+        /// Models, and folders to search for them
+        #[arg(required = true)]
+        inputs: Vec<PathBuf>,
+        /// The folder for the outputs and the report
+        #[arg(long, value_name = "DIR")]
+        out_dir: PathBuf,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Lists a model's counts, bounds, materials, cameras, animations and warnings
+    Info {
+        /// A model, or - for standard input
+        model: PathBuf,
+        /// Prints JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        options: ModelFlags,
+    },
+    /// Compares two pictures or folders; exits with 0 if they agree, 1 if not, 2 if it cannot tell
+    Compare(Comparing),
+    /// Times each frame, from its camera to the picture in memory
+    Bench {
+        /// A model, or - for standard input
+        model: PathBuf,
+        /// Prints JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Converts an environment between the latitude-longitude, sphere and cube layouts
+    Environment {
+        /// One image, or the cube faces +X, -X, +Y, -Y, +Z and -Z
+        #[arg(required = true)]
+        inputs: Vec<PathBuf>,
+        /// The picture to write. Only .exr keeps light that is brighter than white
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        #[command(flatten)]
+        conversion: Flagged<Conversion>,
+    },
+    /// Prints the script that completes rastrum's arguments in a shell
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Job {
+    #[command(flatten)]
+    pub destinations: Flagged<Destinations>,
+    #[command(flatten)]
+    pub options: Flagged<Options>,
+}
+
+#[derive(Args)]
+pub struct Comparing {
+    /// A picture, or a folder of them
+    pub first: PathBuf,
+    /// The same
+    pub second: PathBuf,
+    /// Writes a picture of the differences; for folders, a folder with one for each pair that disagrees
+    #[arg(long, value_name = "PATH")]
+    pub difference: Option<PathBuf>,
+    /// Prints one line of JSON for each pair
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub tolerance: Flagged<Tolerance>,
+}

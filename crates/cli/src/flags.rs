@@ -1,0 +1,86 @@
+//! Offers the library's options as flags, under their own names and with their own help.
+
+use std::ffi::{OsStr, OsString};
+
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
+use rastrum::job::{Flag, Flags, Options};
+
+/// A struct of the library's as arguments: all its flags, or only those that choose what a model shows.
+pub struct Flagged<T, const MODEL_ONLY: bool = false>(pub T);
+
+pub type ModelFlags = Flagged<Options, true>;
+
+impl<T: Flags, const MODEL_ONLY: bool> Flagged<T, MODEL_ONLY> {
+    fn offered() -> impl Iterator<Item = &'static Flag> {
+        T::FLAGS.iter().filter(|flag| !MODEL_ONLY || flag.heading == "Model")
+    }
+}
+
+/// Leaves reading a value to the library, but tells the help and the shells which there are.
+#[derive(Clone)]
+struct Unparsed(&'static [&'static str]);
+
+impl TypedValueParser for Unparsed {
+    type Value = OsString;
+
+    fn parse_ref(&self, _: &Command, _: Option<&Arg>, value: &OsStr) -> Result<OsString, clap::Error> {
+        Ok(value.into())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        (!self.0.is_empty()).then(|| Box::new(self.0.iter().map(PossibleValue::new)) as _)
+    }
+}
+
+fn argument(flag: &Flag) -> Arg {
+    let argument = Arg::new(flag.field)
+        .long(flag.name())
+        .short((flag.field == "output").then_some('o'))
+        .help(flag.help)
+        .help_heading(flag.heading)
+        .value_parser(Unparsed(flag.words))
+        .action(if flag.repeats { ArgAction::Append } else { ArgAction::Set });
+    match flag.placeholder {
+        "" => argument
+            .value_name("on|off")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("on")
+            .hide_possible_values(true),
+        "FILE" | "DIR" | "MAP" | "SOURCE" => {
+            argument.value_name(flag.placeholder).value_hint(ValueHint::AnyPath)
+        }
+        // Clap would take -1,0,2 for flags.
+        _ => argument.value_name(flag.placeholder).allow_hyphen_values(flag.words.is_empty()),
+    }
+}
+
+impl<T: Flags, const MODEL_ONLY: bool> Args for Flagged<T, MODEL_ONLY> {
+    fn augment_args(command: Command) -> Command {
+        command.args(Self::offered().map(argument))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<T: Flags, const MODEL_ONLY: bool> FromArgMatches for Flagged<T, MODEL_ONLY> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flagged = Self(T::default());
+        flagged.update_from_arg_matches(matches).map(|()| flagged)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for flag in Self::offered() {
+            for value in matches.get_many::<OsString>(flag.field).into_iter().flatten() {
+                self.0
+                    .set(flag.field, value)
+                    .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! The `rastrum` command. The work is the library's: here are the arguments, progress and messages.
+
+mod arguments;
+mod batch;
+mod compare;
+mod flags;
+mod messages;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use rastrum::Error;
+use rayon::ThreadPoolBuilder;
+
+use crate::arguments::{Arguments, Command};
+use crate::messages::{Failure, print};
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let Arguments { command, threads } = Arguments::parse();
+    let is_comparison = matches!(command, Command::Compare(_));
+    match run(command, threads) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => FAILED.into(),
+        Err(failure) => {
+            messages::error(&failure);
+            let is_usage = matches!(failure.downcast_ref(), Some(Error::Usage(_)));
+            // For `compare`, 1 would say that the pictures differ.
+            if is_usage || is_comparison { WRONG_USAGE } else { FAILED }.into()
+        }
+    }
+}
+
+/// Returns whether all went well, unless there is a failure still to be told.
+fn run(command: Command, threads: Option<u16>) -> Result<bool, Failure> {
+    // This thread is one of the pool's, so no work is handed over and waited for.
+    ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, usize::from))
+        .use_current_thread()
+        .build_global()?;
+    match command {
+        Command::Demo(job) => render::demo(&job)?,
+        Command::Gallery { dir } => render::gallery(&dir)?,
+        Command::Render { model, job } => render::model(&model, &job)?,
+        Command::Info { model, json, options } => render::info(&model, &options.0, json)?,
+        Command::Bench { model, json, job } => render::bench(&model, &job, json)?,
+        Command::Batch { inputs, out_dir, job } => return batch::run(&inputs, &out_dir, &job),
+        Command::Compare(request) => return compare::run(&request),
+        Command::Environment { inputs, output, conversion } => conversion.0.run(&inputs, &output)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "rastrum", &mut script);
+            print(String::from_utf8_lossy(&script))?;
+        }
+    }
+    Ok(true)
+}

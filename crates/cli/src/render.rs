@@ -1,0 +1,119 @@
+//! The commands that work on one model or scene.
+
+use std::io::{self, Read};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rastrum::io::{Loaded, WriteError, save_picture};
+use rastrum::job::{Export, Info, Options, Plan, Preset, Series, is_standard_stream};
+use rastrum::{Error, Frame, Outputs, Renderer};
+use serde_json::json;
+
+use crate::arguments::Job;
+use crate::messages::{Failure, note, print, progress, warnings};
+
+/// What standard input is called in messages and in the name of the picture.
+const STANDARD_INPUT: &str = "stdin";
+
+fn name(model: &Path) -> &Path {
+    if is_standard_stream(model) { STANDARD_INPUT.as_ref() } else { model }
+}
+
+/// The process ends after one model, which frees it faster than dropping would.
+fn load(model: &Path, plan: &Plan, options: &Options) -> Result<ManuallyDrop<Loaded>, Failure> {
+    if !is_standard_stream(model) {
+        return Ok(ManuallyDrop::new(plan.load(model)?));
+    }
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough to be refused.
+    io::stdin().take(options.load_options().limits.memory.saturating_add(1)).read_to_end(&mut bytes)?;
+    Ok(ManuallyDrop::new(plan.load_bytes(&bytes, STANDARD_INPUT)?))
+}
+
+fn write(name: &Path, export: &Export, series: &Series, files_read: &[PathBuf]) -> Result<(), Error> {
+    let (mut renderer, bar) = (ManuallyDrop::new(Renderer::new()), progress(export.count(), "frames"));
+    let report = export.write(series, files_read, &mut renderer, || bar.inc(1));
+    drop(bar);
+    warnings(name.display(), &report.map_err(|error| error.in_file(name))?.warnings);
+    Ok(())
+}
+
+pub fn model(model: &Path, job: &Job) -> Result<(), Failure> {
+    let (name, options) = (name(model), &job.options.0);
+    let stem = Path::new(name.file_stem().unwrap_or("model".as_ref())).with_added_extension("render");
+    let destinations = job.destinations.0.or_picture(stem);
+    let plan = destinations.plan(options, Preset::default())?;
+    let export = destinations.export(&plan)?;
+    let loaded = load(model, &plan, options)?;
+    warnings(name.display(), &loaded.warnings);
+    let series = ManuallyDrop::new(plan.series(&loaded.model).map_err(|error| error.in_file(name))?);
+    Ok(write(name, &export, &series, &loaded.files_read)?)
+}
+
+pub fn demo(job: &Job) -> Result<(), Failure> {
+    let (scene, camera, pivot, settings) = rastrum::demo::scene()?;
+    let destinations = job.destinations.0.or_picture("demo");
+    let plan = destinations.plan(&job.options.0, Preset { settings, view: Some((camera, pivot)) })?;
+    write("the demo".as_ref(), &destinations.export(&plan)?, &plan.series(&scene)?, &[])?;
+    if job.destinations.0.is_empty() {
+        note(format_args!("wrote {}", destinations.output[0].display()));
+    }
+    Ok(())
+}
+
+pub fn gallery(folder: &Path) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder).map_err(|cause| WriteError { path: folder.into(), cause })?;
+    for (stem, picture) in rastrum::gallery::pictures() {
+        let (path, picture) = (folder.join(stem).with_added_extension("png"), picture?);
+        save_picture(&path, picture.dimensions().into(), &picture)?;
+        note(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+pub fn info(model: &Path, options: &Options, json: bool) -> Result<(), Failure> {
+    let loaded = load(model, &Plan::new(options, Outputs::COLOR)?, options)?;
+    let info = Info::new(&loaded, &options.model_pose()).map_err(|error| error.in_file(name(model)))?;
+    Ok(if json { print(serde_json::to_string_pretty(&info)? + "\n") } else { print(info) }?)
+}
+
+pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
+    let (name, options, destinations) = (name(model), &job.options.0, &job.destinations.0);
+    let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
+    let start = Instant::now();
+    let plan = destinations.plan(options, Preset::default())?;
+    let export = destinations.export_first(&plan)?;
+    let loaded = load(model, &plan, options)?;
+    let (load_ms, start) = (milliseconds(start), Instant::now());
+    warnings(name.display(), &loaded.warnings);
+    let series = plan.series(&loaded.model).map_err(|error| error.in_file(name))?;
+    series.shot(0)?.scene.prepare();
+    let prepare_ms = milliseconds(start);
+
+    let (mut renderer, mut frame) = (Renderer::new(), Frame::default());
+    let mut frame_ms = vec![f64::INFINITY; series.count()];
+    for index in (0..series.count()).chain(0..series.count()) {
+        let start = Instant::now();
+        series.render(index, &mut renderer, &mut frame).map_err(|error| error.in_file(name))?;
+        frame_ms[index] = frame_ms[index].min(milliseconds(start));
+    }
+    write(name, &export, &series, &loaded.files_read)?;
+
+    let (frames, threads, simd) =
+        (frame_ms.len(), rayon::current_num_threads(), series.settings().simd.name());
+    let mean_ms = frame_ms.iter().sum::<f64>() / frames as f64;
+    let text = if json {
+        json!({
+            "frame_ms": frame_ms, "mean_ms": mean_ms, "load_ms": load_ms, "prepare_ms": prepare_ms,
+            "threads": threads, "simd": simd, "size": frame.size,
+        })
+        .to_string()
+    } else {
+        format!(
+            "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\n\
+             frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})"
+        )
+    };
+    Ok(print(text + "\n")?)
+}

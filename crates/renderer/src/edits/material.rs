@@ -1,0 +1,89 @@
+//! The edits of one material.
+
+use rastrum_shading::{ColorInput, Map, ScalarInput, ScaledMap};
+
+use super::{Edits, Paint};
+use crate::{Error, Material, Reflectance, Rgb};
+
+impl<T> Paint<T> {
+    fn map(&self, extent: f32) -> Result<Option<Map>, Error> {
+        self.map.as_ref().map(|swatch| swatch.map(extent)).transpose()
+    }
+}
+
+impl Paint<Rgb> {
+    /// A solid texture gets the colours of what it imitates.
+    fn color(&self, extent: f32) -> Result<ColorInput, Error> {
+        let map = match self.map(extent)? {
+            Some(Map::Solid(solid)) => Some(solid.with_natural_colors().into()),
+            other => other,
+        };
+        Ok(ColorInput { factor: self.factor, map })
+    }
+}
+
+impl Edits {
+    pub(super) fn material(&self, own: &Material, extent: f32) -> Result<Material, Error> {
+        let mut material = own.clone();
+        if let Some(kd) = &self.kd {
+            (material.base_color, material.ambient) = (kd.color(extent)?, None);
+        }
+        if let Some(ka) = &self.ka {
+            material.ambient = Some(ka.color(extent)?);
+        }
+        if let Some(ks) = &self.ks {
+            material.specular = ColorInput { factor: ks.factor, map: ks.map(extent)? };
+        }
+        if let Some(exponent) = &self.exponent {
+            material.shininess = ScalarInput { map: exponent.map(extent)?, ..exponent.factor.into() };
+        }
+        if self.metallic.or(self.roughness).is_some() {
+            (material.reflectance, material.glossiness) = (Reflectance::Pbr, None);
+            material.metallic = self.metallic.map_or(material.metallic, Into::into);
+            material.roughness = self.roughness.map_or(material.roughness, Into::into);
+        }
+        if let Some(texture) = &self.normal_map {
+            material.normal = Some(ScaledMap::new(texture.clone(), 1.0));
+        }
+        if let Some(bump) = &self.bump {
+            material.bump = Some(ScaledMap::new(bump.map.map(extent)?, bump.height * extent));
+        }
+        if let Some(occlusion) = &self.occlusion {
+            material.occlusion = Some(ScaledMap::new(occlusion.map(extent)?, 1.0));
+        }
+        if let Some(wrap) = self.wrap {
+            for map in maps_mut(&mut material) {
+                if let Map::Image(image) = map {
+                    image.sampler.wrap = [wrap; 2];
+                }
+            }
+        }
+        Ok(material)
+    }
+}
+
+fn maps_mut(material: &mut Material) -> impl Iterator<Item = &mut Map> {
+    let mut plain = vec![
+        &mut material.base_color.map,
+        &mut material.opacity.map,
+        &mut material.emissive.map,
+        &mut material.specular.map,
+        &mut material.shininess.map,
+        &mut material.metallic.map,
+        &mut material.roughness.map,
+        &mut material.specular_weight.map,
+        &mut material.specular_tint.map,
+        &mut material.transmission.map,
+    ];
+    let mut scaled = vec![&mut material.occlusion, &mut material.normal, &mut material.bump];
+    plain.extend(material.ambient.as_mut().map(|ambient| &mut ambient.map));
+    plain.extend(material.glossiness.as_mut().map(|glossiness| &mut glossiness.map));
+    if let Some(sheen) = &mut material.sheen {
+        plain.extend([&mut sheen.color.map, &mut sheen.roughness.map]);
+    }
+    if let Some(coat) = &mut material.clearcoat {
+        plain.extend([&mut coat.weight.map, &mut coat.roughness.map]);
+        scaled.push(&mut coat.normal);
+    }
+    plain.into_iter().flatten().chain(scaled.into_iter().flatten().map(|scaled| &mut scaled.map))
+}

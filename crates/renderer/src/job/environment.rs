@@ -1,0 +1,60 @@
+//! Environments in files.
+
+use std::path::{Path, PathBuf};
+
+use rastrum_io::{OutputFormat, load_texture, save, save_picture, write_linear_exr};
+use rastrum_texture::{ColorSpace, CubeMap, EnvironmentMap, Layout, MAX_TEXTURE_SIDE};
+
+use super::export::Guard;
+use super::options::{flags, require};
+use crate::{Error, Rgba};
+
+/// Reads one image in a layout (or in the one that its shape suggests), or the six faces of a cube.
+pub fn read_environment(files: &[PathBuf], layout: Option<Layout>) -> Result<EnvironmentMap, Error> {
+    require(matches!(files.len(), 1 | 6), "an environment is one image, or the six faces of a cube")?;
+    let textures = files.iter().map(|path| load_texture(path, ColorSpace::Srgb));
+    let mut textures = textures.collect::<Result<Vec<_>, _>>()?;
+    if let Ok(faces) = textures.as_slice().try_into() {
+        return Ok(EnvironmentMap::Cube(CubeMap::from_faces(faces)?.with_mipmaps()));
+    }
+    let texture = textures.remove(0);
+    let layout = layout.unwrap_or(Layout::of_size(texture.size()));
+    EnvironmentMap::new(texture, layout).map_err(|error| Error::from(error).in_file(&files[0]))
+}
+
+flags! {
+    /// The flags of `rastrum environment`.
+    pub struct Conversion {
+        "Layout" {
+            /// The layout of the input; told by its shape, if not given
+            from: Option<Layout> = "LAYOUT",
+            /// The layout of the output; a cube is six faces in a row (default: latlong)
+            to: Option<Layout> = "LAYOUT",
+            /// The height of the output; as sharp as the input, if not given
+            height: Option<u32> = "PIXELS",
+        }
+    }
+}
+
+impl Conversion {
+    /// Writes an environment in another layout. Only EXR keeps light that is brighter than white.
+    pub fn run(&self, inputs: &[PathBuf], output: &Path) -> Result<(), Error> {
+        let format = OutputFormat::from_path(output, OutputFormat::PICTURES).map_err(Error::usage)?;
+        let fits = self.height.is_none_or(|height| (1..=MAX_TEXTURE_SIDE).contains(&height));
+        require(fits, format_args!("--height must be from 1 to {MAX_TEXTURE_SIDE}"))?;
+        Guard::new(inputs).claim(output)?;
+        let (map, layout) = (read_environment(inputs, self.from)?, self.to.unwrap_or(Layout::LatLong));
+        let right_angles = match layout {
+            Layout::Cube => 1,
+            Layout::LatLong => 2,
+            Layout::Sphere => 3,
+        };
+        let picture = map.to_picture(layout, self.height.unwrap_or(right_angles * map.resolution()))?;
+        let size = picture.dimensions().into();
+        if format == OutputFormat::Exr {
+            return Ok(save(output, |file| write_linear_exr(file, size, &picture))?);
+        }
+        let encoded: Vec<_> = picture.pixels().map(|texel| Rgba::from(texel.0).to_srgb8()).collect();
+        Ok(save_picture(output, size, encoded.as_flattened())?)
+    }
+}

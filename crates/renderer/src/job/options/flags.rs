@@ -1,0 +1,115 @@
+//! Structs whose fields can be listed, and set by name.
+
+use std::ffi::OsStr;
+
+use super::Value;
+use crate::Error;
+
+/// What a front end needs to offer a field as a flag.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag {
+    /// The name of the field.
+    pub field: &'static str,
+    /// The group that it is listed in.
+    pub heading: &'static str,
+    /// What stands for its value in the help. It is empty for a switch, which alone means `on`.
+    pub placeholder: &'static str,
+    /// The field's documentation.
+    pub help: &'static str,
+    /// Every value, if there are only a few.
+    pub words: &'static [&'static str],
+    /// Whether it collects its values. If not, the last one counts.
+    pub repeats: bool,
+}
+
+impl Flag {
+    /// Its name on the command line, without the leading hyphens.
+    pub fn name(&self) -> String {
+        self.field.replace('_', "-")
+    }
+}
+
+/// A struct with one field for each flag.
+pub trait Flags: Default {
+    /// The flags, in the order of the help.
+    const FLAGS: &[Flag];
+
+    /// Sets a field from its value as it is written on the command line. In the name, hyphens and
+    /// underscores are the same.
+    fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), Error>;
+}
+
+/// Where a flag's values go.
+pub trait Field {
+    const REPEATS: bool;
+    type Value: Value;
+
+    fn put(&mut self, value: Self::Value);
+
+    fn parse(&mut self, name: &str, text: &OsStr) -> Result<(), Error> {
+        let value = Self::Value::from_os_text(text).map_err(|reason| {
+            Error::usage(format_args!(
+                "--{} cannot be \"{}\": {reason}",
+                name.replace('_', "-"),
+                text.display()
+            ))
+        })?;
+        self.put(value);
+        Ok(())
+    }
+}
+
+impl<T: Value> Field for Option<T> {
+    const REPEATS: bool = false;
+    type Value = T;
+
+    fn put(&mut self, value: T) {
+        *self = Some(value);
+    }
+}
+
+impl<T: Value> Field for Vec<T> {
+    const REPEATS: bool = true;
+    type Value = T;
+
+    fn put(&mut self, value: T) {
+        self.push(value);
+    }
+}
+
+/// Declares a struct and its [`Flags`] from one list: `"Heading" { field: Type = "PLACEHOLDER", }`.
+macro_rules! flags {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            $($heading:literal { $($(#[doc = $help:literal])+ $field:ident: $type:ty = $placeholder:literal,)+ })+
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug, Default)]
+        pub struct $name {
+            $($($(#[doc = $help])+ pub $field: $type,)+)+
+        }
+
+        impl $crate::job::Flags for $name {
+            const FLAGS: &[$crate::job::Flag] = &[$($($crate::job::Flag {
+                field: stringify!($field),
+                heading: $heading,
+                placeholder: $placeholder,
+                help: concat!($($help),+).trim_ascii(),
+                words: <<$type as $crate::job::options::Field>::Value as $crate::job::Value>::WORDS,
+                repeats: <$type as $crate::job::options::Field>::REPEATS,
+            },)+)+];
+
+            fn set(&mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> Result<(), $crate::Error> {
+                match name.replace('-', "_").as_str() {
+                    $($(stringify!($field) => {
+                        $crate::job::options::Field::parse(&mut self.$field, name, value.as_ref())
+                    })+)+
+                    _ => Err($crate::Error::usage(format_args!("there is no option \"{name}\""))),
+                }
+            }
+        }
+    };
+}
+pub(crate) use flags;

@@ -1,0 +1,95 @@
+//! The values that are one of a few words. Each word is spelled here and nowhere else.
+
+use rastrum_geometry::NormalWeighting;
+use rastrum_io::OutputFormat;
+use rastrum_texture::{Layout, Pattern, Wrap};
+
+use super::Value;
+use crate::{
+    Antialiasing, Axis, Filter, Frequency, Interpolation, Reflectance, SimdLevel, ToneMap, Visibility,
+};
+
+/// One reflectance model for every material, or what each asks for.
+pub type Shading = Option<Reflectance>;
+
+/// How vertex normals are made from faces. Without a weighting there are none, and faces are flat.
+pub type VertexNormals = Option<NormalWeighting>;
+
+/// The axes of a camera's own space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axes {
+    /// It looks along −Z, and +Y is up in the picture.
+    OpenGl,
+    /// It looks along +Z, and +Y is down in the picture.
+    OpenCv,
+}
+
+macro_rules! words {
+    ($($type:ty { $($word:literal => $value:expr),+ $(,)? })+) => {$(
+        impl Value for $type {
+            const WORDS: &[&str] = &[$($word),+];
+
+            fn from_text(text: &str) -> Result<Self, String> {
+                match text.to_ascii_lowercase().as_str() {
+                    $($word => Ok($value),)+
+                    _ => Err(format!("expected one of {}", Self::WORDS.join(", "))),
+                }
+            }
+        }
+    )+};
+}
+
+words! {
+    bool { "on" => true, "off" => false }
+    Axis { "x" => Self::X, "y" => Self::Y, "z" => Self::Z }
+    Axes { "opengl" => Self::OpenGl, "opencv" => Self::OpenCv }
+    Antialiasing { "none" => Self::None, "msaa4" => Self::Msaa4, "ssaa4" => Self::Ssaa4, "ssaa16" => Self::Ssaa16 }
+    Visibility { "zbuffer" => Self::ZBuffer, "painter" => Self::Painter }
+    Interpolation { "perspective" => Self::Perspective, "affine" => Self::Affine }
+    Frequency { "flat" => Self::Flat, "gouraud" => Self::Gouraud, "phong" => Self::Phong }
+    ToneMap { "neutral" => Self::Neutral, "aces" => Self::Aces, "none" => Self::None }
+    Wrap { "repeat" => Self::Repeat, "mirror" => Self::Mirror, "clamp" => Self::Clamp }
+    Layout { "latlong" => Self::LatLong, "sphere" => Self::Sphere, "cube" => Self::Cube }
+    Shading {
+        "auto" => None,
+        "pbr" => Some(Reflectance::Pbr),
+        "blinn-phong" => Some(Reflectance::BlinnPhong),
+        "phong" => Some(Reflectance::Phong),
+        "lambert" => Some(Reflectance::Lambert),
+        "ambient" => Some(Reflectance::Ambient),
+        "unlit" => Some(Reflectance::Unlit),
+    }
+    Filter {
+        "nearest" => Self::Nearest,
+        "bilinear" => Self::Bilinear,
+        "bicubic" => Self::Bicubic,
+        "trilinear" => Self::Trilinear,
+        "anisotropic" => Self::Anisotropic,
+    }
+    VertexNormals {
+        "average" => Some(NormalWeighting::Average),
+        "area" => Some(NormalWeighting::Area),
+        "angle" => Some(NormalWeighting::Angle),
+        "none" => None,
+    }
+    Pattern {
+        "perlin" => Self::Perlin,
+        "fractal" => Self::Fractal,
+        "turbulence" => Self::Turbulence,
+        "marble" => Self::Marble,
+        "wood" => Self::Wood,
+    }
+    OutputFormat {
+        "png" => Self::Png,
+        "jpg" => Self::Jpeg,
+        "webp" => Self::WebP,
+        "exr" => Self::Exr,
+        "gif" => Self::Gif,
+        "apng" => Self::Apng,
+    }
+    SimdLevel {
+        "best" => Self::best(),
+        "avx2" => Self::avx2().ok_or("this processor has no AVX2")?,
+        "baseline" => Self::BASELINE,
+    }
+}

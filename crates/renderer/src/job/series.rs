@@ -1,0 +1,180 @@
+//! The frames of one model.
+
+use std::borrow::Cow;
+
+use rastrum_geometry::Topology;
+use rastrum_math::Aabb;
+use rastrum_scene::{CameraError, Model, Pose};
+
+use super::{Plan, views};
+use crate::{Camera, Error, Frame, Renderer, Scene, Settings};
+
+/// How fast a series plays that is no animation of the model.
+const FRAMES_PER_SECOND: f64 = 25.0;
+
+/// What is drawn.
+#[derive(Clone, Copy, Debug)]
+pub enum Subject<'a> {
+    /// A model, which the options pose.
+    Model(&'a Model),
+    /// A scene. It has no animations, variants or other scenes to choose from.
+    Scene(&'a Scene),
+}
+
+impl<'a> From<&'a Model> for Subject<'a> {
+    fn from(model: &'a Model) -> Self {
+        Self::Model(model)
+    }
+}
+
+impl<'a> From<&'a Scene> for Subject<'a> {
+    fn from(scene: &'a Scene) -> Self {
+        Self::Scene(scene)
+    }
+}
+
+/// What one frame shows, and from where.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Shot<'a> {
+    pub scene: Cow<'a, Scene>,
+    pub camera: &'a Camera,
+}
+
+/// One or more frames of one subject. See [`Plan::series`].
+#[derive(Debug)]
+pub struct Series<'a> {
+    pub(super) plan: &'a Plan,
+    subject: Subject<'a>,
+    /// The scene of the first frame, and of all others unless they have times of their own.
+    first: Cow<'a, Scene>,
+    /// What the sizes in edits are shares of.
+    extent: f64,
+    pub(super) cameras: Vec<Camera>,
+    /// The moment of each frame. It is empty if the model stands still.
+    pub(super) times: Vec<f64>,
+    settings: Settings,
+}
+
+impl<'a> Series<'a> {
+    pub(super) fn new(plan: &'a Plan, subject: Subject<'a>) -> Result<Self, Error> {
+        let times = times(plan, subject)?;
+        let first = posed(plan, subject, times.first().copied())?;
+        if first.objects.iter().all(|object| object.mesh.primitive_count() == 0) {
+            return Err(CameraError::NothingToFrame.into());
+        }
+        let extent = if plan.edits.is_empty() { 1.0 } else { first.bounds().size().max() };
+        let (first, settings) = (edited(plan, first, extent)?, plan.settings.clone());
+        let mut series = Self { plan, subject, first, extent, cameras: Vec::new(), times, settings };
+        series.cameras = views::place(&series)?;
+        if plan.options.point_size.is_none() {
+            let fitted = point_size(&series.first, &series.cameras[0], series.settings.size)?;
+            series.settings.point_size = fitted.unwrap_or(series.settings.point_size);
+        }
+        Ok(series)
+    }
+
+    /// The number of frames, which is at least one.
+    pub fn count(&self) -> usize {
+        self.cameras.len()
+    }
+
+    /// How every frame is drawn.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// How fast it plays: as the options say, or else at the animation's own pace.
+    pub fn frames_per_second(&self) -> f64 {
+        let own = self.times.first_chunk().map(|[first, second]| 1.0 / (second - first));
+        self.plan
+            .options
+            .fps
+            .or(own.filter(|rate| (0.01..=600.0).contains(rate)))
+            .unwrap_or(FRAMES_PER_SECOND)
+    }
+
+    /// The scene and the camera of a frame.
+    ///
+    /// # Panics
+    /// If there are not that many frames.
+    pub fn shot(&self, index: usize) -> Result<Shot<'_>, Error> {
+        Ok(Shot { camera: &self.cameras[index], scene: self.scene(index)? })
+    }
+
+    /// Draws the [`shot`](Self::shot) of a frame.
+    pub fn render(&self, index: usize, renderer: &mut Renderer, frame: &mut Frame) -> Result<(), Error> {
+        let shot = self.shot(index)?;
+        renderer.render_into(&shot.scene, shot.camera, &self.settings, frame)
+    }
+
+    pub(super) fn scene(&self, index: usize) -> Result<Cow<'_, Scene>, Error> {
+        match self.times.get(index).filter(|&time| Some(time) != self.times.first()) {
+            Some(&time) => edited(self.plan, posed(self.plan, self.subject, Some(time))?, self.extent),
+            None => Ok(Cow::Borrowed(&self.first)),
+        }
+    }
+}
+
+fn times(plan: &Plan, subject: Subject) -> Result<Vec<f64>, Error> {
+    let start = plan.options.time.unwrap_or_default();
+    let Some(frames) = plan.options.frames else {
+        let listed = plan.camera_list.iter().flat_map(|list| &list.views).map(|view| view.time);
+        let moves = listed.clone().any(|time| time.is_some());
+        return Ok(listed.filter(|_| moves).map(|time| time.unwrap_or(start)).collect());
+    };
+    if let Some(views) = plan.frame_count().filter(|&views| views != frames as usize) {
+        return Err(Error::usage(format_args!(
+            "--frames must equal the number of cameras, which is {views}"
+        )));
+    }
+    let animation = match subject {
+        Subject::Model(model) => model.animation(&Pose { time: Some(start), ..plan.options.model_pose() })?,
+        Subject::Scene(_) => None,
+    };
+    let length = (animation.ok_or(Error::NoAnimation)?.duration() - start).max(0.0);
+    let (span, steps) = plan.options.fps.map_or((length, frames.into()), |fps| (1.0, fps));
+    Ok((0..frames).map(|frame| start + span * f64::from(frame) / steps).collect())
+}
+
+fn posed<'a>(plan: &Plan, subject: Subject<'a>, time: Option<f64>) -> Result<Cow<'a, Scene>, Error> {
+    let pose = Pose { time: time.or(plan.options.time), ..plan.options.model_pose() };
+    let mut scene = match subject {
+        Subject::Model(model) => Cow::Owned(model.pose(&pose)?),
+        // A model with nothing in it words the refusal of any choice.
+        Subject::Scene(scene) => Model::default().pose(&pose).map(|_| Cow::Borrowed(scene))?,
+    };
+    if let Some(up) = plan.options.up.filter(|&up| up != scene.up) {
+        scene.to_mut().up = up;
+    }
+    Ok(scene)
+}
+
+fn edited<'a>(plan: &Plan, mut scene: Cow<'a, Scene>, extent: f64) -> Result<Cow<'a, Scene>, Error> {
+    if !plan.edits.is_empty() {
+        plan.edits.apply(scene.to_mut(), extent)?;
+    }
+    Ok(scene)
+}
+
+/// The side at which the points of a cloud close up, if the scene has such a cloud.
+fn point_size(scene: &Scene, camera: &Camera, size: [u32; 2]) -> Result<Option<f32>, Error> {
+    /// Fewer points than this are markers, not samples of a surface.
+    const CLOUD: usize = 200;
+    let clouds = || scene.objects.iter().filter(|object| object.mesh.topology() == Topology::Points);
+    let count: usize = clouds().map(|object| object.mesh.primitive_count()).sum();
+    if count < CLOUD {
+        return Ok(None);
+    }
+    let bounds: Aabb = Scene { objects: clouds().cloned().collect(), ..Scene::default() }.bounds();
+    // Half of a box's area is about that of a ball, a statue or a landscape that fills it.
+    let sides = bounds.size();
+    let spacing = (sides.dot(&sides.yzx()) / count as f64).sqrt();
+    let projection = camera.lens.projection(size, 1.0, 2.0).map_err(CameraError::from)?;
+    let distance = (bounds.center() - camera.eye()).norm().max(sides.norm() / 4.0);
+    let scale = projection.matrix().m22 / if projection.is_orthographic() { 1.0 } else { distance };
+    let height = f64::from(size[1]);
+    // Squares of twice the spacing leave 2% of a randomly sampled surface bare.
+    let side = 2.0 * spacing * scale * height / 2.0;
+    Ok(side.is_finite().then(|| side.clamp(1.5, (height / 40.0).clamp(3.0, 256.0)) as f32))
+}

@@ -1,0 +1,44 @@
+//! The directions from which a target is seen.
+
+use std::f64::consts::TAU;
+
+use rastrum_math::nalgebra::Vector3;
+
+use crate::job::Options;
+use crate::{Axis, Framing, Lens};
+
+/// 2⁶⁴ over the plastic number and over its square. Their multiples fill a square evenly, however
+/// many are taken (Roberts's R2 sequence).
+const STEPS: [u64; 2] = [0xc13f_a9a9_02a6_328f, 0x91e1_0da5_c79e_7b1c];
+/// The fractions of √2 and √3, times 2⁶⁴. Each seed shifts the sequence by its multiple of these.
+const SHIFTS: [u64; 2] = [0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b];
+
+/// The framing of a camera that lies in this direction from its target.
+pub fn toward(offset: &Vector3<f64>, up: Axis, lens: Lens) -> Framing {
+    let local = up.from_y_up().tr_mul(offset);
+    let (azimuth, elevation) = (libm::atan2(local.x, local.z), libm::atan2(local.y, local.xz().norm()));
+    Framing { azimuth, elevation, lens, ..Framing::default() }
+}
+
+/// The direction of each of `count` frames. Angles that the options leave open are those of `base`.
+pub fn framings(options: &Options, base: Framing, count: usize) -> Vec<Framing> {
+    let azimuth = options.azimuth.map_or(base.azimuth, f64::to_radians);
+    let elevation = options.elevation.map_or(base.elevation, f64::to_radians);
+    let framing = |frame: usize| match (options.views, options.turntable) {
+        (Some(_), _) => over_sphere(options, base, frame as u64),
+        (_, Some(_)) => Framing { azimuth: azimuth + TAU * frame as f64 / count as f64, elevation, ..base },
+        _ => Framing { azimuth, elevation, ..base },
+    };
+    (0..count).map(framing).collect()
+}
+
+fn over_sphere(options: &Options, base: Framing, frame: u64) -> Framing {
+    let seed = u64::from(options.seed.unwrap_or_default()) + 1;
+    let [around, along] = [0, 1].map(|axis| {
+        let fraction = STEPS[axis].wrapping_mul(frame).wrapping_add(SHIFTS[axis].wrapping_mul(seed));
+        fraction as f64 / u64::MAX as f64
+    });
+    // Equal steps in height cut a sphere into equal areas.
+    let [low, high] = options.elevations.unwrap_or([-90.0, 90.0]).map(|angle| libm::sin(angle.to_radians()));
+    Framing { azimuth: TAU * around, elevation: libm::asin((low + (high - low) * along).min(high)), ..base }
+}
