@@ -5,7 +5,8 @@ use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dis
 use rayon::prelude::*;
 
 use crate::fetch::Assembled;
-use crate::{Mesh, Primitives, Topology, morton};
+use crate::partition::partition;
+use crate::{Mesh, Primitives, Topology};
 
 /// The number of triangles in a cluster; the last of a mesh may have fewer.
 pub const CLUSTER_SIZE: usize = 64;
@@ -42,10 +43,10 @@ impl Clusters {
         }
         let bounds = in_file_order.bounds;
         drop(in_file_order);
-        let sorted = morton::sort(mesh, &bounds);
         let per_primitive = count / mesh.primitive_count();
+        let sorted = partition(mesh, &bounds, CLUSTER_SIZE / per_primitive);
         Self::in_order(mesh, count, |index| {
-            (sorted[index / per_primitive] as u32 as usize * per_primitive + index % per_primitive) as i32
+            (sorted[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
         })
     }
 

@@ -43,7 +43,7 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_pinhole_follows_opencv(x in -1.0..1.0, y in -1.0..1.0, z in 1.0..9.0, cx in 0.0..640.0, cy in 0.0..480.0) {
+    fn a_pinhole_follows_opencv(x in -1.0_f64..1.0, y in -1.0_f64..1.0, z in 1.0_f64..9.0, cx in 0.0_f64..640.0, cy in 0.0_f64..480.0) {
         let projection = Projection::pinhole([500.0, 400.0], [cx, cy], [640, 480], 0.1, 10.0).unwrap();
         // OpenCV looks along +z, with y down.
         let clip: Point3<f64> = projection.matrix().transform_point(&Point3::new(x, -y, -z));

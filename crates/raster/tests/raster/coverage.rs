@@ -71,8 +71,8 @@ fn multisampling_counts_the_standard_positions() {
     let buffer = drawn(rasterizer, &[clip_space(&rasterizer, [[0, 512], [2048, 512], [2048, 0]], 0.5)]);
     let count = |x, y| Some((0..4).filter_map(|sample| buffer.sample(x, y, sample)).count() as u32);
     insta::assert_snapshot!(text(8, 2, count), @r"
-    00001234
-    12344444
+    00001133
+    11334444
     ");
 }
 

@@ -54,7 +54,7 @@ proptest! {
     #![proptest_config(crate::seeded(48))]
 
     #[test]
-    fn depth_agrees_with_ray_casting(power in 0.0..6.0, tilt in -0.01..0.01) {
+    fn depth_agrees_with_ray_casting(power in 0.0_f64..6.0, tilt in -0.01_f64..0.01) {
         let (projection, distance) = (Projection::perspective(1.0, 90.0 / 70.0, 1.0, 1e6).unwrap(), libm::pow(10.0, power));
         let corner = |x: f64, y: f64| (projection.matrix() * (Point3::new(x, y, tilt * x - 1.0) * distance).to_homogeneous()).cast();
         let buffer = drawn(rasterizer(), &[[corner(-1.0, -1.0), corner(4.0, -1.0), corner(-1.0, 4.0)]]);
