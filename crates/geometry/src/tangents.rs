@@ -1,20 +1,19 @@
 //! MikkTSpace tangents, which normal-map bakers assume.
 
-use bevy_mikktspace::{Geometry, Ops, TangentSpace};
 use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
+use rastrum_math::{Real, Vec3};
 use rayon::prelude::*;
 
-use crate::vertices::number_places;
+use crate::vertices::number_alike;
 use crate::{Mesh, MeshError, Topology};
 
-/// The most triangles that MikkTSpace is shown around one vertex. Its time grows with the square of
-/// their number, and its recursion with the number itself.
-const MAX_FAN: u32 = 256;
-
-/// A tangent depends only on the triangles around its vertex, so the positions are shared out in regions.
-/// Triangles on a border are worked on twice, which is why there are not more or smaller ones.
-const MAX_REGIONS: usize = 16;
-const MIN_REGION_SIZE: usize = 2048;
+/// What one triangle says about the tangents at its corners.
+struct Vote {
+    /// Each lies in its corner's tangent plane, and is as long as the corner's angle.
+    tangents: [Vec3; 3],
+    /// Whether the texture is mirrored; unknown if the triangle has no area in it.
+    is_mirrored: Option<bool>,
+}
 
 impl Mesh {
     /// With MikkTSpace tangents for a set of texture coordinates, in the convention of
@@ -28,123 +27,79 @@ impl Mesh {
         if self.topology() != Topology::Triangles || self.indices().is_empty() {
             return Ok(self.clone());
         }
-        let (places, place_count) = number_places(self.positions());
-        let corner_places: Vec<u32> = self.indices().iter().map(|&vertex| places[vertex as usize]).collect();
-        let (face_normals, fan_parts) = (self.face_normals(), fan_parts(&corner_places, place_count));
-        let region_size = place_count.div_ceil(MAX_REGIONS).max(MIN_REGION_SIZE) as u32;
-        let regions = regions(&corner_places, region_size);
-        let generate = |corners: &Vec<u32>| {
-            let tangents = vec![Vector4::zeros(); corners.len()];
-            let mut region = Region {
-                mesh: self,
-                uvs,
-                face_normals: &face_normals,
-                fan_parts: &fan_parts,
-                corners,
-                tangents,
-            };
-            // The error type has no variants.
-            let _ = bevy_mikktspace::generate_tangents(&mut region);
-            region.tangents
+        let Some(normals) =
+            self.normals().filter(|normals| normals.iter().all(|normal| normal.norm_squared() > 0.0))
+        else {
+            let faces = self.face_normals();
+            let (mesh, normals) = self.split_vertices(
+                (0..self.indices().len()).map(|corner| self.corner_normal(corner, &faces).add_scalar(0.0)),
+            )?;
+            return mesh.with_tangents_around(mesh.uvs(uv_set).unwrap_or(uvs), &normals);
         };
-        let generated: Vec<_> = regions.par_iter().map(generate).collect();
-        let mut tangents = vec![Vector4::zeros(); corner_places.len()];
-        for (region, (corners, generated)) in (0..).zip(regions.into_iter().zip(generated)) {
-            for (corner, tangent) in corners.into_iter().zip(generated) {
-                if corner_places[corner as usize] / region_size == region {
-                    tangents[corner as usize] = tangent;
-                }
+        self.with_tangents_around(uvs, normals)
+    }
+
+    /// Mikkelsen's method: vertices that agree in position, normal and coordinates are one, and its
+    /// tangent is the angle-weighted mean over its triangles, with mirrored ones kept apart.
+    fn with_tangents_around(&self, uvs: &[Point2<f32>], normals: &[Vector3<f32>]) -> Result<Self, MeshError> {
+        let key = |vertex: usize| {
+            let (p, n, uv) = (self.positions()[vertex], normals[vertex], uvs[vertex]);
+            [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(|value| (value + 0.0).to_bits())
+        };
+        let vote = |triangle: &[u32; 3]| {
+            let corners = triangle.map(|vertex| vertex as usize);
+            let unit_normals = corners.map(|vertex| Vec3::from(normals[vertex]).normalize());
+            Vote::new(
+                corners.map(|vertex| self.positions()[vertex].into()),
+                unit_normals,
+                corners.map(|vertex| uvs[vertex]),
+            )
+        };
+        let ((welded, count), votes) = rayon::join(
+            || number_alike((0..uvs.len()).map(key)),
+            || self.triangles().par_iter().with_min_len(4096).map(vote).collect::<Vec<_>>(),
+        );
+
+        let mut sums = vec![[Vec3::splat(0.0); 2]; count];
+        for (triangle, vote) in self.triangles().iter().zip(&votes) {
+            let Some(is_mirrored) = vote.is_mirrored else { continue };
+            for (&vertex, tangent) in triangle.iter().zip(vote.tangents) {
+                let sum = &mut sums[welded[vertex as usize] as usize][usize::from(is_mirrored)];
+                *sum = *sum + tangent;
             }
         }
-        let (mesh, tangents) = self.split_vertices(tangents.into_iter())?;
+        sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.normalize());
+        let tangent = |(corner, &vertex): (usize, &u32)| {
+            // A triangle with no say takes its neighbours' tangent.
+            let [plain, mirrored] = sums[welded[vertex as usize] as usize];
+            let is_mirrored =
+                votes[corner / 3].is_mirrored.unwrap_or(plain.dot(plain) < mirrored.dot(mirrored) - 0.5);
+            let (along, handedness) = if is_mirrored { (mirrored, -1.0) } else { (plain, 1.0) };
+            if along.dot(along) > 0.5 {
+                Vector3::from(along).add_scalar(0.0).push(handedness)
+            } else {
+                Vector4::new(1.0, 0.0, 0.0, handedness)
+            }
+        };
+        let (mesh, tangents) = self.split_vertices(self.indices().iter().enumerate().map(tangent))?;
         mesh.with_tangents(tangents)
     }
 }
 
-struct Libm;
-
-impl Ops for Libm {
-    fn sqrt(x: f32) -> f32 {
-        x.sqrt()
-    }
-
-    fn acos(x: f32) -> f32 {
-        libm::acosf(x)
-    }
-}
-
-/// The corners of all triangles that touch each region.
-fn regions(corner_places: &[u32], region_size: u32) -> Vec<Vec<u32>> {
-    let mut regions = vec![Vec::new(); MAX_REGIONS];
-    for (corner, place) in (0..).zip(corner_places) {
-        let (region, first) = (&mut regions[(place / region_size) as usize], corner - corner % 3);
-        if region.last() != Some(&(first + 2)) {
-            region.extend(first..first + 3);
-        }
-    }
-    regions
-}
-
-/// For each corner, which run of [`MAX_FAN`] corners at its position it belongs to.
-fn fan_parts(corner_places: &[u32], place_count: usize) -> Vec<u32> {
-    let mut counts = vec![0; place_count];
-    let part = |&place: &u32| {
-        counts[place as usize] += 1;
-        (counts[place as usize] - 1) / MAX_FAN
-    };
-    corner_places.iter().map(part).collect()
-}
-
-/// Some of a mesh's triangles, as MikkTSpace sees them.
-struct Region<'a> {
-    mesh: &'a Mesh,
-    uvs: &'a [Point2<f32>],
-    face_normals: &'a [Vector3<f32>],
-    fan_parts: &'a [u32],
-    /// Positions in the mesh's list of indices.
-    corners: &'a [u32],
-    tangents: Vec<Vector4<f32>>,
-}
-
-impl Region<'_> {
-    fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.mesh.indices()[self.corners[3 * face + corner] as usize] as usize
-    }
-}
-
-/// MikkTSpace sorts vertices by value, which NaN and −0 would upset.
-fn orderly<const N: usize>(values: [f32; N]) -> [f32; N] {
-    values.map(|value| if value.is_finite() { value + 0.0 } else { 0.0 })
-}
-
-impl Geometry<Libm> for Region<'_> {
-    fn num_faces(&self) -> usize {
-        self.corners.len() / 3
-    }
-
-    fn num_vertices_of_face(&self, _: usize) -> usize {
-        3
-    }
-
-    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
-        orderly(self.mesh.positions()[self.vertex(face, corner)].into())
-    }
-
-    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
-        let corner = self.corners[3 * face + corner] as usize;
-        let normal: [f32; 3] = orderly(self.mesh.corner_normal(corner, self.face_normals).into());
-        // Normals that differ in their last bits make separate vertices of the parts of a fan.
-        let part = self.fan_parts[corner].to_le_bytes();
-        [0, 1, 2].map(|axis| f32::from_bits(normal[axis].to_bits() ^ u32::from(part[axis])))
-    }
-
-    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        // Bakers count v upwards.
-        let uv = self.uvs[self.vertex(face, corner)];
-        orderly([uv.x, 1.0 - uv.y])
-    }
-
-    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        self.tangents[3 * face + corner] = orderly(space.unwrap_or_default().tangent_encoded()).into();
+impl Vote {
+    fn new(positions: [Vec3; 3], normals: [Vec3; 3], uvs: [Point2<f32>; 3]) -> Self {
+        let (first, second) = (uvs[1] - uvs[0], uvs[2] - uvs[0]);
+        // v runs down the image, so a texture that is not mirrored has a negative area.
+        let area = first.perp(&second);
+        let along_u = ((positions[1] - positions[0]) * second.y - (positions[2] - positions[0]) * first.y)
+            * area.signum();
+        let tangents = [0, 1, 2].map(|corner| {
+            let flatten = |vector: Vec3| (vector - normals[corner] * normals[corner].dot(vector)).normalize();
+            let [next, previous] =
+                [1, 2].map(|step| flatten(positions[(corner + step) % 3] - positions[corner]));
+            flatten(along_u) * Real::atan2(next.cross(previous).length(), next.dot(previous))
+        });
+        let counts = area.is_normal() && tangents.iter().all(|tangent| tangent.is_finite());
+        Self { tangents, is_mirrored: counts.then_some(area > 0.0) }
     }
 }

@@ -239,7 +239,7 @@ impl Lookups {
     ) {
         self.clear();
         dispatch!(self.simd, simd => cube.plan(simd, directions, levels, self));
-        self.fetch_from(|level| &cube.levels[level], colors);
+        self.fetch_from(&cube.levels, colors);
     }
 }
 

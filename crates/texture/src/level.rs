@@ -1,6 +1,6 @@
 //! One mip level in memory.
 
-use rastrum_math::{Ints, Simd};
+use rastrum_math::{Ints, LANES, Packet, Simd};
 
 use crate::texel::Texel;
 
@@ -54,6 +54,12 @@ impl<T: Texel> Level<T> {
         self.texels[((x + 1) / STRIP * (self.height + 2) + y + 1) * STRIDE + (x + 1) % STRIP]
     }
 
+    /// Whether it is too large to stay in the second-level cache.
+    #[inline(always)]
+    pub fn outgrows_cache(&self) -> bool {
+        size_of_val(&self.texels[..]) > 256 << 10
+    }
+
     /// All texels. The one below any is [`STRIDE`] further on.
     #[inline(always)]
     pub fn texels(&self) -> &[T] {
@@ -66,4 +72,52 @@ impl<T: Texel> Level<T> {
 pub fn texel_index<S: Simd>(x: Ints<S>, y: Ints<S>, height: u32) -> Ints<S> {
     let strip = x >> STRIP.ilog2() as usize;
     strip * ((height as i32 + 2) * STRIDE as i32 - STRIP as i32) + (y * STRIDE as i32 + x)
+}
+
+/// The squares of one tap, copied from an image in reading order and laid out like a [`Level`].
+pub struct Patch<T>(pub [T; 8 * STRIDE]);
+
+impl<T: Texel> Patch<T> {
+    /// Where each lane's square starts: four squares to a pair of rows.
+    pub const INDEX: Packet<i32> = {
+        let (mut index, mut lane) = (Packet::splat(0), 0);
+        while lane < LANES {
+            index.0[lane] = (lane / 4 * 2 * STRIDE + lane % 4 * 2) as i32;
+            lane += 1;
+        }
+        index
+    };
+
+    /// Copies the squares that `indices` would find in a level of this size.
+    pub fn fill(
+        &mut self,
+        [width, height]: [usize; 2],
+        indices: &Packet<i32>,
+        read: impl Fn(usize, &mut [T]),
+    ) {
+        // Both count the border, which stands for the opposite edge.
+        let inside = |at: usize, side: usize| {
+            if at == 0 {
+                side - 1
+            } else if at > side {
+                0
+            } else {
+                at - 1
+            }
+        };
+        for (&index, start) in indices.iter().zip(Self::INDEX.0) {
+            let (row, rows) = (index as u32 / STRIDE as u32, height as u32 + 2);
+            let (x, y) = ((row / rows) as usize * STRIP + index as usize % STRIDE, (row % rows) as usize);
+            let (left, right) = (inside(x, width), inside(x + 1, width));
+            for (y, start) in [(y, start as usize), (y + 1, start as usize + STRIDE)] {
+                let (first, pair) = (inside(y, height) * width, &mut self.0[start..start + 2]);
+                if right == left + 1 {
+                    read(first + left, pair);
+                } else {
+                    read(first + left, &mut pair[..1]);
+                    read(first + right, &mut pair[1..]);
+                }
+            }
+        }
+    }
 }

@@ -18,6 +18,7 @@
 //!
 //! [`Lookups`] does the same for many pixels at once, and is the fast way.
 
+mod chain;
 mod cube;
 mod environment;
 mod error;
@@ -36,7 +37,7 @@ pub use environment::{EnvironmentMap, Layout};
 pub use error::TextureError;
 pub use filter::{Footprint, mip_level};
 pub use image;
-pub use lookups::Lookups;
+pub use lookups::{Lookups, Visit};
 pub use noise::Noise;
 pub use sampler::{Filter, Interpolation, Mipmapping, Sampler, Wrap};
 pub use solid::{Pattern, Solid};

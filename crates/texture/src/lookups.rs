@@ -3,9 +3,11 @@
 //! Every filter comes down to bilinear taps with whole-number weights, so there is one fetch loop,
 //! and textures of one size can share a plan.
 
-use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, SimdLevel, dispatch, prefetch};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::level::{Level, STRIDE, texel_index};
+use rastrum_math::{Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, dispatch, prefetch};
+
+use crate::level::{Level, Patch, STRIDE, texel_index};
 use crate::texel::Texel;
 use crate::texture::Texels;
 use crate::{Footprint, Sampler, Texture, filter};
@@ -23,6 +25,37 @@ pub(crate) struct Tap {
     pub level: usize,
 }
 
+/// Where a fetch finds its texels.
+pub(crate) trait Levels<T> {
+    /// The level, unless it is not worth laying out for this visit.
+    fn laid_out(&self, level: usize, visit: u64) -> Option<&Level<T>>;
+
+    /// Copies a tap's texels out of a level that is not laid out.
+    fn copy(&self, _tap: &Tap, _patch: &mut Patch<T>) {}
+}
+
+impl<T> Levels<T> for Vec<Level<T>> {
+    #[inline(always)]
+    fn laid_out(&self, level: usize, _: u64) -> Option<&Level<T>> {
+        Some(&self[level])
+    }
+}
+
+/// One small picture's use of textures.
+///
+/// Laying a large mip level out for fast sampling costs more than one such picture gains, so that
+/// waits until a second visit reads the level. The colours are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Visit(u64);
+
+impl Visit {
+    /// A visit that differs from all before.
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// Samples textures for many pixels at once. Keep one and reuse it: it holds only scratch memory.
 pub struct Lookups {
     pub(crate) simd: SimdLevel,
@@ -30,12 +63,18 @@ pub struct Lookups {
     /// Where each packet's taps end.
     ends: Vec<usize>,
     planned_size: Option<[u32; 2]>,
+    visit: u64,
 }
 
 impl Lookups {
     /// Scratch memory for lookups on an instruction set.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { simd, taps: Vec::new(), ends: Vec::new(), planned_size: None }
+        Self { simd, taps: Vec::new(), ends: Vec::new(), planned_size: None, visit: 0 }
+    }
+
+    /// Says which visit the next lookups belong to. Without one, levels are laid out on first use.
+    pub fn set_visit(&mut self, visit: Option<Visit>) {
+        self.visit = visit.map_or(0, |visit| visit.0);
     }
 
     /// Writes the filtered colour of each footprint.
@@ -69,41 +108,45 @@ impl Lookups {
     pub fn fetch(&self, texture: &Texture, colors: &mut [Rgba<Packet>]) {
         assert_eq!(self.planned_size, Some(texture.size()), "the plan is for another size of texture");
         match &*texture.texels {
-            Texels::Narrow(chain) => self.fetch_from(|level| chain.level(level), colors),
-            Texels::Wide(chain) => self.fetch_from(|level| chain.level(level), colors),
-            Texels::Float(chain) => self.fetch_from(|level| chain.level(level), colors),
+            Texels::Narrow(chain) => self.fetch_from(chain, colors),
+            Texels::Wide(chain) => self.fetch_from(chain, colors),
+            Texels::Float(chain) => self.fetch_from(chain, colors),
         }
     }
 
-    pub(crate) fn fetch_from<'a, T: Texel>(
-        &self,
-        level: impl Fn(usize) -> &'a Level<T>,
-        colors: &mut [Rgba<Packet>],
-    ) {
-        dispatch!(self.simd, simd => self.sum_taps(simd, &level, colors));
+    pub(crate) fn fetch_from<T: Texel>(&self, levels: &impl Levels<T>, colors: &mut [Rgba<Packet>]) {
+        dispatch!(self.simd, simd => self.sum_taps(simd, levels, colors));
     }
 
     #[inline(always)]
-    fn sum_taps<'a, S: Simd, T: Texel>(
-        &self,
-        _: S,
-        level: &impl Fn(usize) -> &'a Level<T>,
-        colors: &mut [Rgba<Packet>],
-    ) {
+    fn sum_taps<S: Simd, T: Texel>(&self, _: S, levels: &impl Levels<T>, colors: &mut [Rgba<Packet>]) {
         // Texels mostly come from far memory, so they are asked for some taps before they are due.
         const AHEAD: usize = 8;
-        let (mut start, mut requested) = (0, 0);
+        let (mut start, mut requested, mut patch) = (0, 0, None);
         for (color, &end) in colors.iter_mut().zip(&self.ends) {
             while let Some(tap) = self.taps.get(requested).filter(|_| requested < end + AHEAD) {
-                let texels = level(tap.level).texels();
-                for (lane, below) in
-                    [(0, 0), (3, 0), (5, STRIDE), (10, 0), (12, STRIDE), (15, STRIDE), (4, 0), (11, STRIDE)]
+                if let Some(level) =
+                    levels.laid_out(tap.level, self.visit).filter(|level| level.outgrows_cache())
                 {
-                    prefetch(texels, tap.index[lane] as usize + below);
+                    for lane in 0..LANES {
+                        prefetch(level.texels(), tap.index[lane] as usize + lane / 8 * STRIDE);
+                    }
                 }
                 requested += 1;
             }
-            *color = T::sum::<S>(&self.taps[start..end], |tap| level(tap.level)).store();
+            let mut sum = T::zero::<S>();
+            for tap in &self.taps[start..end] {
+                let (texels, index) = match levels.laid_out(tap.level, self.visit) {
+                    Some(level) => (level.texels(), &tap.index),
+                    None => {
+                        let patch = patch.get_or_insert_with(|| Patch([T::zeroed(); _]));
+                        levels.copy(tap, patch);
+                        (&patch.0[..], &Patch::<T>::INDEX)
+                    }
+                };
+                T::add(&mut sum, texels, index.load(), [tap.weights[0].load(), tap.weights[1].load()]);
+            }
+            *color = T::finish(sum).store();
             start = end;
         }
     }

@@ -1,9 +1,9 @@
 //! The three formats that texels are stored in. All of them are linear.
 
-use rastrum_math::{Floats, Real, Rgba, Simd, TexelSum, gather4};
+use rastrum_math::{Floats, Ints, Real, Rgba, Simd, TexelSum, gather4};
 
-use crate::level::{Level, STRIDE};
-use crate::lookups::{FULL_WEIGHT, Tap};
+use crate::level::STRIDE;
+use crate::lookups::FULL_WEIGHT;
 
 pub trait Texel: bytemuck::Pod + Send + Sync {
     /// The stored value that stands for 1.
@@ -18,8 +18,15 @@ pub trait Texel: bytemuck::Pod + Send + Sync {
     /// The mean of four.
     fn mean(texels: [Self; 4]) -> Self;
 
-    /// The weighted sum of some taps.
-    fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>>;
+    /// A weighted sum of taps, on its way.
+    type Sum<S: Simd>;
+
+    fn zero<S: Simd>() -> Self::Sum<S>;
+
+    /// Adds the square of texels from `index` on, with the weights of its upper and lower row.
+    fn add<S: Simd>(sum: &mut Self::Sum<S>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]);
+
+    fn finish<S: Simd>(sum: Self::Sum<S>) -> Rgba<Floats<S>>;
 }
 
 /// Data that came with 8 bits.
@@ -59,17 +66,20 @@ macro_rules! integer_texel {
                 bytemuck::cast(mean(0) | mean(<$channel>::BITS))
             }
 
+            type Sum<S: Simd> = TexelSum<S>;
+
             #[inline(always)]
-            fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>> {
-                let mut sum = TexelSum::<S>::zero();
-                for tap in taps {
-                    sum.$add(
-                        level(tap).texels(),
-                        STRIDE,
-                        tap.index.load(),
-                        [tap.weights[0].load(), tap.weights[1].load()],
-                    );
-                }
+            fn zero<S: Simd>() -> TexelSum<S> {
+                TexelSum::zero()
+            }
+
+            #[inline(always)]
+            fn add<S: Simd>(sum: &mut TexelSum<S>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]) {
+                sum.$add(texels, STRIDE, index, weights);
+            }
+
+            #[inline(always)]
+            fn finish<S: Simd>(sum: TexelSum<S>) -> Rgba<Floats<S>> {
                 // The clamp catches bicubic overshoot, and the factor's last bit keeps 1 at 1.
                 let factor = const { (1.0 / (Self::ONE * FULL_WEIGHT as f32)).next_up() };
                 Rgba::from(sum.finish()).scaled(factor).clamp(0.0, 1.0)
@@ -99,18 +109,25 @@ impl Texel for Float {
         std::array::from_fn(|k| ((a[k] + b[k]) + (c[k] + d[k])) * 0.25)
     }
 
+    type Sum<S: Simd> = Rgba<Floats<S>>;
+
     #[inline(always)]
-    fn sum<'a, S: Simd>(taps: &[Tap], level: impl Fn(&Tap) -> &'a Level<Self>) -> Rgba<Floats<S>> {
-        let mut sum = Rgba::splat(Floats::<S>::from(0.0));
-        for tap in taps {
-            let start = tap.index.load::<S>() << 2;
-            for (row, weights) in [0, STRIDE].into_iter().zip(&tap.weights) {
-                let (row, weights) = (level(tap).texels()[row..].as_flattened(), weights.load::<S>());
-                sum = sum
-                    + Rgba::from(gather4(row, start)) * Floats::from_int(weights << 16 >> 16)
-                    + Rgba::from(gather4(&row[4..], start)) * Floats::from_int(weights >> 16);
-            }
+    fn zero<S: Simd>() -> Rgba<Floats<S>> {
+        Rgba::TRANSPARENT.broadcast()
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(sum: &mut Rgba<Floats<S>>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]) {
+        for (row, weights) in [0, STRIDE].into_iter().zip(weights) {
+            let row = texels[row..].as_flattened();
+            *sum = *sum
+                + Rgba::from(gather4(row, index << 2)) * Floats::from_int(weights << 16 >> 16)
+                + Rgba::from(gather4(&row[4..], index << 2)) * Floats::from_int(weights >> 16);
         }
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(sum: Rgba<Floats<S>>) -> Rgba<Floats<S>> {
         sum.scaled(1.0 / FULL_WEIGHT as f32)
     }
 }

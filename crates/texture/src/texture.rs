@@ -1,13 +1,13 @@
 //! An image with its mip levels.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use image::{DynamicImage, Rgba32FImage};
 use rastrum_math::{Packet, Rgba, SimdLevel, srgb_to_linear, srgb8_to_linear};
 
-use crate::level::Level;
-use crate::mipmap::{halve, halve_grid, level_count};
+use crate::chain::Chain;
+use crate::mipmap::level_count;
 use crate::texel::{Float, Narrow, Texel, Wide};
 use crate::{Footprint, Lookups, Sampler, TextureError};
 
@@ -35,49 +35,6 @@ pub enum Texels {
     Narrow(Chain<Narrow>),
     Wide(Chain<Wide>),
     Float(Chain<Float>),
-}
-
-type Deferred<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
-
-pub struct Chain<T> {
-    /// Three quarters of the memory, and a small picture seldom reads it.
-    full: Deferred<Level<T>>,
-    smaller: Vec<Level<T>>,
-}
-
-impl<T: Texel> Chain<T> {
-    fn new<Channel: Copy + Send + 'static, const N: usize>(
-        size: [u32; 2],
-        source: Vec<Channel>,
-        decode: impl Fn([Channel; N]) -> T + Send + 'static,
-    ) -> Self {
-        let [width, height] = size.map(|side| side as usize);
-        let read = move |y: usize, row: &mut [T]| {
-            for (texel, &pixel) in row.iter_mut().zip(&source.as_chunks().0[y * width..]) {
-                *texel = decode(pixel);
-            }
-        };
-        let (mut grid, mut smaller) = (halve([width, height], &read), Vec::new());
-        for level in 1..level_count(size) {
-            let width = (width >> level).max(1);
-            smaller.push(Level::from_grid(width, &grid));
-            grid = halve_grid(width, &grid);
-        }
-        let full = move || Level::from_rows(width, height, read);
-        Self { full: LazyLock::new(Box::new(full)), smaller }
-    }
-
-    #[inline(always)]
-    pub fn level(&self, level: usize) -> &Level<T> {
-        if level == 0 { &self.full } else { &self.smaller[level - 1] }
-    }
-
-    fn picture(&self, level: usize) -> Rgba32FImage {
-        let level = self.level(level);
-        Rgba32FImage::from_fn(level.width as u32, level.height as u32, |x, y| {
-            level.texel(x as usize, y as usize).channels().map(|value| value / T::ONE).into()
-        })
-    }
 }
 
 pub(crate) fn checked_size(width: u32, height: u32) -> Result<[u32; 2], TextureError> {
@@ -134,7 +91,7 @@ impl Texture {
         size: [u32; 2],
         source: Vec<u8>,
         space: ColorSpace,
-        to_rgba: impl Fn([u8; N]) -> [u8; 4] + Send + 'static,
+        to_rgba: impl Fn([u8; N]) -> [u8; 4] + Send + Sync + 'static,
     ) -> Texels {
         if space == ColorSpace::Linear {
             return Texels::Narrow(Chain::new(size, source, to_rgba));

@@ -6,6 +6,7 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_raster::{Rasterizer, Samples, TILE};
 use rastrum_scene::Scene;
 use rastrum_shading::{GroundShadow, Lighting};
+use rastrum_texture::Visit;
 
 use super::backdrop::Backdrop;
 use crate::{Antialiasing, Error, Outputs, Settings};
@@ -24,6 +25,8 @@ pub struct Pass<'a> {
     pub lighting: &'a Lighting,
     pub backdrop: Backdrop<'a>,
     pub casts_shadows: bool,
+    /// Set if the picture is too small to repay laying textures out.
+    pub visit: Option<Visit>,
 }
 
 impl<'a> Pass<'a> {
@@ -57,6 +60,7 @@ impl<'a> Pass<'a> {
             lighting,
             backdrop: Backdrop::new(pose, projection, [width, height], settings, lighting, ground),
             casts_shadows: false,
+            visit: (u64::from(width) * u64::from(height) <= 1 << 20).then(Visit::unique),
         })
     }
 

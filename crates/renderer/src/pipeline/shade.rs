@@ -61,6 +61,7 @@ impl Shader {
     ) {
         let (len, simd) = (fragments.packets().len(), pass.rasterizer.simd);
         self.scratch.set_simd(simd);
+        self.scratch.lookups().0.set_visit(pass.visit);
         grow(&mut self.shaded.colors, true, len);
         grow(&mut self.shaded.filters, true, len);
         grow(&mut self.shaded.places, true, len);
