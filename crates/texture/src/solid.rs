@@ -72,7 +72,7 @@ impl Solid {
             Pattern::Perlin => noise * 0.5 + 0.5,
             Pattern::Fractal => noise + 0.5,
             Pattern::Turbulence => noise * 2.5,
-            Pattern::Marble => (p.x * 2.0 + p.y * 1.5 + p.z + noise * 11.0).sin().abs().sqrt(),
+            Pattern::Marble => (p.x * 2.0 + p.y * 1.5 + p.z + noise * 6.0).sin().abs().sqrt(),
             Pattern::Wood => {
                 let rings = ((p.x.squared() + p.y.squared()).sqrt() + noise * 0.6) * 5.0;
                 let age = rings - rings.floor();
