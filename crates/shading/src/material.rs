@@ -185,10 +185,13 @@ impl Material {
             .flat_map(|coat| [&coat.weight, &coat.roughness])
             .chain(sheen.map(|sheen| &sheen.roughness));
         let scalars = scalars.into_iter().chain(&self.glossiness).chain(layered);
-        let scaled =
-            [&self.normal, &self.bump, &self.occlusion].into_iter().chain(coat.map(|coat| &coat.normal));
         let inputs = colors.map(|color| &color.map).chain(scalars.map(|scalar| &scalar.map));
-        inputs.flatten().chain(scaled.flatten().map(|scaled| &scaled.map))
+        inputs.flatten().chain(self.scaled_maps().map(|scaled| &scaled.map))
+    }
+
+    fn scaled_maps(&self) -> impl Iterator<Item = &ScaledMap> {
+        let coat = self.clearcoat.as_ref().map(|coat| &coat.normal);
+        [&self.normal, &self.bump, &self.occlusion].into_iter().chain(coat).flatten()
     }
 
     /// Refuses parameters that are negative, infinite or NaN.
@@ -204,6 +207,24 @@ impl Material {
         not_negative("the opacity", &[self.opacity.factor])?;
         not_negative("the metallic factor", &[self.metallic.factor])?;
         not_negative("the roughness", &[self.roughness.factor])?;
-        not_negative("the index of refraction", &[self.ior])
+        not_negative("the index of refraction", &[self.ior])?;
+        not_negative("the specular weight", &[self.specular_weight.factor])?;
+        not_negative("the specular tint", &self.specular_tint.factor.to_array())?;
+        not_negative("the transmission", &[self.transmission.factor])?;
+        if let Some(glossiness) = &self.glossiness {
+            not_negative("the glossiness", &[glossiness.factor])?;
+        }
+        if let Some(coat) = &self.clearcoat {
+            not_negative("the clear coat", &[coat.weight.factor, coat.roughness.factor])?;
+        }
+        if let Some(sheen) = &self.sheen {
+            not_negative("the sheen", &sheen.color.factor.with_alpha(sheen.roughness.factor).to_array())?;
+        }
+        if let AlphaMode::Mask(cutoff) = self.alpha_mode {
+            not_negative("the alpha cutoff", &[cutoff])?;
+        }
+        // A negative scale has a meaning: it turns bumps into dents.
+        let finite = self.scaled_maps().all(|scaled| scaled.scale.is_finite());
+        finite.then_some(()).ok_or(ShadingError::NotFinite("a map's scale"))
     }
 }

@@ -1,0 +1,101 @@
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use rastrum_math::nalgebra::Vector3;
+use rastrum_math::{Axis, Rgb};
+use rastrum_shading::{
+    Clearcoat, Environment, EnvironmentLight, Lighting, Material, Reflectance, ScaledMap, Sheen,
+};
+use rastrum_texture::{EnvironmentMap, Texture};
+
+use crate::oracle::{self, assert_close, direction, integrate};
+use crate::patch::Patch;
+
+/// A sky whose radiance depends on the height of the direction along `up`.
+fn sky(up: Axis, radiance: impl Fn(f32) -> f32) -> Lighting {
+    let texel = |_, y: u32| Rgb::splat(radiance(libm::cosf((y as f32 + 0.5) / 64.0 * PI))).with_alpha(1.0);
+    let light =
+        EnvironmentLight::new(EnvironmentMap::LatLong(Texture::from_fn(128, 64, texel).unwrap())).unwrap();
+    let mut lighting = Lighting::default();
+    lighting.environment = Some(Environment::new(Arc::new(light), 1.0, up, 0.0));
+    lighting
+}
+
+fn matte() -> Material {
+    Material { reflectance: Reflectance::Lambert, base_color: Rgb::WHITE.into(), ..Material::default() }
+}
+
+#[test]
+fn white_materials_vanish_in_a_white_furnace() {
+    let furnace = sky(Axis::Y, |_| 1.0);
+    for roughness in [0.0, 0.1, 0.3, 0.6, 1.0] {
+        let white = |metallic| Material::pbr(Rgb::WHITE, metallic, roughness);
+        let clearcoat = Some(Clearcoat { weight: 1.0.into(), roughness: 0.05.into(), normal: None });
+        let sheen = Some(Sheen { color: Rgb::WHITE.into(), roughness: 0.5.into() });
+        for material in [
+            matte(),
+            Material { reflectance: Reflectance::Ambient, ..matte() },
+            white(1.0),
+            white(0.0),
+            Material { clearcoat, ..white(0.0) },
+            Material { sheen, ..white(0.0) },
+        ] {
+            for nv in [0.1, 0.4, 1.0] {
+                let light = Patch::seen_from(direction(nv, 1.0)).green(&material, &furnace);
+                assert!((light - 1.0).abs() < 0.02, "{light} at n·v = {nv} for {material:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_black_dielectric_reflects_the_integral_of_its_lobe() {
+    let furnace = sky(Axis::Y, |_| 1.0);
+    for (roughness, nv) in [0.3, 0.6, 0.9].into_iter().flat_map(|r| [(r, 0.3), (r, 0.9)]) {
+        let view = direction(nv, 0.0);
+        let expected = integrate(|light| oracle::gltf(light, view, [0.0, 0.0, roughness], [0.04, 1.0]));
+        let material = Material::pbr(Rgb::BLACK, 0.0, roughness as f32);
+        assert_close(Patch::seen_from(view).green(&material, &furnace), expected, 0.01);
+    }
+}
+
+#[test]
+fn diffuse_light_is_the_cosine_weighted_mean() {
+    // Radiance 1 + h gives 1 + ⅔ · n·up.
+    for (up, expected) in [(Axis::Z, 5.0 / 3.0), (Axis::Y, 1.0), (Axis::X, 1.0)] {
+        let light = Patch::seen_from(Vector3::z()).green(&matte(), &sky(up, |height| 1.0 + height));
+        assert_close(light, expected, 0.01);
+    }
+}
+
+#[test]
+fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
+    let radiance = |height: f64| libm::pow(height.max(0.0), 4.0);
+    let lighting = sky(Axis::Z, |height| radiance(height.into()) as f32);
+    for nv in [0.3, 0.7, 0.95] {
+        let mirror = Material::pbr(Rgb::WHITE, 1.0, 0.0);
+        assert_close(Patch::seen_from(direction(nv, 2.0)).green(&mirror, &lighting), radiance(nv), 0.01);
+    }
+    for roughness in [0.25, 0.4, 0.6] {
+        let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
+        // The split sum blurs by D · n·l, which leaves out V and so is a little narrower than the lobe.
+        let weight =
+            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
+        let blurred = integrate(|light| weight(light) * radiance(light.z)) / integrate(weight);
+        // What one bounce loses comes back as diffuse light, of which this sky gives a third.
+        let expected = integrate(lobe) * blurred + (1.0 - integrate(lobe)) / 3.0;
+        let metal = Material::pbr(Rgb::WHITE, 1.0, roughness as f32);
+        assert_close(Patch::seen_from(Vector3::z()).green(&metal, &lighting), expected, 0.025);
+    }
+}
+
+#[test]
+fn occlusion_and_intensity_scale_the_light() {
+    let mut lighting = sky(Axis::Y, |_| 1.0);
+    lighting.environment.as_mut().unwrap().intensity = 3.0;
+    let map = Texture::from_fn(1, 1, |_, _| [0.2, 1.0, 1.0, 1.0].into()).unwrap();
+    for material in [matte(), Material::pbr(Rgb::WHITE, 1.0, 0.3)] {
+        let material = Material { occlusion: Some(ScaledMap::new(map.clone(), 0.5)), ..material };
+        assert_close(Patch::seen_from(Vector3::z()).green(&material, &lighting), 3.0 * 0.6, 1e-3);
+    }
+}

@@ -1,0 +1,16 @@
+//! Tests of the shading crate.
+
+mod environment;
+mod lights;
+mod materials;
+mod normals;
+mod oracle;
+mod patch;
+mod reflectance;
+mod tonemap;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,81 @@
+//! The reflectance formulas as they are published, in `f64`. The normal is +z.
+
+use std::f64::consts::{PI, TAU};
+
+use proptest::prelude::*;
+use rastrum_math::Vec3;
+use rastrum_math::nalgebra::Vector3;
+use rastrum_shading::Cosines;
+
+pub type Direction = Vector3<f64>;
+
+pub fn direction(z: f64, angle: f64) -> Direction {
+    let (across, (sin, cos)) = ((1.0 - z * z).sqrt(), libm::sincos(angle));
+    Vector3::new(across * cos, across * sin, z)
+}
+
+/// Unit vectors whose z is at least `lowest`.
+pub fn directions(lowest: f64) -> impl Strategy<Value = Direction> {
+    (lowest..1.0, 0.0..TAU).prop_map(|(z, angle)| direction(z, angle))
+}
+
+pub fn narrow(direction: Direction) -> Vec3 {
+    direction.cast::<f32>().into()
+}
+
+pub fn cosines(light: Direction, view: Direction) -> Cosines {
+    Cosines::new(Vec3::new(0.0, 0.0, 1.0), narrow(light), narrow(view))
+}
+
+/// The integral over the upper hemisphere.
+pub fn integrate(function: impl Fn(Direction) -> f64) -> f64 {
+    const COUNT: i32 = 40_000;
+    let sample =
+        |k| function(direction((f64::from(k) + 0.5) / f64::from(COUNT), f64::from(k) * 2.399963229728653));
+    (0..COUNT).map(sample).sum::<f64>() * TAU / f64::from(COUNT)
+}
+
+pub fn fresnel(f0: f64, cosine: f64) -> f64 {
+    f0 + (1.0 - f0) * libm::pow(1.0 - cosine, 5.0)
+}
+
+pub fn ggx(nh: f64, roughness: f64) -> f64 {
+    let a2 = libm::pow(roughness, 4.0);
+    a2 / (PI * libm::pow(nh * nh * (a2 - 1.0) + 1.0, 2.0))
+}
+
+/// `D · V · n·l`, from Appendix B of the glTF specification.
+pub fn specular_lobe(light: Direction, view: Direction, roughness: f64) -> f64 {
+    let (a2, nh, nl, nv) =
+        (libm::pow(roughness, 4.0), (light + view).normalize().z, light.z.max(0.0), view.z);
+    let visibility =
+        0.5 / (nv * (a2 + (1.0 - a2) * nl * nl).sqrt() + nl * (a2 + (1.0 - a2) * nv * nv).sqrt());
+    ggx(nh, roughness) * visibility * nl
+}
+
+/// One channel of glTF's material times `n·l`. A dielectric reflects `weight · f0` face on.
+pub fn gltf(
+    light: Direction,
+    view: Direction,
+    [base, metallic, roughness]: [f64; 3],
+    [f0, weight]: [f64; 2],
+) -> f64 {
+    let (vh, lobe) = ((light + view).normalize().dot(&view), specular_lobe(light, view, roughness));
+    let reflected = weight * fresnel(f0, vh);
+    let dielectric = (1.0 - reflected) * base / PI * light.z.max(0.0) + reflected * lobe;
+    (1.0 - metallic) * dielectric + metallic * fresnel(base, vh) * lobe
+}
+
+/// The Charlie distribution with Neubelt's visibility, times `n·l`.
+pub fn sheen(light: Direction, view: Direction, roughness: f64) -> f64 {
+    let (alpha, nh, nl) = (roughness * roughness, (light + view).normalize().z, light.z.max(0.0));
+    let distribution = (2.0 + 1.0 / alpha) * libm::pow((1.0 - nh * nh).sqrt(), 1.0 / alpha) / TAU;
+    distribution * nl / (4.0 * (nl + view.z - nl * view.z))
+}
+
+/// Within `tolerance`, relative to the expected value where that is above 1.
+#[track_caller]
+pub fn assert_close(actual: f32, expected: f64, tolerance: f64) {
+    let error = (f64::from(actual) - expected).abs();
+    assert!(error <= tolerance * expected.abs().max(1.0), "{actual} is not {expected}");
+}
