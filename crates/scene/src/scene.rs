@@ -70,6 +70,12 @@ impl Object {
         self
     }
 
+    /// If a vertex shader moves the vertices, the world's box around the places where it puts them.
+    pub fn moved_bounds(&self) -> Option<Aabb> {
+        let Appearance::Program(program) = &self.appearance else { return None };
+        program.vertex().moves_vertices().then(|| program.bounds(&self.mesh, &self.transform))
+    }
+
     /// Whether both show the same mesh, with the same material or shaders, in the same place.
     pub fn is_same(&self, other: &Self) -> bool {
         let same_appearance = match (&self.appearance, &other.appearance) {
@@ -113,9 +119,14 @@ impl Scene {
     }
 
     /// The largest dot product of a direction with any finite vertex in use, or −∞ if there is none.
+    /// An object whose vertex shader moves it counts with its [box](Object::moved_bounds).
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         self.prepare();
         self.objects.iter().fold(f64::NEG_INFINITY, |known, object| {
+            if let Some(bounds) = object.moved_bounds() {
+                let reaches = bounds.corners().map(|corner| direction.dot(&corner.coords));
+                return if bounds.is_empty() { known } else { reaches.into_iter().fold(known, f64::max) };
+            }
             let along = object.transform.matrix().fixed_rows::<3>(0).tr_mul(direction);
             if !along.iter().all(|value| value.is_finite()) {
                 return known;
@@ -125,7 +136,7 @@ impl Scene {
         })
     }
 
-    /// The smallest box around the finite vertices in use. Vertex shaders are not run for it.
+    /// The smallest box around the finite vertices in use.
     pub fn bounds(&self) -> Aabb {
         let side = |sign: f64| {
             Point3::from([0, 1, 2].map(|axis| sign * self.reach(&Vector3::ith(axis, sign)) + 0.0))

@@ -68,15 +68,16 @@ pub fn span(scene: &Scene, camera: &Camera) -> [f64; 2] {
     }
     let (forward, eye) = (camera.forward(), camera.eye().coords);
     scene.objects.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[nearest, farthest], object| {
-        let (bounds, along) =
-            (object.mesh.clusters().bounds(), object.transform.matrix().fixed_rows::<3>(0).tr_mul(&forward));
+        let (bounds, along) = match object.moved_bounds() {
+            Some(bounds) => (bounds, forward.push(0.0)),
+            None => (
+                object.mesh.clusters().bounds(),
+                object.transform.matrix().fixed_rows::<3>(0).tr_mul(&forward),
+            ),
+        };
         let middle = along.xyz().dot(&bounds.center().coords) + along.w - forward.dot(&eye);
         let reach = along.xyz().abs().dot(&bounds.size()) / 2.0;
-        // There is no telling where a vertex shader puts its vertices.
-        let moves =
-            matches!(&object.appearance, Appearance::Program(program) if program.vertex().moves_vertices());
         match (middle + reach).is_finite() {
-            true if moves => [0.0, farthest.max((middle.abs() + reach) * 100.0)],
             true => [nearest.min(middle - reach), farthest.max(middle + reach)],
             false => [nearest, farthest],
         }
