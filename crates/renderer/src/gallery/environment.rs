@@ -60,9 +60,9 @@ pub fn layouts() -> Result<Sheet, Error> {
     (shot.settings.lights, shot.settings.ambient) = (Some(Vec::new()), Rgb::BLACK);
     shot.settings.background = Background::Environment;
     for (caption, layout, height) in [
-        ("smeared behind the ball", Layout::Sphere, 490),
-        ("crowded at the poles", Layout::LatLong, 346),
-        ("even all round", Layout::Cube, 200),
+        ("it has a blind spot", Layout::Sphere, 490),
+        ("it spends texels on the poles", Layout::LatLong, 346),
+        ("it is even, with no seams", Layout::Cube, 200),
     ] {
         let light = EnvironmentLight::new(source.converted(layout, height)?)?;
         shot.settings.environment = Surroundings::Map(Arc::new(light));

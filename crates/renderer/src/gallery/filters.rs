@@ -12,9 +12,9 @@ use crate::{Antialiasing, Axis, Camera, Error, Filter, Lens, Material, Rgb};
 /// A boat under the sun. It has no symmetry, so flips show.
 fn sprite() -> Result<Texture, Error> {
     const ROWS: [&[u8; 10]; 10] = [
-        b"..........",
-        b"...w...yy.",
-        b"...ww..yy.",
+        b"........yy",
+        b"...w....yy",
+        b"...ww.....",
         b"...www....",
         b"...wwww...",
         b"...w......",
@@ -51,7 +51,7 @@ fn card(material: Material) -> Result<Shot, Error> {
 fn floor() -> Result<Shot, Error> {
     let mut shot = Shot::new([520, 280], [0.0, 0.0, 1.0])?;
     let lens = Lens::Perspective { fov: 0.7 };
-    shot.camera = Camera::look_at([0.0, 1.5, 0.0].into(), [0.8, 0.0, -5.0].into(), Axis::Y, lens)?;
+    shot.camera = Camera::look_at([0.0, 1.5, 0.0].into(), [0.0, 0.0, -5.0].into(), Axis::Y, lens)?;
     let board = checks(8, 32, [Rgb::splat(0.9), Rgb::splat(0.02)])?;
     shot.scene.add(shapes::plane(400.0, 400.0, 1, 1)?, tiled(board, Sampler::default(), 141.0));
     Ok(shot)
@@ -59,9 +59,11 @@ fn floor() -> Result<Shot, Error> {
 
 pub fn magnification() -> Result<Sheet, Error> {
     let mut sheet = Sheet::new("Magnifying 10×10 texels", 3);
-    for (caption, filter) in
-        [("nearest", Filter::Nearest), ("bilinear", Filter::Bilinear), ("bicubic", Filter::Bicubic)]
-    {
+    for (caption, filter) in [
+        ("nearest", Filter::Nearest),
+        ("bilinear", Filter::Bilinear),
+        ("bicubic: sharper, but it rings", Filter::Bicubic),
+    ] {
         sheet.add(caption, card(tiled(sprite()?, Sampler::new(filter, Wrap::Clamp), 1.0))?.render()?);
     }
     Ok(sheet)
@@ -84,7 +86,7 @@ pub fn minification() -> Result<Sheet, Error> {
 pub fn mip_levels() -> Result<Sheet, Error> {
     let (mut sheet, mut shot) = (Sheet::new("The mip level that each pixel reads", 2), floor()?);
     let board = checks(16, 16, [Rgb::splat(0.9), Rgb::splat(0.02)])?;
-    shot.put(shapes::uv_sphere(0.6, 48, 96)?, tiled(board, Sampler::default(), 1.0), [-0.6, 0.6, -3.8]);
+    shot.put(shapes::uv_sphere(0.6, 48, 96)?, tiled(board, Sampler::default(), 1.0), [-1.2, 0.6, -3.8]);
     sheet.add("trilinear", shot.render()?);
     shot.settings.mip_levels = true;
     sheet.add("0 is red, 3 green, 5 blue, 7 and up white", shot.render()?);

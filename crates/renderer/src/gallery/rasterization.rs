@@ -5,11 +5,12 @@ use std::f32::consts::TAU;
 use image::RgbaImage;
 use rastrum_geometry::shapes;
 use rastrum_math::nalgebra::{Point3, Rotation3, Vector3};
-use rastrum_shading::ColorInput;
+use rastrum_shading::{ColorInput, ImageMap};
+use rastrum_texture::{Sampler, Wrap};
 
 use super::Sheet;
 use super::shot::{BLUE, GREEN, RED, Shot, YELLOW, checks};
-use crate::{Antialiasing, Error, Filter, Interpolation, Material, Mesh, Outputs, Rgb, Visibility};
+use crate::{Antialiasing, Error, Filter, Interpolation, Lens, Material, Mesh, Outputs, Rgb, Visibility};
 
 pub fn visibility() -> Result<Sheet, Error> {
     let mut shot = Shot::new([340; 2], [0.0, 0.0, 5.0])?;
@@ -39,10 +40,10 @@ pub fn visibility() -> Result<Sheet, Error> {
 }
 
 pub fn interpolation() -> Result<Sheet, Error> {
-    let mut shot = Shot::new([480, 320], [0.0, 1.5, 2.3])?;
-    shot.camera.lens = crate::Lens::Perspective { fov: 0.85 };
+    let mut shot = Shot::new([480, 280], [0.0, 1.4, 2.0])?;
+    shot.camera.lens = Lens::Perspective { fov: 0.85 };
     let board = ColorInput::mapped(checks(8, 64, [Rgb::splat(0.85), BLUE])?);
-    shot.put(shapes::plane(2.0, 2.4, 1, 1)?, Material::unlit(board), [0.0, 0.15, -0.25]);
+    shot.put(shapes::plane(2.0, 2.4, 1, 1)?, Material::unlit(board), [0.0, 0.25, -0.25]);
     shot.settings.wireframe = Some(YELLOW.with_alpha(1.0));
     shot.settings.line_width = 3.0;
     shot.settings.overrides.filter = Some(Filter::Anisotropic);
@@ -59,11 +60,11 @@ pub fn interpolation() -> Result<Sheet, Error> {
 
 pub fn antialiasing() -> Result<Sheet, Error> {
     const ZOOM: u32 = 5;
-    let stripes = ColorInput::mapped(checks(6, 1, [YELLOW, RED])?);
+    let sampler = Sampler::new(Filter::Nearest, Wrap::Clamp);
+    let board = ColorInput::mapped(ImageMap { sampler, ..checks(6, 1, [YELLOW, RED])?.into() });
     let mut shot = Shot::new([52; 2], [0.0, 0.0, 4.5])?;
-    let card = shot.scene.add(shapes::quad(1.7, 1.7)?, Material::unlit(stripes));
+    let card = shot.scene.add(shapes::quad(1.7, 1.7)?, Material::unlit(board));
     card.place(Point3::origin(), Vector3::z() * 0.2, 1.0);
-    shot.settings.overrides.filter = Some(Filter::Nearest);
     let mut sheet = Sheet::new("Anti-aliasing, enlarged 5×: MSAA smooths outlines, SSAA shading too", 4);
     for (caption, antialiasing) in [
         ("none", Antialiasing::None),

@@ -4,8 +4,9 @@ use rastrum_geometry::shapes;
 use rastrum_shading::{Clearcoat, ColorInput, Sheen};
 
 use super::Sheet;
-use super::shot::{BLUE, RED, Shot, ball, checks, knot};
-use crate::{Background, Error, Frequency, Light, Material, Reflectance, Rgb};
+use super::shot::{BLUE, RED, Shot, ball, checks};
+use crate::demo::props::trefoil;
+use crate::{Error, Frequency, Lens, Light, Material, Reflectance, Rgb};
 
 pub fn terms() -> Result<Sheet, Error> {
     let mut sheet = Sheet::new("The terms of Blinn-Phong", 4);
@@ -17,7 +18,7 @@ pub fn terms() -> Result<Sheet, Error> {
     ] {
         let material = Material::blinn_phong(RED * kd, Rgb::splat(0.7 * ks), 50.0);
         let material = Material { ambient: Some((RED * ka).into()), ..material };
-        sheet.add(caption, Shot::of(270, knot()?, material)?.render()?);
+        sheet.add(caption, Shot::of(270, trefoil()?, material)?.render()?);
     }
     Ok(sheet)
 }
@@ -39,7 +40,7 @@ pub fn phong_and_blinn() -> Result<Sheet, Error> {
         [("Phong, p 30", Reflectance::Phong, 30.0), ("Blinn-Phong, p 120", Reflectance::BlinnPhong, 120.0)]
     {
         let mut shot = Shot::new([480, 340], [0.0, 1.6, 6.0])?;
-        shot.camera.lens = crate::Lens::Perspective { fov: 0.8 };
+        shot.camera.lens = Lens::Perspective { fov: 0.8 };
         let glossy = |kd| Material { reflectance, ..Material::blinn_phong(kd, Rgb::splat(0.7), exponent) };
         shot.put(shapes::plane(60.0, 60.0, 1, 1)?, glossy(BLUE * 0.2), [0.0; 3]);
         shot.put(shapes::uv_sphere(0.7, 48, 96)?, glossy(RED), [-2.0, 0.7, 0.6]);
@@ -89,7 +90,6 @@ pub fn materials() -> Result<Sheet, Error> {
     ] {
         let mut shot = Shot::of(250, ball()?, material)?.in_studio();
         shot.put(shapes::quad(3.3, 3.3)?, wall.clone(), [0.0, 0.0, -1.5]);
-        shot.settings.background = Background::Environment;
         shot.scene.lights.clear();
         sheet.add(caption, shot.render()?);
     }

@@ -72,10 +72,6 @@ pub fn ball() -> Result<Mesh, Error> {
     Ok(shapes::uv_sphere(1.0, 48, 96)?)
 }
 
-pub fn knot() -> Result<Mesh, Error> {
-    Ok(shapes::torus_knot(0.58, 0.2, (2, 3), 256, 32)?)
-}
-
 /// A chessboard of `squares` × `squares`, each `texels` wide.
 pub fn checks(squares: u32, texels: u32, colors: [Rgb; 2]) -> Result<Texture, Error> {
     let texel = |x, y| colors[(x / texels + y / texels) as usize % 2].with_alpha(1.0);
