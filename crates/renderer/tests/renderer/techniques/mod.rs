@@ -1,0 +1,77 @@
+//! Each technique through the whole renderer, against its formula.
+
+mod environment;
+#[cfg(feature = "gallery")]
+mod gallery;
+mod programs;
+mod reflectance;
+mod sampling;
+mod shadows;
+
+use rastrum::nalgebra::{Point3, Vector3};
+use rastrum::{Antialiasing, Axis, Camera, Frame, Lens, Outputs, Renderer, Scene, Settings, Surroundings};
+
+const SIDE: u32 = 48;
+const FOV: f64 = 0.8;
+
+/// One sample of linear light per pixel, and no light but what a test adds.
+fn settings() -> Settings {
+    Settings {
+        size: [SIDE; 2],
+        outputs: Outputs { linear: true, depth: true, ids: true, ..Outputs::NONE },
+        antialiasing: Antialiasing::None,
+        environment: Surroundings::None,
+        lights: Some(Vec::new()),
+        ..Settings::default()
+    }
+}
+
+fn camera(eye: [f64; 3]) -> Camera {
+    Camera::look_at(eye.into(), Point3::origin(), Axis::Y, Lens::Perspective { fov: FOV }).unwrap()
+}
+
+fn render(scene: &Scene, camera: &Camera, settings: &Settings) -> Frame {
+    Renderer::new().render(scene, camera, settings).unwrap().clone()
+}
+
+/// The unit direction through a point of the picture, given in pixels.
+fn ray(camera: &Camera, [x, y]: [f64; 2]) -> Vector3<f64> {
+    let focal = f64::from(SIDE) / 2.0 / libm::tan(FOV / 2.0);
+    camera.pose * Vector3::new(x - f64::from(SIDE) / 2.0, f64::from(SIDE) / 2.0 - y, -focal).normalize()
+}
+
+/// Each pixel's index and centre.
+fn pixels() -> impl Iterator<Item = (usize, [f64; 2])> {
+    (0..SIDE * SIDE).map(|index| (index as usize, [index % SIDE, index / SIDE].map(|at| f64::from(at) + 0.5)))
+}
+
+/// Where a point of the picture meets the plane z = 0.
+fn on_wall(camera: &Camera, pixel: [f64; 2]) -> Point3<f64> {
+    let ray = ray(camera, pixel);
+    camera.eye() - ray * (camera.eye().z / ray.z)
+}
+
+fn rgb(frame: &Frame, pixel: usize) -> Vector3<f64> {
+    Vector3::from_column_slice(&frame.linear[pixel][..3]).cast()
+}
+
+/// Compares the pixels for which there is an expected colour. There must be many.
+#[track_caller]
+fn assert_picture(
+    case: impl std::fmt::Debug,
+    frame: &Frame,
+    tolerance: f64,
+    expected: impl Fn([f64; 2]) -> Option<Vector3<f64>>,
+) {
+    let mut compared = 0;
+    for (index, pixel) in pixels() {
+        let Some(expected) = expected(pixel) else { continue };
+        let actual = rgb(frame, index);
+        assert!(
+            (actual - expected).norm() <= tolerance,
+            "{case:?} at {pixel:?}: {actual:?}, not {expected:?}"
+        );
+        compared += 1;
+    }
+    assert!(compared >= 200, "{case:?}: only {compared} pixels were compared");
+}
