@@ -28,6 +28,8 @@ pub mod compare;
 #[cfg(feature = "gallery")]
 pub mod demo;
 pub mod edits;
+#[cfg(doctest)]
+mod docs;
 mod error;
 #[cfg(feature = "io")]
 mod files;

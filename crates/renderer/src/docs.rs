@@ -1,0 +1,8 @@
+//! Runs the examples in the manual as tests.
+
+#[doc = include_str!("../../../docs/geometry.md")]
+#[doc = include_str!("../../../docs/rasterisation.md")]
+#[doc = include_str!("../../../docs/texturing.md")]
+#[doc = include_str!("../../../docs/shading.md")]
+#[doc = include_str!("../../../docs/shaders.md")]
+struct Manual;
