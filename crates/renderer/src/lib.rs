@@ -27,9 +27,9 @@ extern crate self as rastrum;
 pub mod compare;
 #[cfg(feature = "gallery")]
 pub mod demo;
-pub mod edits;
 #[cfg(doctest)]
 mod docs;
+pub mod edits;
 mod error;
 #[cfg(feature = "io")]
 mod files;

@@ -44,7 +44,10 @@ pub fn scene() -> Result<(Scene, Camera, Point3<f64>, Settings), Error> {
 fn still_life() -> Result<Scene, Error> {
     let gold = Material::pbr(Rgb::new(1.0, 0.72, 0.3), 1.0, 0.16);
     let steel = Material::pbr(Rgb::splat(0.9), 1.0, 0.05);
-    let slate = Material::pbr(Rgb::new(0.045, 0.05, 0.06), 0.0, 0.45);
+    let slate = Material {
+        occlusion: Some(ScaledMap::new(props::shade_under(&[([0.0, 0.75, 0.0], 0.75)], 2.0)?, 1.0)),
+        ..Material::pbr(Rgb::new(0.06, 0.065, 0.08), 0.0, 0.5)
+    };
     let jade = Material::pbr(Rgb::new(0.02, 0.36, 0.28), 0.0, 0.35);
     let veins = Solid::new(Pattern::Marble, 0.6, 7)?.with_natural_colors();
     let marble = Material::pbr(ColorInput::mapped(veins), 0.0, 0.1);

@@ -76,7 +76,14 @@ fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
         let mirror = Material::pbr(Rgb::WHITE, 1.0, 0.0);
         assert_close(Patch::seen_from(direction(nv, 2.0)).green(&mirror, &lighting), radiance(nv), 0.01);
     }
-    for roughness in [0.25, 0.4, 0.6] {
+    let seen = |roughness: f64| {
+        Patch::seen_from(Vector3::z()).green(&Material::pbr(Rgb::WHITE, 1.0, roughness as f32), &lighting)
+    };
+    // The map is blurred for every sixth of roughness, and mixed in between.
+    assert!(
+        (0..=24).map(|step| seen(f64::from(step) / 24.0)).is_sorted_by(|sharper, rougher| sharper > rougher)
+    );
+    for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
         let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
         // The split sum blurs by D · n·l, which leaves out V and so is a little narrower than the lobe.
         let weight =
@@ -84,8 +91,7 @@ fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
         let blurred = integrate(|light| weight(light) * radiance(light.z)) / integrate(weight);
         // What one bounce loses comes back as diffuse light, of which this sky gives a third.
         let expected = integrate(lobe) * blurred + (1.0 - integrate(lobe)) / 3.0;
-        let metal = Material::pbr(Rgb::WHITE, 1.0, roughness as f32);
-        assert_close(Patch::seen_from(Vector3::z()).green(&metal, &lighting), expected, 0.025);
+        assert_close(seen(roughness), expected, 0.025);
     }
 }
 
