@@ -117,7 +117,8 @@ impl Camera {
         let far = self.far.unwrap_or(beyond.max(2.0 * self.near.unwrap_or_default()));
         let near = self.near.unwrap_or(match self.lens {
             Lens::Orthographic { .. } => 0.0,
-            _ => (nearest / 2.0).clamp(beyond * 1e-7, beyond).min(far.abs() / 2.0),
+            // A close plane costs no precision, and one stray vertex far away must not push it out.
+            _ => (nearest / 2.0).clamp((beyond * 1e-7).min(1e-4), beyond).min(far.abs() / 2.0),
         });
         Ok(self.lens.projection(size, near, far)?)
     }

@@ -1,3 +1,4 @@
 //! Tests of the whole renderer.
 
+mod pipeline;
 mod techniques;
