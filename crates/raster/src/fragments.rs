@@ -19,9 +19,18 @@ pub struct Group {
     pub ids: Range<i32>,
 }
 
-/// Sixteen fragments of one group. Spare lanes repeat a fragment.
+/// Sixteen fragments of one group.
 #[derive(Clone, Copy, Debug)]
-pub struct FragmentPacket {
+pub(crate) enum Content {
+    /// One triangle over a whole block.
+    Block { block: u16, id: i32 },
+    /// Any others: a place in [`Fragments::mixed`].
+    Mixed(u32),
+}
+
+/// Sixteen fragments, one by one. Spare lanes repeat a fragment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mixed {
     /// Each fragment's triangle.
     pub ids: Packet<i32>,
     /// Each fragment's pixel, as `16 · block + lane`.
@@ -45,16 +54,18 @@ pub(crate) struct Piece {
 struct Queue {
     group: usize,
     packets: Vec<u32>,
-    /// The packet that is being filled, and its number of fragments; 16 if there is none.
-    open: (u32, u16),
+    /// The packet that is being filled, and its place among the mixed ones.
+    open: (u32, usize),
+    /// Its number of fragments; 16 if there is none.
+    filled: u16,
 }
 
 /// The fragments of some of a tile's blocks.
 #[derive(Clone, Debug, Default)]
 pub struct Fragments {
-    pub(crate) packets: Vec<FragmentPacket>,
-    /// The queue of each packet.
-    owners: Vec<u32>,
+    /// Each packet's queue and content.
+    pub(crate) packets: Vec<(u32, Content)>,
+    pub(crate) mixed: Vec<Mixed>,
     pub(crate) pieces: Vec<Piece>,
     /// Where the pieces of each block start, and where the last block's end.
     starts: Vec<u32>,
@@ -82,14 +93,14 @@ impl Fragments {
         }
         (self.queues_in_use, self.first_block) = (0, first_block);
         self.packets.clear();
-        self.owners.clear();
+        self.mixed.clear();
         self.pieces.clear();
         self.starts.clear();
         self.starts.push(0);
         with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
             self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, &group_of)
         }));
-        for (&queue, packet) in self.owners.iter().zip(0..) {
+        for (&(queue, _), packet) in self.packets.iter().zip(0..) {
             self.queues[queue as usize].packets.push(packet);
         }
         first_block..first_block + self.starts.len() - 1
@@ -133,9 +144,15 @@ impl Fragments {
         }
         if is_uniform.all() {
             if first != NOTHING {
-                let piece =
-                    Piece { packet: 0, start: 0, pixels: u16::MAX, covered: [u16::MAX; MAX_SAMPLES], layer };
-                self.enqueue::<S>(group_of(first).index, block, first.into(), piece);
+                let (queue, packet) = (self.queue_of(group_of(first).index), self.packets.len() as u32);
+                self.packets.push((queue, Content::Block { block: block as u16, id: first }));
+                self.pieces.push(Piece {
+                    packet,
+                    start: 0,
+                    pixels: u16::MAX,
+                    covered: [u16::MAX; MAX_SAMPLES],
+                    layer,
+                });
             }
             return;
         }
@@ -172,35 +189,39 @@ impl Fragments {
     }
 
     #[inline(always)]
+    fn queue_of(&mut self, group: usize) -> u32 {
+        match self.queue_of_group.get(group) {
+            Some(&queue) if queue > 0 => queue - 1,
+            _ => self.open_queue(group) as u32,
+        }
+    }
+
+    #[inline(always)]
     fn enqueue<S: Simd>(&mut self, group: usize, block: usize, ids: Ints<S>, mut piece: Piece) {
-        let queue = match self.queue_of_group.get(group) {
-            Some(&queue) if queue > 0 => queue as usize - 1,
-            _ => self.open_queue(group),
-        };
-        let (owner, lanes) = (queue as u32, Ints::<S>::lane_numbers());
-        let first_pixel = (block * LANES) as i32;
+        let (owner, lanes, first_pixel) =
+            (self.queue_of(group), Ints::<S>::lane_numbers(), (block * LANES) as i32);
         if piece.pixels == u16::MAX {
             piece.packet = self.packets.len() as u32;
-            self.owners.push(owner);
-            self.packets.push(FragmentPacket { ids: ids.store(), pixels: (lanes + first_pixel).store() });
+            self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
+            self.mixed.push(Mixed { ids: ids.store(), pixels: (lanes + first_pixel).store() });
             return self.pieces.push(piece);
         }
-        let (queue, mut waiting) = (&mut self.queues[queue], piece.pixels);
+        let (queue, mut waiting) = (&mut self.queues[owner as usize], piece.pixels);
         while waiting != 0 {
-            if usize::from(queue.open.1) == LANES {
+            if usize::from(queue.filled) == LANES {
                 let lane = waiting.trailing_zeros() as usize % LANES;
                 let (ids, pixels) =
                     (Ints::<S>::from(ids.store()[lane]), Ints::<S>::from(first_pixel + lane as i32));
-                queue.open = (self.packets.len() as u32, 0);
-                self.owners.push(owner);
-                self.packets.push(FragmentPacket { ids: ids.store(), pixels: pixels.store() });
+                (queue.open, queue.filled) = ((self.packets.len() as u32, self.mixed.len()), 0);
+                self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
+                self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
             }
-            (piece.packet, piece.start) = queue.open;
+            (piece.packet, piece.start) = (queue.open.0, queue.filled);
             let end = (piece.start + waiting.count_ones() as u16).min(LANES as u16);
             let places = Mask::from_bits(((1_u32 << end) - (1 << piece.start)) as u16);
             let sources = lanes.compress(Mask::from_bits(waiting)).expand(places);
             let moved = Floats::lookup(&Floats::from_bits(ids).store().0, sources).to_bits();
-            let packet = &mut self.packets[piece.packet as usize];
+            let packet = &mut self.mixed[queue.open.1];
             packet.ids = Ints::select(places, moved, packet.ids.load()).store();
             packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
             // If the packet is full, its last lane tells which pixels got in.
@@ -209,7 +230,7 @@ impl Fragments {
                 piece.pixels &= ((2_u32 << sources.store()[LANES - 1]) - 1) as u16;
             }
             waiting &= !piece.pixels;
-            queue.open.1 = end;
+            queue.filled = end;
             self.pieces.push(piece);
         }
     }
@@ -222,7 +243,7 @@ impl Fragments {
         self.queue_of_group.resize(self.queue_of_group.len().max(group + 1), 0);
         self.queue_of_group[group] = index as u32 + 1;
         let queue = &mut self.queues[index];
-        (queue.group, queue.open) = (group, (0, LANES as u16));
+        (queue.group, queue.filled) = (group, LANES as u16);
         queue.packets.clear();
         index
     }
@@ -232,9 +253,17 @@ impl Fragments {
         self.queues[..self.queues_in_use].iter().map(|queue| (queue.group, queue.packets.as_slice()))
     }
 
-    /// The packets of all groups.
-    pub fn packets(&self) -> &[FragmentPacket] {
-        &self.packets
+    /// The number of packets in all groups.
+    pub fn packet_count(&self) -> usize {
+        self.packets.len()
+    }
+
+    /// The triangle of each of a packet's fragments.
+    pub fn ids(&self, packet: usize) -> Packet<i32> {
+        match self.packets[packet].1 {
+            Content::Block { id, .. } => Packet::splat(id),
+            Content::Mixed(place) => self.mixed[place as usize].ids,
+        }
     }
 
     /// A block's pieces, nearest layer first.

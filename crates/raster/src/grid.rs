@@ -2,7 +2,7 @@
 //!
 //! A block is one packet. Its lanes run left to right, then down, and so do a tile's blocks.
 
-use rastrum_math::{Ints, Simd};
+use rastrum_math::{Ints, LANES, Packet, Simd};
 
 /// The side of a tile, in pixels.
 pub const TILE: usize = 64;
@@ -21,6 +21,20 @@ pub(crate) const SUBPIXEL_BITS: usize = 8;
 
 pub(crate) const MAX_SAMPLES: usize = 5;
 
+/// For each column of blocks, the columns of its pixels, as integers and as floats; then the same for rows.
+pub(crate) static PIXELS: [[(Packet<i32>, Packet); BLOCKS_ACROSS]; 2] = {
+    let mut table = [[(Packet::splat(0), Packet::splat(0.0)); BLOCKS_ACROSS]; 2];
+    let mut index = 0;
+    while index < 2 * BLOCKS_ACROSS * LANES {
+        let (axis, block, lane) =
+            (index / (BLOCKS_ACROSS * LANES), index / LANES % BLOCKS_ACROSS, index % LANES);
+        let pixel = 4 * block + (lane >> (2 * axis)) % 4;
+        (table[axis][block].0.0[lane], table[axis][block].1.0[lane]) = (pixel as i32, pixel as f32);
+        index += 1;
+    }
+    table
+};
+
 /// The column and row, within its tile, of a block's first pixel.
 #[inline(always)]
 pub fn block_origin(block: usize) -> [usize; 2] {
@@ -30,8 +44,7 @@ pub fn block_origin(block: usize) -> [usize; 2] {
 /// The column and row, within its tile, of each pixel of a block.
 #[inline(always)]
 pub fn block_pixels<S: Simd>(block: usize) -> [Ints<S>; 2] {
-    let ([x, y], lanes) = (block_origin(block), Ints::lane_numbers());
-    [(lanes & 3) + x as i32, (lanes >> 2) + y as i32]
+    [PIXELS[0][block % BLOCKS_ACROSS].0.load(), PIXELS[1][block / BLOCKS_ACROSS].0.load()]
 }
 
 /// Where each pixel is tested for coverage.

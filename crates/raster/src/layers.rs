@@ -6,12 +6,15 @@ use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::scan::{Hit, scan};
 use crate::{BLOCKS, NOTHING, Plane, ScreenTriangles, Tile};
 
+const MIDDLE_LANE: usize = 5;
+
 /// Every fragment of a tile that its Z-buffer does not hide: a stack of layers for each block.
 #[derive(Clone, Debug)]
 pub struct Layers {
     stacks: Vec<Stack>,
     len: usize,
     /// Room for sorting.
+    keys: Vec<i32>,
     order: Vec<i64>,
     spare: Vec<Plane>,
 }
@@ -20,15 +23,19 @@ pub struct Layers {
 struct Stack {
     /// One plane per sample, layer after layer.
     planes: Vec<Plane>,
-    /// For each layer, a number that grows with the nearness of one of its fragments.
-    keys: Vec<i32>,
     /// The samples of the last layer that are taken.
     taken: [u16; MAX_SAMPLES],
 }
 
 impl Default for Layers {
     fn default() -> Self {
-        Self { stacks: vec![Stack::default(); BLOCKS], len: 0, order: Vec::new(), spare: Vec::new() }
+        Self {
+            stacks: vec![Stack::default(); BLOCKS],
+            len: 0,
+            keys: Vec::new(),
+            order: Vec::new(),
+            spare: Vec::new(),
+        }
     }
 }
 
@@ -36,10 +43,7 @@ impl Layers {
     /// Empties every stack.
     pub fn clear(&mut self) {
         if self.len > 0 {
-            for stack in &mut self.stacks {
-                stack.planes.clear();
-                stack.keys.clear();
-            }
+            self.stacks.iter_mut().for_each(|stack| stack.planes.clear());
             self.len = 0;
         }
     }
@@ -117,12 +121,6 @@ impl Layers {
             stack.planes.push(Plane { depth: depth[sample].store(), ids: ids.store() });
             stack.taken[sample] = bits[sample];
         }
-        let nearness = stack.planes[stack.planes.len() - N].depth[any.trailing_zeros() as usize % LANES]
-            .to_bits()
-            .cast_signed();
-        // It is halved so that differences fit, and its low bits make it unique among the first 32.
-        let key = (nearness ^ ((nearness >> 31) & i32::MAX)) >> 1;
-        stack.keys.push(key & !31 | !(stack.keys.len() as i32) & 31);
         self.len += 1;
     }
 
@@ -135,10 +133,17 @@ impl Layers {
     /// lanes only the places where surfaces cross.
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
-        for stack in self.stacks.iter_mut().filter(|stack| stack.keys.len() > 1) {
-            order_by_keys::<S>(&stack.keys, &mut self.order);
-            self.spare.resize(self.spare.len().max(stack.planes.len()), Plane::EMPTY);
-            let (layers, sorted) = (stack.planes.as_chunks_mut::<N>().0, self.spare.as_chunks_mut::<N>().0);
+        for stack in self.stacks.iter_mut().filter(|stack| stack.planes.len() > N) {
+            let layers = stack.planes.as_chunks::<N>().0;
+            self.keys.clear();
+            self.keys.extend(layers.iter().zip(0..).map(|(layer, number)| {
+                // It is halved so that differences fit, and its low bits make it unique among the first 32.
+                let bits = layer[0].depth[MIDDLE_LANE].to_bits().cast_signed();
+                ((bits ^ ((bits >> 31) & i32::MAX)) >> 1) & !31 | !number & 31
+            }));
+            order_by_keys::<S>(&self.keys, &mut self.order);
+            self.spare.resize(stack.planes.len(), Plane::EMPTY);
+            let sorted = self.spare.as_chunks_mut::<N>().0;
             for sample in 0..N {
                 let mut behind = Plane { depth: Packet::splat(f32::INFINITY), ids: Packet::splat(NOTHING) };
                 for (place, &layer) in self.order.iter().enumerate() {
@@ -155,9 +160,7 @@ impl Layers {
                     }
                 }
             }
-            for (layer, sorted) in layers.iter_mut().zip(sorted) {
-                *layer = *sorted;
-            }
+            std::mem::swap(&mut stack.planes, &mut self.spare);
         }
     }
 }
@@ -187,9 +190,10 @@ fn order_by_keys<S: Simd>(keys: &[i32], order: &mut Vec<i64>) {
     // A few keys are placed by counting the greater ones, which takes no branches.
     order.resize(keys.len(), 0);
     for (chunk, first) in keys.chunks(LANES).zip([0, LANES]) {
-        let mut own = Packet::splat(0);
-        own[..chunk.len()].copy_from_slice(chunk);
-        let (own, mut places) = (own.load::<S>(), Ints::<S>::from(0));
+        let (mut own, mut places) = (Ints::<S>::from(0), Ints::<S>::from(0));
+        for (&key, lane) in chunk.iter().zip(0..) {
+            own = Ints::select(Ints::lane_numbers().equals(lane), key.into(), own);
+        }
         for &key in keys {
             places = places - ((own - key) >> 31);
         }

@@ -21,6 +21,7 @@
 //! A renderer uses its parts, one [`Tile`] at a time.
 
 mod barycentric;
+mod batch;
 mod bin;
 mod buffer;
 mod cutout;
@@ -33,10 +34,11 @@ mod scan;
 mod setup;
 mod tile;
 
-pub use barycentric::{Batch, Interpolation, barycentrics, edge_distance};
+pub use barycentric::{Interpolation, barycentrics, edge_distance};
+pub use batch::Batch;
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
 pub use cutout::Cutouts;
-pub use fragments::{FragmentPacket, Fragments, Group};
+pub use fragments::{Fragments, Group};
 pub use grid::{BLOCKS, BLOCKS_ACROSS, NOTHING, PixelRect, Samples, TILE, block_origin, block_pixels};
 pub use layers::Layers;
 pub use resolve::{Blending, Resolved, Shaded};

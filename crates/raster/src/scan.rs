@@ -1,8 +1,8 @@
 //! Finding the samples that a triangle covers in a tile, block by block.
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, Vec2, set_bits};
+use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, Vec2, set_bits};
 
-use crate::grid::{BLOCKS_ACROSS, SUBPIXEL_BITS};
+use crate::grid::{BLOCKS_ACROSS, PIXELS, SUBPIXEL_BITS};
 use crate::{BLOCKS, Samples, ScreenTriangles, TILE};
 
 /// One triangle in one block, at each of `N` samples.
@@ -67,20 +67,6 @@ impl<const N: usize> Edges<N> {
         x * self.a[lane] + y * self.b[lane]
     }
 }
-
-/// For each column of blocks, the columns of its pixels; then the same for rows.
-static PIXELS: [[(Packet<i32>, Packet); BLOCKS_ACROSS]; 2] = {
-    let mut table = [[(Packet::splat(0), Packet::splat(0.0)); BLOCKS_ACROSS]; 2];
-    let mut index = 0;
-    while index < 2 * BLOCKS_ACROSS * LANES {
-        let (axis, block, lane) =
-            (index / (BLOCKS_ACROSS * LANES), index / LANES % BLOCKS_ACROSS, index % LANES);
-        let pixel = 4 * block + (lane >> (2 * axis)) % 4;
-        (table[axis][block].0.0[lane], table[axis][block].1.0[lane]) = (pixel as i32, pixel as f32);
-        index += 1;
-    }
-    table
-};
 
 /// Calls `visit` for each block of the tile at `origin` that a triangle may cover.
 #[inline(always)]

@@ -52,12 +52,11 @@ fn blocks(rasterizer: &Rasterizer, triangles: &[[Vector4<f32>; 3]]) -> Vec<Rgba<
         };
         let blocks = fragments.gather(&tile, &layers, true, resolved.len(), group);
         let mut shaded = Shaded::default();
-        for (packet, place) in fragments.packets().iter().zip(0..) {
-            shaded.colors.push(Rgba::from_fn(|lane| color(packet.ids[lane] as usize)));
-            shaded.places.push((
-                place,
-                if (packet.ids[0] as usize) < OPAQUE { Blending::Opaque } else { Blending::Alpha },
-            ));
+        for (ids, place) in (0..fragments.packet_count()).map(|packet| fragments.ids(packet)).zip(0..) {
+            shaded.colors.push(Rgba::from_fn(|lane| color(ids[lane] as usize)));
+            shaded
+                .places
+                .push((place, if (ids[0] as usize) < OPAQUE { Blending::Opaque } else { Blending::Alpha }));
         }
         resolved.extend(blocks.map(|block| dispatch!(rasterizer.simd, simd => resolve(simd, &fragments, block, rasterizer.samples, &shaded))));
     }

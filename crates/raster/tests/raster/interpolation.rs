@@ -1,8 +1,8 @@
 use proptest::array::uniform3;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Matrix3, Point2, Vector3, Vector4};
-use rastrum_math::{Packet, SimdLevel, Triangles};
-use rastrum_raster::{Batch, FragmentPacket, Interpolation, Rasterizer, barycentrics};
+use rastrum_math::{SimdLevel, Triangles};
+use rastrum_raster::{Batch, Fragments, Group, Interpolation, Layers, Rasterizer, Tile, barycentrics};
 
 const SIZE: [u32; 2] = [256, 128];
 
@@ -12,6 +12,17 @@ fn ray_cast(triangle: &[Vector4<f32>; 3], x: f64, y: f64) -> Vector3<f64> {
         Matrix3::from_columns(&triangle.map(|corner| Vector3::new(corner.x, corner.y, corner.w).cast()));
     let weights = corners.try_inverse().unwrap() * Vector3::new(x / 128.0 - 1.0, 1.0 - y / 64.0, 1.0);
     weights / weights.sum()
+}
+
+/// One packet for each block.
+fn covered_tile(rasterizer: &Rasterizer, position: [usize; 2]) -> Fragments {
+    let everywhere = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| Vector4::new(x, y, 0.0, 1.0));
+    let (mut screen, mut tile, mut fragments) = (Vec::new(), Tile::default(), Fragments::default());
+    rasterizer.set_up(&Triangles::pack(&[everywhere], 0), &mut screen);
+    tile.reset(rasterizer, position);
+    tile.draw(&screen);
+    fragments.gather(&tile, &Layers::default(), true, 0, |_| Group { index: 0, ids: 0..1 });
+    fragments
 }
 
 #[test]
@@ -33,12 +44,12 @@ proptest! {
     #[test]
     fn weights_and_derivatives_agree_with_ray_casting(corners in uniform3((-3_f32..3.0, -3_f32..3.0, -1_f32..5.0)), block in 0..256) {
         let triangle = corners.map(|(x, y, w)| Vector4::new(x, y, 1.0, w));
-        let fragments = [FragmentPacket { ids: Packet::splat(0), pixels: Packet::from_fn(|lane| block * 16 + lane as i32) }];
         let mut rasterizer = Rasterizer::new(SIZE[0], SIZE[1]).unwrap();
+        let fragments = covered_tile(&rasterizer, [2, 1]);
         for simd in SimdLevel::available() {
             rasterizer.simd = simd;
             let mut batch = Batch::default();
-            batch.start(simd, &fragments, &[0], 0);
+            batch.start(simd, &fragments, &[block as u32], 0);
             batch.set_up(&rasterizer, [128, 64], &Triangles::pack(&[triangle], 0), Interpolation::Perspective, false);
             batch.locate(simd, true);
             for (lane, at) in [batch.fragments()[0]; 16].iter().enumerate() {

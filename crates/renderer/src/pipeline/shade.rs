@@ -59,7 +59,7 @@ impl Shader {
         fragments: &Fragments,
         draw_of: impl Fn(usize) -> &'a Draw,
     ) {
-        let (len, simd) = (fragments.packets().len(), pass.rasterizer.simd);
+        let (len, simd) = (fragments.packet_count(), pass.rasterizer.simd);
         self.scratch.set_simd(simd);
         self.scratch.lookups().0.set_visit(pass.visit);
         grow(&mut self.shaded.colors, true, len);
@@ -80,10 +80,7 @@ impl Shader {
             // Normals of users' shaders overwrite the varyings, so those cannot be kept.
             let can_keep = draw.has_standard_varyings(pass) || !pass.outputs.normals;
             for (index, chosen) in packets.chunks(BATCH).enumerate() {
-                if self.batch.start(simd, fragments.packets(), chosen, draw.first_id)
-                    || index == 0
-                    || !can_keep
-                {
+                if self.batch.start(simd, fragments, chosen, draw.first_id) || index == 0 || !can_keep {
                     self.clip_space.clear();
                     assemble(simd, input.mesh, self.batch.triangles(), &mut self.primitives);
                     vertex_stage.shade_triangles(
