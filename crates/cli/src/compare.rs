@@ -8,7 +8,7 @@ use rastrum::io::printable;
 use serde_json::json;
 
 use crate::arguments::Comparing;
-use crate::messages::{Failure, error, print};
+use crate::messages::{Failure, error, print, print_json};
 
 /// Returns whether all pairs agree.
 pub fn run(request: &Comparing) -> Result<bool, Failure> {
@@ -44,7 +44,7 @@ fn tell(name: Option<&Path>, verdict: &Verdict, json: bool) -> Result<(), Failur
             if let Some(name) = name {
                 row["name"] = name.to_string_lossy().into();
             }
-            row.to_string()
+            return Ok(print_json(&row)?);
         }
         Some(name) => printable(format_args!("{}: {verdict}", name.display())),
         None => printable(verdict),

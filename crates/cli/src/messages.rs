@@ -18,6 +18,15 @@ pub fn print(text: impl Display) -> io::Result<()> {
     }
 }
 
+/// Writes one line of JSON. What JSON allows in a string but a terminal may obey is escaped too.
+pub fn print_json(value: &serde_json::Value) -> io::Result<()> {
+    let escape = |character: char| match printable(character) {
+        plain if plain.chars().eq([character]) => plain,
+        _ => format!("\\u{:04x}", u32::from(character)),
+    };
+    print(value.to_string().chars().map(escape).collect::<String>() + "\n")
+}
+
 /// Writes one line to standard error, with any control characters escaped.
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure.

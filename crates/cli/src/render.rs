@@ -11,7 +11,7 @@ use rastrum::{Error, Frame, Outputs, Renderer};
 use serde_json::json;
 
 use crate::arguments::Job;
-use crate::messages::{Failure, note, print, progress, warnings};
+use crate::messages::{Failure, note, print, print_json, progress, warnings};
 
 /// What standard input is called in messages and in the name of the picture.
 const STANDARD_INPUT: &str = "stdin";
@@ -75,7 +75,7 @@ pub fn gallery(folder: &Path) -> Result<(), Failure> {
 pub fn info(model: &Path, options: &Options, json: bool) -> Result<(), Failure> {
     let loaded = load(model, &Plan::new(options, Outputs::COLOR)?, options)?;
     let info = Info::new(&loaded, &options.model_pose()).map_err(|error| error.in_file(name(model)))?;
-    Ok(if json { print(serde_json::to_string_pretty(&info)? + "\n") } else { print(info) }?)
+    Ok(if json { print_json(&json!(info)) } else { print(info) }?)
 }
 
 pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
@@ -103,17 +103,14 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
     let (frames, threads, simd) =
         (frame_ms.len(), rayon::current_num_threads(), series.settings().simd.name());
     let mean_ms = frame_ms.iter().sum::<f64>() / frames as f64;
-    let text = if json {
-        json!({
+    if json {
+        return Ok(print_json(&json!({
             "frame_ms": frame_ms, "mean_ms": mean_ms, "load_ms": load_ms, "prepare_ms": prepare_ms,
             "threads": threads, "simd": simd, "size": frame.size,
-        })
-        .to_string()
-    } else {
-        format!(
-            "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\n\
-             frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})"
-        )
-    };
-    Ok(print(text + "\n")?)
+        }))?);
+    }
+    Ok(print(format_args!(
+        "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\n\
+         frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})\n"
+    ))?)
 }

@@ -24,6 +24,7 @@
 //! ```
 
 mod batch;
+mod cloud;
 mod environment;
 pub(crate) mod export;
 mod info;

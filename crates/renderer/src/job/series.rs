@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use rastrum_geometry::Topology;
-use rastrum_math::Aabb;
 use rastrum_scene::{CameraError, Model, Pose};
 
-use super::{Plan, views};
-use crate::{Camera, Error, Frame, Renderer, Scene, Settings};
+use super::{Plan, cloud, views};
+use crate::{Camera, Error, Frame, Reflectance, Renderer, Scene, Settings};
 
 /// How fast a series plays that is no animation of the model.
 const FRAMES_PER_SECOND: f64 = 25.0;
@@ -68,7 +66,7 @@ impl<'a> Series<'a> {
         let mut series = Self { plan, subject, first, extent, cameras: Vec::new(), times, settings };
         series.cameras = views::place(&series)?;
         if plan.options.point_size.is_none() {
-            let fitted = point_size(&series.first, &series.cameras[0], series.settings.size)?;
+            let fitted = cloud::point_size(&series.first, &series.cameras[0], series.settings.size)?;
             series.settings.point_size = fitted.unwrap_or(series.settings.point_size);
         }
         Ok(series)
@@ -154,27 +152,8 @@ fn edited<'a>(plan: &Plan, mut scene: Cow<'a, Scene>, extent: f64) -> Result<Cow
     if !plan.edits.is_empty() {
         plan.edits.apply(scene.to_mut(), extent)?;
     }
-    Ok(scene)
-}
-
-/// The side at which the points of a cloud close up, if the scene has such a cloud.
-fn point_size(scene: &Scene, camera: &Camera, size: [u32; 2]) -> Result<Option<f32>, Error> {
-    /// Fewer points than this are markers, not samples of a surface.
-    const CLOUD: usize = 200;
-    let clouds = || scene.objects.iter().filter(|object| object.mesh.topology() == Topology::Points);
-    let count: usize = clouds().map(|object| object.mesh.primitive_count()).sum();
-    if count < CLOUD {
-        return Ok(None);
+    if plan.settings.outputs.any_color() && plan.settings.overrides.reflectance != Some(Reflectance::Unlit) {
+        cloud::shade_bare(&mut scene)?;
     }
-    let bounds: Aabb = Scene { objects: clouds().cloned().collect(), ..Scene::default() }.bounds();
-    // Half of a box's area is about that of a ball, a statue or a landscape that fills it.
-    let sides = bounds.size();
-    let spacing = (sides.dot(&sides.yzx()) / count as f64).sqrt();
-    let projection = camera.lens.projection(size, 1.0, 2.0).map_err(CameraError::from)?;
-    let distance = (bounds.center() - camera.eye()).norm().max(sides.norm() / 4.0);
-    let scale = projection.matrix().m22 / if projection.is_orthographic() { 1.0 } else { distance };
-    let height = f64::from(size[1]);
-    // Squares of twice the spacing leave 2% of a randomly sampled surface bare.
-    let side = 2.0 * spacing * scale * height / 2.0;
-    Ok(side.is_finite().then(|| side.clamp(1.5, (height / 40.0).clamp(3.0, 256.0)) as f32))
+    Ok(scene)
 }

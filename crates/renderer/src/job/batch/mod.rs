@@ -3,7 +3,7 @@
 mod inputs;
 mod journal;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -83,9 +83,7 @@ impl Batch {
     pub fn run(&self, progress: impl Fn(&Row) + Sync) -> Result<Vec<Row>, Error> {
         make_folder_for(&self.report())?;
         let (journal, earlier) = Journal::open(&self.report())?;
-        if self.report().metadata().is_ok_and(|report| report.len() > 0) {
-            self.sweep();
-        }
+        self.sweep();
         let finish = |row: Row| {
             if row.status != Status::Unchanged {
                 journal.append(&row)?;
@@ -126,8 +124,7 @@ impl Batch {
 
     /// Removes the unfinished files of a run that was killed.
     fn sweep(&self) {
-        let folders: std::collections::BTreeSet<_> =
-            self.inputs.iter().filter_map(|input| input.name.parent()).collect();
+        let folders: BTreeSet<_> = self.inputs.iter().filter_map(|input| input.name.parent()).collect();
         let entries =
             folders.into_iter().flat_map(|folder| WalkDir::new(self.folder.join(folder)).max_depth(1));
         for entry in

@@ -84,6 +84,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether a name means that, a device or a pipe.
+pub fn is_stream(path: &Path) -> bool {
+    is_standard_stream(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
 impl Destinations {
     /// Whether no picture or array is named.
     pub fn is_empty(&self) -> bool {

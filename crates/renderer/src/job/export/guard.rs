@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::is_standard_stream;
 use crate::Error;
@@ -29,7 +29,7 @@ pub fn identity(path: &Path) -> PathBuf {
         path.ancestors().find_map(|part| Some((fs::canonicalize(part).ok()?, part.components().count())));
     let (mut real, known) = resolved.unwrap_or_default();
     for component in path.components().skip(known) {
-        if component == std::path::Component::ParentDir {
+        if component == Component::ParentDir {
             real.pop();
         } else {
             real.push(component);

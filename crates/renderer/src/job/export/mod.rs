@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rastrum_io::{OutputFormat, WriteError};
 
-use self::destinations::{Content, Target};
+use self::destinations::{Content, Target, is_stream};
 pub use self::destinations::{Destinations, is_standard_stream};
 pub(crate) use self::guard::{Guard, identity};
 use self::sink::{Reel, Sink, sheet_size};
@@ -89,8 +89,8 @@ impl Destinations {
                 sheet_size(columns, count.unwrap_or(1), plan.settings.size)?;
             }
             require(
-                count.is_none() || target.holds_all_frames() || !is_standard_stream(&target.path),
-                "standard output holds one file: for many frames, use --format gif or apng, or --contact-sheet",
+                count.is_none() || target.holds_all_frames() || !is_stream(&target.path),
+                "a stream holds one file: for many frames, use --format gif or apng, or --contact-sheet",
             )?;
         }
         Ok(Export { targets, transforms: self.transforms.clone(), count, depth_scale: self.steps_per_unit() })

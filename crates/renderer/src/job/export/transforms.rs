@@ -6,9 +6,8 @@ use rastrum_io::OutputFormat;
 use serde_json::{Map, Value};
 
 use super::Export;
-use super::destinations::{Content, Target};
+use super::destinations::{Content, Target, is_stream};
 use super::guard::identity;
-use super::is_standard_stream;
 use crate::Layer;
 use crate::job::Series;
 use crate::job::views::describe;
@@ -43,7 +42,7 @@ impl Export {
         let describe = |index: usize| describe(&series.cameras[index], series.settings().size);
         let first_lens = describe(0).1;
         let is_shared = (1..count).all(|index| describe(index).1 == first_lens);
-        let stills = || self.stills().filter(|target| !is_standard_stream(&target.path));
+        let stills = || self.stills().filter(|target| !is_stream(&target.path));
         let frame = |index: usize| {
             let (matrix, lens) = describe(index);
             let mut entry = if is_shared { Map::new() } else { lens };

@@ -1,6 +1,6 @@
 //! From options to the types that the renderer takes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rastrum_io::{LoadOptions, load_texture};
 use rastrum_scene::Pose;
@@ -94,7 +94,7 @@ impl Options {
     }
 
     /// The files that the environment is read from: none, one or six.
-    pub(crate) fn environment_files(&self) -> &[std::path::PathBuf] {
+    pub(crate) fn environment_files(&self) -> &[PathBuf] {
         match &self.environment {
             Some(EnvironmentSource::File(path)) => std::slice::from_ref(path),
             _ => &self.cube_face,
