@@ -1,4 +1,5 @@
 //! Tests of the whole renderer.
 
+mod job;
 mod pipeline;
 mod techniques;
