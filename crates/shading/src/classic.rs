@@ -48,8 +48,8 @@ pub fn roughness_of_exponent<R: Real>(exponent: R) -> R {
     (R::from(2.0) / (exponent + 2.0)).sqrt().sqrt()
 }
 
-/// The share of even light from all round that Blinn's highlight returns, where Lambert's term
-/// returns 1: about `8 / (p + 8)`.
+/// The cosine-weighted mean of Blinn's highlight, seen face on: about `8 / (p + 8)`. It serves as
+/// the share of even light from all round that the highlight returns.
 #[inline(always)]
 pub fn highlight_albedo<R: Real>(exponent: R) -> R {
     R::from(8.0) / (exponent + 8.0)

@@ -31,7 +31,7 @@ impl EnvironmentLight {
         Ok(Self {
             map,
             diffuse: prefilter::diffuse(sharp, plan)?,
-            specular: prefilter::specular(sharp, plan)?,
+            specular: prefilter::specular(sharp, mean, plan)?,
             mean,
         })
     }

@@ -22,6 +22,7 @@ pub mod classic;
 mod cosines;
 mod environment;
 mod error;
+mod glare;
 mod ground;
 mod light;
 mod lighting;

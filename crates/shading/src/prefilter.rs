@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rastrum_math::{Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
 use rastrum_texture::{CubeMap, Lookups, Texture, TextureError};
 
+use crate::glare::Glare;
 use crate::{Cosines, pbr};
 
 /// The last level of a specular cube, which has roughness 1.
@@ -17,15 +18,23 @@ pub struct Plan {
     specular: [(u32, usize); ROUGHEST_LEVEL],
     /// The side of the diffuse cube, and of the cube that is summed for it.
     diffuse: (u32, u32),
+    /// Whether the brightest texels are summed apart from the rest.
+    glares: bool,
 }
 
 /// For photographs, which may have a sun in them.
-pub const FINE: Plan =
-    Plan { specular: [(128, 24), (64, 64), (32, 192), (16, 512), (16, 512), (16, 512)], diffuse: (16, 32) };
+pub const FINE: Plan = Plan {
+    specular: [(128, 24), (64, 64), (32, 192), (16, 512), (16, 512), (16, 512)],
+    diffuse: (16, 32),
+    glares: true,
+};
 
 /// For the studio, which is smooth.
-pub const QUICK: Plan =
-    Plan { specular: [(32, 6), (16, 20), (8, 48), (8, 48), (4, 64), (4, 64)], diffuse: (8, 8) };
+pub const QUICK: Plan = Plan {
+    specular: [(32, 6), (16, 20), (8, 48), (8, 48), (4, 64), (4, 64)],
+    diffuse: (8, 8),
+    glares: false,
+};
 
 /// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
 #[inline(always)]
@@ -61,9 +70,11 @@ pub fn diffuse(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
 }
 
 /// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
-pub fn specular(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
+pub fn specular(sharp: &CubeMap, mean: Rgb, plan: &Plan) -> Result<CubeMap, TextureError> {
     let mut lookups = Lookups::new(SimdLevel::best());
     let mut levels = sharp.first_level();
+    let glare = if plan.glares { Glare::split_off(sharp, mean)? } else { None };
+    let sharp = glare.as_ref().map_or(sharp, |glare| &glare.rest);
     for (level, &(side, count)) in plan.specular.iter().enumerate() {
         let alpha = ((level + 1) as f32 / ROUGHEST_LEVEL as f32).squared();
         let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
@@ -74,8 +85,13 @@ pub fn specular(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
             (Vec3::new(0.0, 0.0, 1.0).reflect(half), 0.5 * Real::log2(solid_angle / texel_angle))
         };
         let samples: Vec<(Vec3, f32)> = (0..count).map(sample).filter(|(light, _)| light.z > 0.0).collect();
+        // The samples have the density D / 4.
+        let lobe_integral = samples.iter().map(|(light, _)| light.z).sum::<f32>() * 4.0 / count as f32;
         levels = levels.followed_by(CubeMap::from_directions(side.min(sharp.side()), |normals, colors| {
             dispatch!(SimdLevel::best(), simd => sum_lobe(simd, sharp, &samples, &mut lookups, normals, colors));
+            if let Some(glare) = &glare {
+                dispatch!(SimdLevel::best(), simd => glare.add(simd, alpha, lobe_integral, normals, colors));
+            }
         })?);
     }
     Ok(levels)

@@ -6,7 +6,7 @@ use rastrum_math::{Axis, Rgb};
 use rastrum_shading::{
     Clearcoat, Environment, EnvironmentLight, Lighting, Material, Reflectance, ScaledMap, Sheen,
 };
-use rastrum_texture::{EnvironmentMap, Texture};
+use rastrum_texture::{EnvironmentMap, Layout, Texture};
 
 use crate::oracle::{self, assert_close, direction, integrate};
 use crate::patch::Patch;
@@ -92,6 +92,31 @@ fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
         // What one bounce loses comes back as diffuse light, of which this sky gives a third.
         let expected = integrate(lobe) * blurred + (1.0 - integrate(lobe)) / 3.0;
         assert_close(seen(roughness), expected, 0.025);
+    }
+}
+
+#[test]
+fn a_sun_gives_the_smooth_highlight_of_a_directional_light() {
+    // Four texels in the middle of the +z face, with a flux of 1.
+    let is_sun = |x: u32, y: u32| (575..577).contains(&x) && (63..65).contains(&y);
+    let strip =
+        Texture::from_fn(6 * 128, 128, |x, y| Rgb::splat(f32::from(is_sun(x, y)) * 1024.0).with_alpha(1.0));
+    let light =
+        Arc::new(EnvironmentLight::new(EnvironmentMap::new(strip.unwrap(), Layout::Cube).unwrap()).unwrap());
+    for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
+        let weight =
+            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
+        let (total, albedo) =
+            (integrate(weight), integrate(|light| oracle::specular_lobe(light, Vector3::z(), roughness)));
+        for turn in (0..24).map(|step| f64::from(step) * 0.05) {
+            let mut lighting = Lighting::default();
+            lighting.environment = Some(Environment::new(light.clone(), 1.0, Axis::Y, turn));
+            let sun = direction(libm::cos(turn), 0.0);
+            let expected = albedo * weight(sun) / total + (1.0 - albedo) * sun.z / f64::from(PI);
+            let metal = Material::pbr(Rgb::WHITE, 1.0, roughness as f32);
+            let ratio = f64::from(Patch::seen_from(Vector3::z()).green(&metal, &lighting)) / expected;
+            assert!((ratio - 1.0).abs() < 0.08, "{ratio} at roughness {roughness}, {turn} off the sun");
+        }
     }
 }
 

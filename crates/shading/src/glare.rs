@@ -1,0 +1,79 @@
+//! The brightest texels of an environment.
+//!
+//! A sun is so small and so bright that the samples of a blur hit or miss it, which leaves blotches.
+//! Such texels are taken out of the map, and summed exactly as directional lights.
+
+use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_texture::{CubeMap, Lookups, TextureError};
+
+use crate::pbr::ggx;
+
+const MOST_TEXELS: usize = 64;
+
+/// How many times brighter than the mean a texel may be and still stay in the map.
+const HEADROOM: f32 = 64.0;
+
+pub struct Glare {
+    /// The direction and the flux of what was taken from each texel.
+    lights: Vec<(Vec3, Rgb)>,
+    /// The map without it.
+    pub rest: CubeMap,
+}
+
+#[inline(always)]
+fn dimmed<R: Real>(color: Rgb<R>, ceiling: f32) -> Rgb<R> {
+    color * (R::from(ceiling) / color.peak().max(ceiling))
+}
+
+#[inline(always)]
+fn dim_all<S: Simd>(_: S, ceiling: f32, colors: &mut [Rgba<Packet>]) {
+    for color in colors {
+        *color = dimmed(color.load::<S>().rgb(), ceiling).with_alpha(1.0.into()).store();
+    }
+}
+
+impl Glare {
+    /// There is none if no texel stands out.
+    pub fn split_off(cube: &CubeMap, mean: Rgb) -> Result<Option<Self>, TextureError> {
+        let least = (mean.peak() * HEADROOM).max(f32::MIN_POSITIVE);
+        let mut bright: Vec<_> = cube.texels(0).filter(|(_, _, color)| color.rgb().peak() > least).collect();
+        if bright.is_empty() {
+            return Ok(None);
+        }
+        bright.sort_by(|(.., a), (.., b)| b.rgb().peak().total_cmp(&a.rgb().peak()));
+        let ceiling = bright.get(MOST_TEXELS).map_or(least, |(.., color)| color.rgb().peak());
+        let excess = |&(direction, solid_angle, color): &(Vec3, f32, Rgba)| {
+            (direction, (color.rgb() - dimmed(color.rgb(), ceiling)) * solid_angle)
+        };
+        let mut lookups = Lookups::new(SimdLevel::best());
+        let rest = CubeMap::from_directions(cube.side(), |directions, colors| {
+            lookups.sample_cube(cube, directions, &[], colors);
+            dispatch!(SimdLevel::best(), simd => dim_all(simd, ceiling, colors));
+        })?;
+        Ok(Some(Self {
+            lights: bright.iter().take(MOST_TEXELS).map(excess).collect(),
+            rest: rest.with_mipmaps(),
+        }))
+    }
+
+    /// Adds the lights, weighted by `D · n·l` over that weight's integral.
+    #[inline(always)]
+    pub fn add<S: Simd>(
+        &self,
+        _: S,
+        alpha: f32,
+        integral: f32,
+        normals: &[Vec3<Packet>],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        for (normal, color) in normals.iter().zip(colors) {
+            let mut sum = color.load::<S>();
+            for (direction, flux) in &self.lights {
+                let nl = normal.load::<S>().dot(direction.broadcast()).saturate();
+                let weight = ggx((nl * 0.5 + 0.5).sqrt(), alpha.into()) * nl * integral.recip();
+                sum = sum + flux.with_alpha(0.0).broadcast() * weight;
+            }
+            *color = sum.store();
+        }
+    }
+}
