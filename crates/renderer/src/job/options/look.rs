@@ -8,7 +8,7 @@ use rastrum_texture::ColorSpace;
 
 use super::{EnvironmentSource, MapSource, Options};
 use crate::edits::{Edits, Paint, Relief, Swatch};
-use crate::{Error, Lens, Overrides, Rgb, Settings, Surroundings};
+use crate::{Background, Error, Lens, Overrides, Rgb, Settings, Surroundings};
 
 const WIREFRAME: [u8; 3] = [0x10; 3];
 const BUMP_HEIGHT: f32 = 0.01;
@@ -78,7 +78,15 @@ impl Options {
             ground_shadow: self.ground_shadow.unwrap_or(base.ground_shadow),
             exposure: self.exposure.unwrap_or(base.exposure),
             tone_map: self.tonemap.unwrap_or(base.tone_map),
-            background: self.background.unwrap_or(base.background),
+            background: self.background.unwrap_or(match self.environment {
+                // The base's background may be the environment that has just been turned off.
+                Some(EnvironmentSource::Ready(Surroundings::None))
+                    if base.background == Background::Environment =>
+                {
+                    Settings::default().background
+                }
+                _ => base.background,
+            }),
             wireframe: self.wireframe.unwrap_or(base.wireframe.is_some()).then_some(wireframe),
             point_size: self.point_size.unwrap_or(base.point_size),
             line_width: self.line_width.unwrap_or(base.line_width),
