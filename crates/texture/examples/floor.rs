@@ -6,7 +6,7 @@ use rastrum_texture::{Filter, Footprint, Sampler, Texture, TextureError, Wrap};
 
 /// The point of the floor that a character of the picture shows.
 fn uv(x: u8, y: u8) -> Point2<f32> {
-    Point2::new((f32::from(x) - 39.5) / 2.0, 60.0) / (f32::from(y) + 2.0)
+    Point2::new((f32::from(x) - 39.5) / 2.0, 22.0) / (f32::from(y) + 2.0)
 }
 
 fn main() -> Result<(), TextureError> {

@@ -1,8 +1,8 @@
 //! Reading and checking options.
 
-use rastrum::job::{Flags, Options, Plan};
+use rastrum::job::{Flags, Options, Plan, Preset};
 use rastrum::nalgebra::{Point3, Vector3};
-use rastrum::{Error, Light, Outputs, Rgb};
+use rastrum::{Background, Error, Light, Outputs, Rgb, Settings};
 
 use super::{fixture, frame, frames, options, wall};
 
@@ -100,4 +100,14 @@ fn a_files_own_camera_and_animation_can_be_chosen() {
 
     let plan = Plan::new(&options("frames=2").unwrap(), Outputs::COLOR).unwrap();
     assert!(matches!(plan.series(&wall(1.0)), Err(Error::NoAnimation)));
+}
+
+#[test]
+fn turning_a_presets_environment_off_takes_it_out_of_the_background_too() {
+    let plan = |words| {
+        let settings = Settings { background: Background::Environment, ..Settings::default() };
+        Plan::with_preset(&options(words).unwrap(), Outputs::COLOR, Preset { settings, view: None })
+    };
+    assert_eq!(plan("environment=none").unwrap().settings().background, Settings::default().background);
+    assert!(plan("environment=none background=environment").is_err());
 }
