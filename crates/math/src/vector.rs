@@ -224,7 +224,13 @@ impl<R: Real> Vec3<R> {
     /// The same direction with length 1. Zero stays zero.
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        self * self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
+        self * self.inverse_length()
+    }
+
+    /// The factor that [`normalize`](Self::normalize) multiplies by.
+    #[inline(always)]
+    pub fn inverse_length(self) -> R {
+        self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
     }
 
     /// The mirror image about a unit normal. Both directions point away from the surface.

@@ -1,8 +1,8 @@
 //! A batch of fragments: which triangles it needs, and where each fragment lies in its own.
 
 use rastrum_math::{
-    BATCH, Barycentrics, Corners, Floats, Ints, LANES, Mask, Packet, Real, Simd, SimdLevel, Stream,
-    Triangles, Vec2, Vec3, dispatch,
+    BATCH, Barycentrics, Corners, Floats, Ints, LANES, Packet, Real, Simd, SimdLevel, Stream, Triangles,
+    Vec2, Vec3, dispatch,
 };
 
 use crate::barycentric::planes;
@@ -46,16 +46,18 @@ impl Default for Batch {
 
 impl Batch {
     /// Starts a batch with the `chosen` packets, and lists their triangles, numbered from `first_id`.
-    /// Returns whether that list differs from the last batch's, and so needs [`set_up`](Self::set_up).
+    /// Returns whether that list has anything that the last batch's did not, and so needs [`set_up`](Self::set_up).
     pub fn start(&mut self, simd: SimdLevel, fragments: &Fragments, chosen: &[u32], first_id: i32) -> bool {
-        let before = (self.triangle_count, self.triangles[0][0]);
+        let (count, before) = (self.triangle_count, [self.triangles[0][0], self.triangles[0][1]]);
         dispatch!(simd, simd => self.list_triangles(simd, fragments, chosen, first_id));
-        self.triangle_count > 1 || before != (1, self.triangles[0][0])
+        let is_same = |place: usize| place < count && before.get(place) == Some(&self.triangles[0][place]);
+        !(self.triangle_count <= 2 && (0..self.triangle_count).all(is_same))
     }
 
     #[inline(always)]
     fn list_triangles<S: Simd>(&mut self, _: S, fragments: &Fragments, chosen: &[u32], first_id: i32) {
-        // A packet reuses the triangle that was listed last, which is all that large triangles need.
+        /// A packet shares triangles with those just before it, if they are among this many.
+        const RECENT: usize = 5;
         let (mut count, mut last) = (0_usize, -1);
         let listed = &mut self.listed.0;
         self.len = chosen.len();
@@ -67,8 +69,15 @@ impl Batch {
                     let (column, row) =
                         (usize::from(block) % BLOCKS_ACROSS, usize::from(block) / BLOCKS_ACROSS);
                     *pixels = Vec2::new(PIXELS[0][column].1, PIXELS[1][row].1);
-                    count += usize::from(id != last);
-                    (last, listed[count - 1], at.first, at.uniform) = (id, id, count - 1, true);
+                    at.uniform = true;
+                    at.first = match listed[..count] {
+                        [.., before, _] if before == id => count - 2,
+                        _ => {
+                            count += usize::from(id != last);
+                            (last, listed[count - 1]) = (id, id);
+                            count - 1
+                        }
+                    };
                     continue;
                 }
                 Content::Mixed(place) => &fragments.mixed[place as usize],
@@ -78,33 +87,26 @@ impl Batch {
             let x = (block & (TILE as i32 - 4)) | (lane & 3);
             let y = ((block >> BLOCKS_ACROSS.ilog2() as usize) & !3) | (block & 3);
             *pixels = Vec2::new(x.to_float(), y.to_float()).store();
-            let mut waiting = !ids.equals(last).bits();
-            let mut offsets = Ints::<S>::from(0);
-            at.first = count - usize::from(waiting != u16::MAX);
-            for _ in 0..3 {
-                if waiting == 0 {
-                    break;
-                }
-                last = packet.ids[waiting.trailing_zeros() as usize % LANES];
-                let same = ids.equals(last);
-                offsets = Ints::select(same, ((count - at.first) as i32).into(), offsets);
-                waiting &= !same.bits();
-                listed[count] = last;
-                count += 1;
+
+            // Repeats are found without a branch, since no predictor could follow them.
+            let (lanes, mut leader) = (Ints::<S>::lane_numbers(), Ints::<S>::lane_numbers());
+            for lane in (0..LANES - 1).rev() {
+                leader = Ints::select(ids.equals(packet.ids[lane]), (lane as i32).into(), leader);
             }
-            // Where there are more, triangles are so small that looking for repeats does not pay.
-            if waiting != 0 {
-                let rest = Mask::from_bits(waiting);
-                offsets = Ints::select(
-                    rest,
-                    (Ints::lane_numbers() + (count - at.first) as i32).expand(rest),
-                    offsets,
-                );
-                ids.compress(rest).write(&mut listed[count..]);
-                count += waiting.count_ones() as usize;
-                last = packet.ids[waiting.ilog2() as usize];
+            let leads = leader.equals(lanes);
+            let reach = RECENT.min(count).min(LANES - leads.bits().count_ones() as usize);
+            let mut offsets = Ints::<S>::from(-1);
+            for back in 1..=RECENT {
+                let known = if back <= reach { listed[count.wrapping_sub(back)] } else { -1 };
+                offsets = Ints::select(ids.equals(known), (reach as i32 - back as i32).into(), offsets);
             }
-            (at.offsets, at.uniform) = (offsets.store(), count - at.first == 1);
+            let is_new = leads & offsets.less(0);
+            let places = Floats::from_bits((lanes + reach as i32).expand(is_new)).store();
+            let offsets = Ints::select(offsets.less(0), Floats::lookup(&places.0, leader).to_bits(), offsets);
+            ids.compress(is_new).write(&mut listed[count..]);
+            (at.offsets, at.first, at.uniform) = (offsets.store(), count - reach, false);
+            count += is_new.bits().count_ones() as usize;
+            last = listed[count - 1];
         }
         Ints::<S>::from(last).write(&mut listed[count..]);
         self.triangle_count = count;

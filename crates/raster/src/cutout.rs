@@ -45,6 +45,7 @@ impl Cutouts {
 
     /// Moves what is left into the Z-buffer, or into `translucent` if that is given.
     pub fn commit(&mut self, tile: &mut Tile, mut translucent: Option<&mut Layers>) {
+        tile.is_used |= translucent.is_none();
         with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
             self.commit_with::<_, N>(simd, tile, &mut translucent)
         }));

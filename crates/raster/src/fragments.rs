@@ -119,7 +119,7 @@ impl Fragments {
             tile.planes.as_chunks::<N>().0[..BLOCKS].iter().enumerate().skip(self.first_block)
         {
             let stack = layers.block(block).as_chunks::<N>().0;
-            for layer in 0..stack.len() + usize::from(with_opaque) {
+            for layer in 0..stack.len() + usize::from(with_opaque && tile.is_used) {
                 self.gather_layer::<S, N>(block, layer as u32, stack.get(layer).unwrap_or(opaque), group_of);
             }
             self.starts.push(self.pieces.len() as u32);

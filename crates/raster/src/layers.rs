@@ -76,13 +76,14 @@ impl Layers {
 
     #[inline(always)]
     fn draw_with<S: Simd, const N: usize>(&mut self, _: S, tile: &Tile, triangles: &[ScreenTriangles]) {
-        let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
+        let (blocks, is_used) = (&tile.planes.as_chunks::<N>().0[..BLOCKS], tile.is_used);
         scan(
             tile.origin,
             triangles,
             #[inline(always)]
             |mut hit: Hit<S, N>| {
-                for (sample, plane) in blocks[hit.block].iter().enumerate() {
+                for (sample, plane) in blocks[hit.block].iter().enumerate().take(if is_used { N } else { 0 })
+                {
                     hit.covered[sample] = hit.covered[sample] & plane.is_hidden_by(hit.depth[sample], hit.id);
                 }
                 self.add(hit.block, hit.covered, hit.depth, [hit.id; N]);

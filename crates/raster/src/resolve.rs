@@ -26,6 +26,8 @@ pub struct Shaded {
     pub filters: Vec<Rgb<Packet>>,
     /// For each packet of [`Fragments`]: its place in those lists, and how it blends.
     pub places: Vec<(u32, Blending)>,
+    /// Whether any packet has a filter. If none has, one number says how much light gets through.
+    pub has_filters: bool,
 }
 
 /// A block's pixels, before there is a background.
@@ -72,17 +74,35 @@ impl Fragments {
         self.pieces_of(block).is_empty()
     }
 
+    /// The colours of a block that one opaque packet fills, which need no resolving.
+    #[inline(always)]
+    pub fn sole_colors<'a>(
+        &self,
+        block: usize,
+        samples: Samples,
+        shaded: &'a Shaded,
+    ) -> Option<&'a Rgba<Packet>> {
+        let [piece] = self.pieces_of(block) else { return None };
+        let (place, blending) = shaded.places[piece.packet as usize];
+        let is_whole =
+            piece.covered[..samples.count()].iter().fold(piece.pixels, |all, covered| all & covered)
+                == u16::MAX;
+        (is_whole && blending == Blending::Opaque).then(|| &shaded.colors[place as usize])
+    }
+
     /// Blends a block's fragments from near to far at each sample, and averages the samples.
     #[inline(always)]
     pub fn resolve<S: Simd>(&self, block: usize, samples: Samples, shaded: &Shaded) -> Resolved<Floats<S>> {
         let pieces = self.pieces_of(block);
         let blends =
             pieces.first().is_some_and(|first| shaded.places[first.packet as usize].1 != Blending::Opaque);
-        match (samples, blends) {
-            (Samples::One, false) => average::<S, 1>(pieces, shaded),
-            (Samples::One, true) => blend::<S, 1>(pieces, shaded),
-            (_, false) => average::<S, 4>(pieces, shaded),
-            (_, true) => blend::<S, 4>(pieces, shaded),
+        match (samples, blends, shaded.has_filters) {
+            (Samples::One, false, _) => average::<S, 1>(pieces, shaded),
+            (Samples::One, true, false) => blend::<S, 1, 1>(pieces, shaded),
+            (Samples::One, true, true) => blend::<S, 1, 3>(pieces, shaded),
+            (_, false, _) => average::<S, 4>(pieces, shaded),
+            (_, true, false) => blend::<S, 4, 1>(pieces, shaded),
+            (_, true, true) => blend::<S, 4, 3>(pieces, shaded),
         }
     }
 
@@ -120,39 +140,42 @@ fn average<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolv
     Resolved { light, through: Rgb::splat(through) }
 }
 
+/// Follows the share of light that still gets through to each sample, in `CHANNELS` channels.
 #[inline(always)]
-fn blend<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolved<Floats<S>> {
-    let none = Rgb::BLACK.broadcast::<Floats<S>>();
-    let (mut light, mut through) = (none, [Rgb::splat(1.0 / N as f32).broadcast(); N]);
+fn blend<S: Simd, const N: usize, const CHANNELS: usize>(
+    pieces: &[Piece],
+    shaded: &Shaded,
+) -> Resolved<Floats<S>> {
+    let (mut light, mut through) =
+        (Rgb::BLACK.broadcast::<Floats<S>>(), [[Floats::<S>::from(1.0 / N as f32); N]; CHANNELS]);
     for piece in pieces {
         let (place, blending) = shaded.places[piece.packet as usize];
         let Rgba { r, g, b, a } = &shaded.colors[place as usize];
         let color = Rgba::from(piece.unpack([r, g, b, a]));
-        let (added, passed) = match blending {
-            Blending::Opaque => (color.rgb(), none),
-            Blending::Alpha => (color.rgb() * color.a, Rgb::splat(color.a.complement())),
-            Blending::Filter => {
-                let Rgb { r, g, b } = &shaded.filters[place as usize];
-                (
-                    color.rgb() * color.a,
-                    Rgb::splat(color.a.complement()) + Rgb::from(piece.unpack([r, g, b])) * color.a,
-                )
-            }
-        };
-        let mut share = none;
-        for (sample, through) in through.iter_mut().enumerate() {
-            share = Rgb::select(
-                piece.covers(sample),
-                if sample == 0 { *through } else { share + *through },
-                share,
-            );
-            *through = Rgb::select(piece.covers(sample), *through * passed, *through);
+        let alpha = if blending == Blending::Opaque { 1.0.into() } else { color.a };
+        let mut filter = [Floats::from(0.0); 3];
+        if CHANNELS > 1 && blending == Blending::Filter {
+            let Rgb { r, g, b } = &shaded.filters[place as usize];
+            filter = piece.unpack([r, g, b]);
         }
-        light = light + added * share;
+        let mut shares = [Floats::from(0.0); CHANNELS];
+        for channel in 0..CHANNELS {
+            for (sample, through) in through[channel].iter_mut().enumerate() {
+                let stopped = (*through * alpha).masked(piece.covers(sample));
+                shares[channel] = if sample == 0 { stopped } else { shares[channel] + stopped };
+                *through = if CHANNELS > 1 {
+                    *through - stopped + stopped * filter[channel]
+                } else {
+                    *through - stopped
+                };
+            }
+        }
+        light = light + color.rgb() * Rgb::new(shares[0], shares[1 % CHANNELS], shares[2 % CHANNELS]);
     }
-    let mut sum = through[0];
-    for through in &through[1..] {
-        sum = sum + *through;
+    for channel in &mut through {
+        for sample in 1..N {
+            channel[0] = channel[0] + channel[sample];
+        }
     }
-    Resolved { light, through: sum }
+    Resolved { light, through: Rgb::new(through[0][0], through[1 % CHANNELS][0], through[2 % CHANNELS][0]) }
 }

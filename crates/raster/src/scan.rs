@@ -20,8 +20,8 @@ struct Edges<const N: usize> {
     a: Packet<i32>,
     b: Packet<i32>,
     thresholds: [Packet<i32>; N],
-    /// The same for any sample of the block whose first pixel is (x, y).
-    block_threshold: Packet<i32>,
+    /// The same for any sample, and for all samples, of the block whose first pixel is (x, y).
+    block_thresholds: [Packet<i32>; 2],
 }
 
 impl<const N: usize> Edges<N> {
@@ -46,19 +46,24 @@ impl<const N: usize> Edges<N> {
         let fraction =
             low[0] * (x & 255) + low[1] * (y & 255) - Ints::select(owns_its_samples, 0.into(), 1.into());
 
-        let (mut thresholds, mut lowest) = ([Packet::splat(0); N], Ints::from(i32::MAX));
+        let (mut thresholds, mut lowest, mut highest) =
+            ([Packet::splat(0); N], Ints::from(i32::MAX), Ints::from(i32::MIN));
         for (threshold, &[right, down]) in thresholds.iter_mut().zip(Samples::of_count(N).positions()) {
             let value = whole
                 + high[0] * right
                 + high[1] * down
                 + ((fraction + low[0] * right + low[1] * down) >> SUBPIXEL_BITS);
-            (*threshold, lowest) = ((value ^ -1).store(), lowest.min(value ^ -1));
+            (*threshold, lowest, highest) =
+                ((value ^ -1).store(), lowest.min(value ^ -1), highest.max(value ^ -1));
         }
         Self {
             a: a.store(),
             b: b.store(),
             thresholds,
-            block_threshold: (lowest - (a.max(0) + b.max(0)) * 3).store(),
+            block_thresholds: [
+                (lowest - (a.max(0) + b.max(0)) * 3).store(),
+                (highest - (a.min(0) + b.min(0)) * 3).store(),
+            ],
         }
     }
 
@@ -106,24 +111,26 @@ pub fn scan<S: Simd, const N: usize>(
                 let (cell_x, cell_y) = (left + across, top + down);
                 let mut blocks = [0x1111, 0x3333, 0x7777, 0xffff][(width - across).min(3)]
                     & u16::MAX >> (12 - 4 * (height - down).min(3));
+                let first = cell_y * BLOCKS_ACROSS + cell_x;
                 if width | height > 1 {
                     let (x, y) = (
                         (PIXELS[0][0].0.load::<S>() + cell_x as i32) << 2,
                         (PIXELS[1][0].0.load::<S>() + cell_y as i32) << 2,
                     );
-                    blocks &= (edges[0].at(lane, x, y).greater(edges[0].block_threshold[lane])
-                        & edges[1].at(lane, x, y).greater(edges[1].block_threshold[lane])
-                        & edges[2].at(lane, x, y).greater(edges[2].block_threshold[lane]))
-                    .bits();
+                    let (mut touched, mut filled) = (Mask::from(true), Mask::from(true));
+                    for edge in edges {
+                        let (value, [any, all]) = (edge.at(lane, x, y), &edge.block_thresholds);
+                        (touched, filled) =
+                            (touched & value.greater(any[lane]), filled & value.greater(all[lane]));
+                    }
+                    let filled = blocks & filled.bits();
+                    blocks &= touched.bits() & !filled;
+                    for bit in set_bits(filled) {
+                        visit(hit(packet, None, anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
+                    }
                 }
                 for bit in set_bits(blocks) {
-                    visit(hit(
-                        packet,
-                        edges,
-                        anchor,
-                        lane,
-                        (cell_y + bit / 4) * BLOCKS_ACROSS + cell_x + bit % 4,
-                    ));
+                    visit(hit(packet, Some(edges), anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
                 }
                 across += 4;
                 if across > width {
@@ -137,10 +144,11 @@ pub fn scan<S: Simd, const N: usize>(
     }
 }
 
+/// A block that the triangle fills needs no edges.
 #[inline(always)]
 fn hit<S: Simd, const N: usize>(
     packet: &ScreenTriangles,
-    edges: &[Edges<N>; 3],
+    edges: Option<&[Edges<N>; 3]>,
     anchor: &Vec2<Packet>,
     lane: usize,
     block: usize,
@@ -151,13 +159,14 @@ fn hit<S: Simd, const N: usize>(
     let center = (x.1.load::<S>() - anchor.x[lane]) * slope.x
         + (y.1.load::<S>() - anchor.y[lane]) * slope.y
         + packet.anchor_depth[lane];
-    let values =
-        [edges[0].at(lane, column, row), edges[1].at(lane, column, row), edges[2].at(lane, column, row)];
-    let (mut covered, mut depth) = ([Mask::from(false); N], [center; N]);
+    let (mut covered, mut depth) = ([Mask::from(true); N], [center; N]);
+    for edge in edges.map_or(&[][..], |edges| edges) {
+        let value = edge.at(lane, column, row);
+        for (covered, threshold) in covered.iter_mut().zip(&edge.thresholds) {
+            *covered = *covered & value.greater(threshold[lane]);
+        }
+    }
     for (sample, &[right, down]) in Samples::of_count(N).positions().iter().enumerate() {
-        covered[sample] = values[0].greater(edges[0].thresholds[sample][lane])
-            & values[1].greater(edges[1].thresholds[sample][lane])
-            & values[2].greater(edges[2].thresholds[sample][lane]);
         if [right, down] != [128, 128] {
             depth[sample] =
                 center + slope.dot(Vec2::new((right - 128) as f32, (down - 128) as f32).scaled(1.0 / 256.0));

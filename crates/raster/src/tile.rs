@@ -48,6 +48,8 @@ pub struct Tile {
     pub(crate) simd: SimdLevel,
     /// A block's samples lie together.
     pub(crate) planes: Vec<Plane>,
+    /// Whether it may hold anything.
+    pub(crate) is_used: bool,
 }
 
 impl Tile {
@@ -55,8 +57,10 @@ impl Tile {
     pub fn reset(&mut self, rasterizer: &Rasterizer, position: [usize; 2]) {
         (self.samples, self.simd) = (rasterizer.samples, rasterizer.simd);
         self.origin = position.map(|index| (index * TILE) as i32);
+        if std::mem::take(&mut self.is_used) {
+            dispatch!(self.simd, simd => Self::clear(simd, &mut self.planes));
+        }
         self.planes.resize(BLOCKS * self.samples.count(), Plane::EMPTY);
-        dispatch!(self.simd, simd => Self::clear(simd, &mut self.planes));
     }
 
     #[inline(always)]
@@ -82,6 +86,7 @@ impl Tile {
 
     /// Draws opaque triangles.
     pub fn draw(&mut self, triangles: &[ScreenTriangles]) {
+        self.is_used = true;
         with_sample_count!(self.samples, N => dispatch!(self.simd, simd => self.draw_with::<_, N>(simd, triangles)));
     }
 
@@ -99,6 +104,11 @@ impl Tile {
                 }
             },
         );
+    }
+
+    /// Whether nothing at this nearness or further could be seen anywhere in the tile.
+    pub fn hides_all(&self, nearest: f32) -> bool {
+        self.hides(&PixelRect { min: [0; 2], max: [u16::MAX; 2] }, nearest)
     }
 
     /// Whether nothing at this nearness or further could be seen in a rectangle that touches the tile.

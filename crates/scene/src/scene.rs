@@ -111,6 +111,9 @@ impl Scene {
 
     /// Builds the clusters of every mesh that has none yet, in parallel. Whatever needs them calls this.
     pub fn prepare(&self) {
+        if self.objects.par_iter().with_min_len(512).all(|object| object.mesh.has_clusters()) {
+            return;
+        }
         let mut seen = HashSet::new();
         let meshes = self.objects.iter().map(|object| &object.mesh);
         let unprepared: Vec<_> =

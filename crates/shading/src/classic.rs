@@ -32,13 +32,15 @@ pub fn blinn_phong<R: Real>(cosines: &Cosines<R>, exponent: R) -> R {
 
 #[inline(always)]
 fn highlight<R: Real>(cosine: R, nl: R, exponent: R) -> R {
-    // cosine^p ≤ e^(p · (cosine − 1)), so where that is below e⁻¹⁶ the highlight is taken as 0.
-    // It mostly is, and `pow` would take 0 as 2⁻¹²⁷, which a small exponent lifts well above 0.
-    let shows = nl.greater(0.0)
-        & (cosine.complement() * exponent).less(16.0)
-        & (cosine.greater(0.0) | exponent.equals(0.0));
+    // cosine^p ≤ e^(p · (cosine − 1)). Where that is below e⁻¹⁶, as it mostly is, the highlight is 0.
+    let shows = nl.greater(0.0) & (cosine.complement() * exponent).less(16.0);
+    if !R::any(shows) {
+        return 0.0.into();
+    }
+    // The logarithm of 0 comes out as −127, which a small exponent would lift well above 0.
+    let shows = shows & (cosine.greater(0.0) | exponent.equals(0.0));
     // The floor keeps later products from being subnormal, which is slow.
-    if R::any(shows) { (cosine.log2() * exponent).max(-64.0).exp2().masked(shows) } else { 0.0.into() }
+    (cosine.log2() * exponent).max(-64.0).exp2().masked(shows)
 }
 
 /// The perceptual GGX roughness whose highlight is as wide as Blinn's with this exponent.

@@ -117,9 +117,15 @@ impl Lighting {
     /// The unit vector from a point towards the eye.
     #[inline(always)]
     pub fn view<R: Real>(&self, position: Vec3<R>) -> Vec3<R> {
+        self.toward_eye(position).normalize()
+    }
+
+    /// [`view`](Self::view), at any length.
+    #[inline(always)]
+    pub fn toward_eye<R: Real>(&self, position: Vec3<R>) -> Vec3<R> {
         match self.parallel_view {
             Some(view) => view.broadcast(),
-            None => -position.normalize(),
+            None => -position,
         }
     }
 }

@@ -15,6 +15,9 @@ use crate::{Footprint, Sampler, Texture, filter};
 /// What the weights of one lookup add up to, exactly.
 pub(crate) const FULL_WEIGHT: i32 = 1 << 14;
 
+/// Texels mostly come from far memory, so they are asked for this many taps before they are due.
+const AHEAD: usize = 8;
+
 /// A 2×2 square of texels in each lane, all in one mip level.
 #[derive(Clone, Copy)]
 pub(crate) struct Tap {
@@ -114,24 +117,25 @@ impl Lookups {
         }
     }
 
+    #[inline(always)]
+    fn request<T: Texel>(&self, levels: &impl Levels<T>, tap: &Tap) {
+        if let Some(level) = levels.laid_out(tap.level, self.visit).filter(|level| level.outgrows_cache()) {
+            for lane in 0..LANES {
+                prefetch(level.texels(), tap.index[lane] as usize + lane / 8 * STRIDE);
+            }
+        }
+    }
+
     pub(crate) fn fetch_from<T: Texel>(&self, levels: &impl Levels<T>, colors: &mut [Rgba<Packet>]) {
         dispatch!(self.simd, simd => self.sum_taps(simd, levels, colors));
     }
 
     #[inline(always)]
     fn sum_taps<S: Simd, T: Texel>(&self, _: S, levels: &impl Levels<T>, colors: &mut [Rgba<Packet>]) {
-        // Texels mostly come from far memory, so they are asked for some taps before they are due.
-        const AHEAD: usize = 8;
         let (mut start, mut requested, mut patch) = (0, 0, None);
         for (color, &end) in colors.iter_mut().zip(&self.ends) {
             while let Some(tap) = self.taps.get(requested).filter(|_| requested < end + AHEAD) {
-                if let Some(level) =
-                    levels.laid_out(tap.level, self.visit).filter(|level| level.outgrows_cache())
-                {
-                    for lane in 0..LANES {
-                        prefetch(level.texels(), tap.index[lane] as usize + lane / 8 * STRIDE);
-                    }
-                }
+                self.request(levels, tap);
                 requested += 1;
             }
             let mut sum = T::zero::<S>();

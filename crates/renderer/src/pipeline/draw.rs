@@ -11,9 +11,12 @@ use rastrum_shading::{
     FragmentShader, FragmentStage, Material, MaterialShader, MipLevelShader, Overrides, Reflectance, Traits,
     Transparency,
 };
+use rayon::prelude::*;
 
 use super::Pass;
 use crate::{Error, Frequency};
+
+const OBJECTS_PER_JOB: usize = 512;
 
 /// Gives every triangle of a scene an ID. Each object starts on a whole cluster, so that an ID
 /// leads to its object in one step.
@@ -22,19 +25,27 @@ pub struct DrawList {
     /// For each object, and once more for the end.
     first_clusters: Vec<u32>,
     objects_of_clusters: Vec<u32>,
+    /// For each object: the triangles that are drawn, and the primitives.
+    counts: Vec<[usize; 2]>,
     /// For each object, the primitives of the objects just before it that have its ID.
     pub primitives_before: Vec<u32>,
 }
 
 impl DrawList {
     pub fn fill(&mut self, scene: &Scene) -> Result<(), Error> {
+        scene.prepare();
+        // Each mesh is a wait for memory, which threads can share.
+        let counts = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB);
+        counts
+            .map(|object| [object.mesh.drawn_triangle_count(), object.mesh.primitive_count()])
+            .collect_into_vec(&mut self.counts);
         self.first_clusters.clear();
         self.objects_of_clusters.clear();
         self.primitives_before.clear();
         let mut run = (0, 0);
-        for (index, object) in scene.objects.iter().enumerate() {
+        for (index, (object, [triangles, primitives])) in scene.objects.iter().zip(&self.counts).enumerate() {
             let first = self.objects_of_clusters.len();
-            let end = first + object.mesh.drawn_triangle_count().div_ceil(CLUSTER_SIZE);
+            let end = first + triangles.div_ceil(CLUSTER_SIZE);
             if end * CLUSTER_SIZE >= i32::MAX as usize {
                 return Err(Error::TooManyTriangles);
             }
@@ -42,10 +53,9 @@ impl DrawList {
             self.objects_of_clusters.resize(end, index as u32);
             let before = if run.0 == object.id { run.1 } else { 0 };
             self.primitives_before.push(before);
-            run = (object.id, before + object.mesh.primitive_count() as u32);
+            run = (object.id, before + *primitives as u32);
         }
         self.first_clusters.push(self.objects_of_clusters.len() as u32);
-        scene.prepare();
         Ok(())
     }
 
@@ -67,7 +77,8 @@ pub fn span(scene: &Scene, camera: &Camera) -> [f64; 2] {
         return [0.0; 2];
     }
     let (forward, eye) = (camera.forward(), camera.eye().coords);
-    scene.objects.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[nearest, farthest], object| {
+    const NONE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+    let spans = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB).map(|object| {
         let (bounds, along) = match object.moved_bounds() {
             Some(bounds) => (bounds, forward.push(0.0)),
             None => (
@@ -77,11 +88,9 @@ pub fn span(scene: &Scene, camera: &Camera) -> [f64; 2] {
         };
         let middle = along.xyz().dot(&bounds.center().coords) + along.w - forward.dot(&eye);
         let reach = along.xyz().abs().dot(&bounds.size()) / 2.0;
-        match (middle + reach).is_finite() {
-            true => [nearest.min(middle - reach), farthest.max(middle + reach)],
-            false => [nearest, farthest],
-        }
-    })
+        if (middle + reach).is_finite() { [middle - reach, middle + reach] } else { NONE }
+    });
+    spans.reduce(|| NONE, |a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 /// What one pass has worked out about an object.

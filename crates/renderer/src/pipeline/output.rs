@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rastrum_geometry::Topology;
-use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, Vec4, dispatch};
+use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, Vec4, dispatch, set_bits};
 use rastrum_raster::{
     BLOCKS_ACROSS, Fragments, Layers, NOTHING, Plane, Tile, halve_blocks, interleave, write_rows,
 };
@@ -115,23 +115,28 @@ impl Output {
         rows: &mut TileRows,
     ) {
         let (row, plain) = (first / BLOCKS_ACROSS, pass.backdrop.plain());
-        // Without supersampling, a block with no fragments needs neither resolving nor encoding.
-        let blank = pass.backdrop.encoded().filter(|_| pass.scale == 1 && pass.outputs.color);
-        let mut skipped = [false; BLOCKS_ACROSS];
-        for (column, color) in self.pending[row % pass.scale].iter_mut().enumerate() {
-            if let Some(blank) = blank.filter(|_| fragments.is_blank(first + column)) {
-                (skipped[column], self.encoded[column]) =
-                    (true, [Floats::<S>::from(f32::from_ne_bytes(blank)).store()]);
-                continue;
+        // Without supersampling, many blocks go straight to their pixels.
+        let blank = pass.backdrop.encoded().map(f32::from_ne_bytes);
+        let (is_direct, samples) = (pass.scale == 1 && pass.outputs.color, pass.rasterizer.samples);
+        let mut pending = 0_u16;
+        for (column, (color, encoded)) in
+            self.pending[row % pass.scale].iter_mut().zip(&mut self.encoded).enumerate()
+        {
+            let block = first + column;
+            if let Some(blank) = blank.filter(|_| is_direct && fragments.is_blank(block)) {
+                *encoded = [Floats::<S>::from(blank).store()];
+            } else if let Some(sole) =
+                fragments.sole_colors(block, samples, &shader.shaded).filter(|_| is_direct)
+            {
+                *encoded = encode::<S>(sole.load().rgb().with_alpha(1.0.into()));
+            } else {
+                let behind = match plain {
+                    Some(color) => color.broadcast(),
+                    None => self.backdrop[column].load::<S>(),
+                };
+                *color = fragments.resolve::<S>(block, samples, &shader.shaded).over(behind).store();
+                pending |= 1 << column;
             }
-            let behind = match plain {
-                Some(color) => color.broadcast(),
-                None => self.backdrop[column].load::<S>(),
-            };
-            *color = fragments
-                .resolve::<S>(first + column, pass.rasterizer.samples, &shader.shaded)
-                .over(behind)
-                .store();
         }
         if !(row + 1).is_multiple_of(pass.scale) {
             return;
@@ -152,17 +157,18 @@ impl Output {
             }
             return write_rows(rows, &self.linear);
         }
-        for ((color, encoded), _) in
-            colors.iter().zip(&mut self.encoded).zip(skipped).filter(|(_, skipped)| !skipped)
-        {
-            let mut color = color.load::<S>();
-            if !color.a.equals(1.0).all() {
-                color = color.unpremultiplied();
-            }
-            *encoded = [Floats::from_bits(color.to_packed_srgb8()).store()];
+        for column in set_bits(pending).take(across) {
+            let color = colors[column].load::<S>();
+            self.encoded[column] =
+                encode(if color.a.equals(1.0).all() { color } else { color.unpremultiplied() });
         }
         write_rows(rows, &self.encoded);
     }
+}
+
+#[inline(always)]
+fn encode<S: Simd>(color: Rgba<Floats<S>>) -> [Packet; 1] {
+    [Floats::from_bits(color.to_packed_srgb8()).store()]
 }
 
 #[inline(always)]

@@ -68,6 +68,7 @@ impl Shader {
         grow(&mut self.normals, pass.outputs.normals, len);
         grow(&mut self.barycentrics, pass.outputs.barycentrics, len);
         let mut next = 0;
+        self.shaded.has_filters = false;
         for (object, packets) in fragments.groups() {
             let draw = draw_of(object);
             let (input, vertex_stage) = (draw.vertex_input(pass), draw.vertex_stage(pass));
@@ -77,6 +78,7 @@ impl Shader {
                 Transparency::Blend => Blending::Alpha,
                 Transparency::Filter => Blending::Filter,
             };
+            self.shaded.has_filters |= blending == Blending::Filter;
             // Normals of users' shaders overwrite the varyings, so those cannot be kept.
             let can_keep = draw.has_standard_varyings(pass) || !pass.outputs.normals;
             for (index, chosen) in packets.chunks(BATCH).enumerate() {

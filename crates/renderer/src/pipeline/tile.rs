@@ -88,16 +88,23 @@ impl TileWorker {
         entries: std::ops::Range<usize>,
         blends: bool,
     ) {
+        let mut hidden_in_a_row = 0_u32;
         for index in entries {
-            if let Some(&(_, thread, place)) = self.entries.get(index + 1) {
+            if let Some(&(_, thread, place)) = self.entries.get(index + 1).filter(|_| hidden_in_a_row < 2) {
                 bins[thread as usize].prefetch(pass, tile, place);
             }
             let (_, thread, place) = self.entries[index];
             let binned = &bins[thread as usize];
             let entry = &binned.tiles[tile][place as usize];
             if self.tile.hides(&entry.rect, entry.nearest) {
+                hidden_in_a_row += 1;
+                // The rest are further still, so one look at the whole tile may dismiss them all.
+                if hidden_in_a_row.is_multiple_of(4) && self.tile.hides_all(entry.nearest) {
+                    break;
+                }
                 continue;
             }
+            hidden_in_a_row = 0;
             let draw = &binned.draws[entry.draw as usize];
             self.draws[draw.object] = (thread, entry.draw);
             let mut triangles = &binned.triangles[entry.packets[0] as usize..entry.packets[1] as usize];

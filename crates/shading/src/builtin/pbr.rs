@@ -110,7 +110,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         self.inputs.scalar(self.fragments, &material.transmission, &mut transmission);
         for (packet, (facets, point)) in facets.iter_mut().zip(&surface.points).enumerate() {
             let reflected =
-                facets.dielectric_f0.lerp(facets.f90, schlick(point.normal.dot(point.view).abs()));
+                facets.dielectric_f0.lerp(facets.f90, schlick(point.normal().dot(point.view()).abs()));
             let passing = facets.diffuse * transmission[packet].min(1.0);
             self.fragments.set_filter(packet, (passing * reflected.complement()).clamp(0.0, 1.0));
             facets.diffuse = facets.diffuse - passing;
@@ -122,8 +122,10 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
     fn look_up_albedos(&mut self, surface: &Surface<S>, roughness: &Values<Floats<S>>) {
         let mut places = Staged::new();
         for (packet, point) in surface.points.iter().enumerate() {
-            let (uv, still) =
-                (Vec2::new(point.normal.dot(point.view).abs(), roughness[packet]), Vec2::splat(0.0.into()));
+            let (uv, still) = (
+                Vec2::new(point.normal().dot(point.view()).abs(), roughness[packet]),
+                Vec2::splat(0.0.into()),
+            );
             places.push(Footprint { uv, per_x: still, per_y: still }.store());
         }
         let (lookups, texels) = self.fragments.lookups();
@@ -207,7 +209,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         self.inputs.scalar(self.fragments, &coat.roughness, &mut roughness);
         surface.locate(self.fragments, self.inputs, coat.normal.as_ref(), None);
         for (packet, point) in surface.points.iter().enumerate() {
-            let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.normal.dot(point.view).abs()));
+            let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.normal().dot(point.view()).abs()));
             let (share, below) = (fresnel * weight[packet].min(1.0), self.fragments.color(packet));
             self.fragments.set_color(packet, (below.rgb() * share.complement()).with_alpha(below.a));
             let (diffuse, roughness) = (Rgb::BLACK.broadcast(), roughness[packet].min(1.0));

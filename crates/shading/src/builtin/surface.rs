@@ -8,11 +8,31 @@ use super::inputs::{Inputs, Values, footprint};
 use crate::prefilter::ROUGHEST_LEVEL;
 use crate::{Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal};
 
-/// Unit vectors, with the normal on the side that faces the eye.
+/// The normal, on the side that faces the eye, and the direction to the eye.
+///
+/// Each is kept with the factor that makes it a unit vector. Multiplying in a later loop leaves
+/// few operations waiting for the square root and the division.
 #[derive(Clone, Copy)]
 pub struct Point<R> {
-    pub normal: Vec3<R>,
-    pub view: Vec3<R>,
+    normal: (Vec3<R>, R),
+    view: (Vec3<R>, R),
+}
+
+impl<R: Real> Point<R> {
+    #[inline(always)]
+    pub fn normal(&self) -> Vec3<R> {
+        self.normal.0 * self.normal.1
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> Vec3<R> {
+        self.view.0 * self.view.1
+    }
+
+    #[inline(always)]
+    fn set_normal(&mut self, unit: Vec3<R>) {
+        self.normal = (unit, 1.0.into());
+    }
 }
 
 /// The fragments of a batch as points of a surface.
@@ -61,10 +81,12 @@ impl<S: Simd> Surface<S> {
                 let needs_places = lighting.lights.iter().any(|light| light.uniform_arrival().is_none());
                 for packet in fragments.packets() {
                     let at = fragments.varyings(packet);
-                    let normal = (at.normal * side(fragments, packet)).normalize();
-                    self.points.push(Point { normal, view: lighting.view(at.position) });
+                    let (normal, view) = (at.normal, lighting.toward_eye(at.position));
+                    let scale = side(fragments, packet) / normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
+                    let point = Point { normal: (normal, scale), view: (view, view.inverse_length()) };
+                    self.points.push(point);
                     if needs_places {
-                        self.places.push([at.position, normal]);
+                        self.places.push([at.position, point.normal()]);
                     }
                 }
                 if let Some(ScaledMap { map, scale }) = normal_map {
@@ -72,7 +94,7 @@ impl<S: Simd> Surface<S> {
                     for (packet, point) in self.points.iter_mut().enumerate() {
                         let texel = fragments.lookups().1[packet].load().rgb();
                         let tangent = fragments.varyings(packet).tangent * side(fragments, packet);
-                        point.normal = mapped_normal(point.normal, tangent, texel, *scale);
+                        point.set_normal(mapped_normal(point.normal(), tangent, texel, *scale));
                     }
                 }
                 if let Some(bump) = bump {
@@ -99,8 +121,11 @@ impl<S: Simd> Surface<S> {
             let scale = (steps[0].length() + steps[1].length()) / in_mesh.max(1e-30)
                 * side(fragments, packet)
                 * bump.scale;
-            point.normal =
-                bump_normal(point.normal, steps, [right_rise.load() * scale, lower_rise.load() * scale]);
+            point.set_normal(bump_normal(
+                point.normal(),
+                steps,
+                [right_rise.load() * scale, lower_rise.load() * scale],
+            ));
         }
     }
 
@@ -115,9 +140,9 @@ impl<S: Simd> Surface<S> {
                     incidence.intensities.push(arrival.intensity.broadcast());
                     for point in &self.points {
                         incidence.cosines.push(Cosines::new(
-                            point.normal,
+                            point.normal(),
                             arrival.direction.broadcast(),
-                            point.view,
+                            point.view(),
                         ));
                     }
                     return;
@@ -125,7 +150,7 @@ impl<S: Simd> Surface<S> {
                 for (point, &[position, smooth_normal]) in self.points.iter().zip(&self.places) {
                     let arrival = light.arrival_with_shadow(position, smooth_normal);
                     incidence.intensities.push(arrival.intensity);
-                    incidence.cosines.push(Cosines::new(point.normal, arrival.direction, point.view));
+                    incidence.cosines.push(Cosines::new(point.normal(), arrival.direction, point.view()));
                 }
             },
         );
@@ -145,13 +170,13 @@ impl<S: Simd> Surface<S> {
             || {
                 let (mut directions, mut levels) = (Staged::new(), Staged::new());
                 for (packet, point) in self.points.iter().enumerate() {
-                    let mut direction = point.normal;
+                    let mut direction = point.normal();
                     if let Some(roughness) = roughness {
                         // A rough lobe leans from the mirror direction towards the normal.
                         direction = point
-                            .view
-                            .reflect(point.normal)
-                            .lerp(point.normal, roughness[packet].squared().squared());
+                            .view()
+                            .reflect(point.normal())
+                            .lerp(point.normal(), roughness[packet].squared().squared());
                         levels.push((roughness[packet] * ROUGHEST_LEVEL as f32).store());
                     }
                     directions.push(environment.to_map(direction).store());
