@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arrays;
 mod assembly;
 mod assets;
 #[cfg(feature = "basis")]
@@ -34,6 +35,7 @@ mod stl;
 mod text;
 mod write;
 
+pub use arrays::Arrays;
 pub use error::{Cause, LoadError, printable};
 pub use format::Format;
 pub use images::{load_environment, load_image, load_texture};
