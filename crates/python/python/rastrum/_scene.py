@@ -1,0 +1,257 @@
+"""Scenes, and the objects in them."""
+
+from __future__ import annotations
+
+import os
+import warnings
+import weakref
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import numpy as np
+
+from . import _arrays, _rastrum, _threads, _trimesh
+from ._keywords import LoadOptions
+from ._mesh import Mesh
+from ._words import manual, words
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Unpack
+
+    from ._keywords import Axis, Path
+
+    class Readable(Protocol):
+        def read(self) -> bytes: ...
+
+    class Geometry(Protocol):
+        """A mesh, point cloud, path or scene of trimesh's."""
+
+        def apply_transform(self, matrix: Any, /) -> Any: ...
+
+    Source: TypeAlias = "Path | bytes | bytearray | memoryview | Readable | Mesh | Scene | Geometry"
+
+MAX_ID = 2**32 - 1
+LOAD_KEYWORDS = frozenset(LoadOptions.__annotations__)
+
+_IDENTITY = _arrays.affine("identity", np.eye(4))
+
+
+class ModelWarning(UserWarning):
+    """A part of a file was left out or guessed."""
+
+
+class Object:
+    """Something in a scene that moves as one and has one ID. `Scene.add` makes it.
+
+    Attributes:
+        name: That of the file's node, or the one that was given.
+    """
+
+    def __init__(self, scene: Scene, content: _rastrum.Scene, id: int, name: str) -> None:
+        # Weak, so that a scene's meshes are freed with it and not by some later garbage collection.
+        self._scene = weakref.ref(scene)
+        self._content = content
+        self._id = id
+        self._transform = _IDENTITY
+        self._rows: list[float] | None = None
+        self.name = name
+
+    @property
+    def id(self) -> int:
+        """What `Frame.ids` holds where the object is seen. Objects may share an ID."""
+        return self._id
+
+    @id.setter
+    def id(self, id: int) -> None:
+        self._id = _arrays.whole_number("id", id, MAX_ID)
+        self._changed()
+
+    @property
+    def transform(self) -> NDArray[np.float64]:
+        """The 4x4 matrix from its own coordinates, or from where its file put it, to the world.
+
+        The array is read-only: assign a whole matrix to move the object.
+        """
+        return self._transform
+
+    @transform.setter
+    def transform(self, transform: ArrayLike) -> None:
+        self._transform = _arrays.affine("transform", transform)
+        self._rows = self._transform.ravel().tolist()
+        self._changed()
+
+    def _changed(self) -> None:
+        scene = self._scene()
+        if scene is not None and self in scene._members():
+            scene._changed()
+
+    def __repr__(self) -> str:
+        return f"<rastrum.Object {self._id} {self.name!r}>"
+
+
+class Scene:
+    """A list of objects. Adding, moving or removing one prepares none of the others again.
+
+    Any number of threads may render a scene at once, but none may change it meanwhile.
+
+    Args:
+        sources: What to `add`, one after the other.
+        up: Orients the default camera and lighting. It is "y" unless it is given.
+    """
+
+    def __init__(self, sources: Iterable[Source] = (), *, up: Axis | None = None) -> None:
+        # The lights, cameras and up axis.
+        self._stage = _rastrum.compose(None, [], words({"up": up}, ["up"], "Scene()"))
+        # What is drawn, until the next change.
+        self._drawn: _rastrum.Scene | None = None
+        # An ordered set. A file's objects are listed only once they are asked for.
+        self._objects: dict[Object, None] | None = {}
+        self._last_id = 0
+        if isinstance(sources, str | bytes | os.PathLike | Mesh | Scene) or _trimesh.is_trimesh(sources):
+            raise TypeError("sources must be a list; `rastrum.load` takes a single source")
+        for source in sources:
+            self.add(source)
+
+    @classmethod
+    def _of(cls, native: _rastrum.Scene) -> Scene:
+        scene = cls.__new__(cls)
+        scene._stage, scene._drawn, scene._objects, scene._last_id = native.emptied(), native, None, 0
+        return scene
+
+    @property
+    def objects(self) -> tuple[Object, ...]:
+        """The objects in the order of drawing. A file has one for each node that draws something."""
+        return tuple(self._members())
+
+    @property
+    def bounds(self) -> NDArray[np.float64] | None:
+        """The lowest and the highest corner of what is drawn, as (2, 3); None if nothing is."""
+        corners = self._native.bounds(_threads.count())
+        return None if corners is None else np.array(corners)
+
+    def info(self) -> dict[str, Any]:
+        """What `rastrum info --json` says of the file: counts, cameras, animations and more.
+
+        Raises:
+            ValueError: The scene is not a file's, or has been changed.
+        """
+        import json
+
+        text = self._native.info(_threads.count())
+        if text is None:
+            raise ValueError("only a file's scene that has not been changed has info")
+        return dict(json.loads(text))
+
+    def add(
+        self, source: Source, transform: ArrayLike | None = None, *, id: int | None = None, name: str = ""
+    ) -> Object:
+        """Adds all that a source draws as one object, without its lights and cameras.
+
+        Args:
+            source: Whatever `load` takes. To show something many times, add one `Mesh` or `Scene`
+                again and again: the objects share it.
+            transform: A 4x4 matrix that places it.
+            id: One above the highest so far, unless it is given.
+            name: For your own use.
+        """
+        members = self._members()
+        number = _arrays.whole_number("id", self._last_id + 1 if id is None else id, MAX_ID)
+        member = Object(self, as_scene(source, {})._native, number, name)
+        if transform is not None:
+            member.transform = transform
+        members[member] = None
+        self._last_id = max(self._last_id, number)
+        self._changed()
+        return member
+
+    def remove(self, object: Object) -> None:
+        """Takes an object out. The others keep their IDs."""
+        members = self._members()
+        if object not in members:
+            raise ValueError(f"{object!r} is not in the scene")
+        del members[object]
+        self._changed()
+
+    def _members(self) -> dict[Object, None]:
+        if self._objects is None:
+            nodes = self._native.nodes()
+            self._objects = {Object(self, content, id, name): None for id, name, content in nodes}
+            self._last_id = max((id for id, _, _ in nodes), default=0)
+        return self._objects
+
+    def _changed(self) -> None:
+        self._drawn = None
+
+    @property
+    def _native(self) -> _rastrum.Scene:
+        if self._drawn is None:
+            placements = [(member._content, member._rows, member._id) for member in self._members()]
+            self._drawn = _rastrum.compose(self._stage, placements, [])
+        return self._drawn
+
+    def __repr__(self) -> str:
+        return f"<rastrum.Scene of {len(self._members())} objects>"
+
+
+def load(
+    source: Source, /, *, name: str | None = None, threads: int | None = None, **options: Unpack[LoadOptions]
+) -> Scene:
+    """Makes a scene of a glTF, GLB, OBJ, STL or PLY file, or of what is in memory.
+
+    Args:
+        source: A path; a file's bytes, or a binary file to read them from; a `Mesh`; a `Scene`, which
+            is returned as it is; or a mesh, point cloud, path or scene of trimesh's.
+        name: What errors call the bytes. Its extension gives their format, or else their content does.
+            Bytes have no folder, so they find buffers and textures only under `asset_root`.
+        threads: The number of threads. See `set_threads`.
+
+    Raises:
+        OSError: The file cannot be read.
+        LoadError: Its content cannot be used.
+
+    Warns:
+        ModelWarning: A part of it was left out or guessed.
+    """
+    return as_scene(source, options, name=name, threads=threads)
+
+
+load.__doc__ = (load.__doc__ or "") + manual(LOAD_KEYWORDS)
+
+
+def as_scene(
+    source: Any, options: Mapping[str, object], *, name: str | None = None, threads: int | None = None
+) -> Scene:
+    """`load`, for callers that the user has called directly."""
+    given = words(options, LOAD_KEYWORDS, "load()")
+    if isinstance(source, (Scene, Mesh)) or _trimesh.is_trimesh(source):
+        if given:
+            raise ValueError(f"{given[0][0]} applies to reading a file, not to a {type(source).__name__}")
+        return _from_memory(source)
+    if isinstance(source, str | os.PathLike):
+        name, content = os.fsdecode(source), None
+    else:
+        content = source.read() if hasattr(source, "read") else source
+        if not isinstance(content, bytes | bytearray | memoryview):
+            raise TypeError(
+                "source must be a path, bytes, a binary file, a Mesh, a Scene or a trimesh object, "
+                f"not {type(source).__name__}"
+            )
+        own_name = getattr(source, "name", None)
+        name, content = name or (own_name if isinstance(own_name, str) else "<bytes>"), bytes(content)
+    native = _rastrum.load(name, content, given, _threads.count(threads))
+    for warning in native.warnings():
+        warnings.warn(f"{name!r}: {warning}", ModelWarning, stacklevel=3)
+    return Scene._of(native)
+
+
+def _from_memory(source: Any) -> Scene:
+    if isinstance(source, Scene):
+        return source
+    if isinstance(source, Mesh):
+        return Scene._of(source._native)
+    scene = Scene()
+    for name, mesh, transform in _trimesh.placed_meshes(source):
+        scene.add(mesh, transform, name=name)
+    return scene

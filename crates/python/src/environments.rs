@@ -1,0 +1,60 @@
+//! Environments that were read and filtered for one call, and serve the next.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use rastrum::job::{EnvironmentSource, Options, Plan};
+use rastrum::texture::Layout;
+use rastrum::{Error, Outputs, Surroundings};
+
+use crate::locked;
+
+const KEPT: usize = 8;
+
+/// The most recently used is last.
+static READY: Mutex<Vec<(Key, Surroundings)>> = Mutex::new(Vec::new());
+
+/// A file that is written again is read again.
+#[derive(PartialEq)]
+struct Key {
+    files: Vec<(PathBuf, u64, SystemTime)>,
+    layout: Option<Layout>,
+}
+
+impl Key {
+    fn of(options: &Options) -> Option<Self> {
+        let files = match (&options.environment, &options.cube_face[..]) {
+            (Some(EnvironmentSource::File(path)), []) => std::slice::from_ref(path),
+            (None, faces @ [_, ..]) => faces,
+            _ => return None,
+        };
+        let stamp = |path: &PathBuf| {
+            let found = path.metadata().ok()?;
+            Some((std::path::absolute(path).ok()?, found.len(), found.modified().ok()?))
+        };
+        Some(Self {
+            files: files.iter().map(stamp).collect::<Option<_>>()?,
+            layout: options.environment_layout,
+        })
+    }
+}
+
+/// [`Plan::new`], but with an environment from an earlier call if there is one.
+pub fn plan(mut options: Options, outputs: Outputs) -> Result<Plan, Error> {
+    let Some(key) = Key::of(&options) else { return Plan::new(&options, outputs) };
+    if let Some((_, ready)) = locked(&READY).iter().find(|entry| entry.0 == key) {
+        options.environment = Some(EnvironmentSource::Ready(ready.clone()));
+        options.cube_face.clear();
+    }
+    let plan = Plan::new(&options, outputs)?;
+    if let ready @ Surroundings::Map(_) = &plan.settings().environment {
+        let mut kept = locked(&READY);
+        kept.retain(|entry| entry.0 != key);
+        if kept.len() == KEPT {
+            kept.remove(0);
+        }
+        kept.push((key, ready.clone()));
+    }
+    Ok(plan)
+}

@@ -1,0 +1,119 @@
+"""The package gives the command line's bytes, for the same words."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import rastrum
+from rastrum import _keywords, _words
+
+GROUND_TRUTH = ("depth", "normals", "ids", "triangles", "barycentrics")
+STILL_LIFE = "gltf/still-life.glb"
+TURNED = np.array([[0.8, 0, -0.6, 3], [0, -1, 0, 0.5], [-0.6, 0, -0.8, 4], [0, 0, 0, 1]])
+
+CASES = [
+    (STILL_LIFE, "", {}),
+    ("obj/quad.obj", "--filter nearest --aa none", {"filter": "nearest", "aa": "none"}),
+    ("stl/two-solids.stl", "--wireframe --ground-shadow", {"wireframe": True, "ground_shadow": True}),
+    ("ply/colored-square.ply", "--up z --background #204060", {"up": "z", "background": "#204060"}),
+    ("gltf/arm.gltf", "--time 0.4", {"time": 0.4}),
+    (
+        STILL_LIFE,
+        "--eye -1.1,2,6.3 --target 0,0.1,0 --fov 41.7",
+        {"eye": np.array([-1.1, 2, 6.3]), "target": [0, 0.1, 0], "fov": np.float64(41.7)},
+    ),
+    (
+        STILL_LIFE,
+        f"--pose {','.join(map(str, TURNED.flat))} --axes opencv --intrinsics 90,95,40.5,30",
+        {"pose": TURNED, "axes": "opencv", "intrinsics": [[90, 0, 40.5], [0, 95, 30], [0, 0, 1]]},
+    ),
+    (
+        STILL_LIFE,
+        "--light directional:1,2,3:0.7 --light point:0,3,1:4,3,2 --shadows on --shading phong",
+        {
+            "light": [("directional", (1, 2, 3), 0.7), "point:0,3,1:4,3,2"],
+            "shadows": True,
+            "shading": "phong",
+        },
+    ),
+    (
+        STILL_LIFE,
+        "--light spot:0,4,0:0,-1,0:10,30:9 --environment fixtures/gltf/tiles.png",
+        {
+            "light": ("spot", (0, 4, 0), (0, -1, 0), (10, 30), 9),
+            "environment": Path("fixtures/gltf/tiles.png"),
+        },
+    ),
+    (STILL_LIFE, "--kd-map marble --subdivide 1 --seed 3", {"kd_map": "marble", "subdivide": 1, "seed": 3}),
+]
+
+
+@pytest.mark.parametrize(("model", "flags", "keywords"), CASES)
+def test_a_frame_has_the_same_bytes(command_line, model, flags, keywords):
+    arrays = " ".join(f"--{name} {name}.npy" for name in GROUND_TRUTH)
+    command_line(f"render fixtures/{model} --size 96x64 -o color.png {arrays} {flags}")
+    scene = rastrum.load(f"fixtures/{model}")
+    # The second call draws into the first one's memory, with its shadows and its environment.
+    for _ in range(2):
+        frame = rastrum.render(scene, size=(96, 64), outputs=("color", *GROUND_TRUTH), **keywords)
+        assert frame.depth.any()
+        assert_array_equal(frame.color, Image.open("color.png"), strict=True)
+        for name in GROUND_TRUTH:
+            assert_array_equal(getattr(frame, name), np.load(f"{name}.npy"), strict=True)
+        for name in frame.outputs:
+            getattr(frame, name).fill(77)
+        del frame
+
+
+@pytest.mark.parametrize(
+    ("model", "keywords"),
+    [(STILL_LIFE, {"turntable": 3}), (STILL_LIFE, {"views": 3, "seed": 5}), ("gltf/arm.gltf", {"frames": 3})],
+)
+def test_a_series_has_the_same_bytes(command_line, model, keywords):
+    flags = " ".join(f"--{name} {value}" for name, value in keywords.items())
+    command_line(f"render fixtures/{model} --size 48 -o view.png {flags}")
+    command_line(f"render fixtures/{model} --cameras transforms.json -o listed.png --transforms again.json")
+    scene = rastrum.load(f"fixtures/{model}")
+    for stem, options in (("view", {"size": 48, **keywords}), ("listed", {"cameras": "transforms.json"})):
+        frames = [frame.color for frame in rastrum.render_series(scene, **options)]
+        assert_array_equal(frames, [Image.open(f"{stem}_000{index}.png") for index in range(3)])
+        assert not np.array_equal(frames[0], frames[1])
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.exr"])
+def test_a_saved_picture_is_the_same_file(command_line, still_life, name):
+    command_line(f"render fixtures/{STILL_LIFE} --size 40 -o their-{name}")
+    rastrum.render(still_life, size=40, outputs=("color", "linear")).save(name)
+    assert Path(name).read_bytes() == Path(f"their-{name}").read_bytes()
+
+
+def test_info_is_the_same(command_line, still_life):
+    assert still_life.info() == json.loads(command_line(f"info fixtures/{STILL_LIFE} --json"))
+    assert still_life.bounds.tolist() == [still_life.info()["bounds"][end] for end in ("min", "max")]
+
+
+def test_every_flag_has_a_type_and_help():
+    assert _keywords.SeriesOptions.__annotations__.keys() == _words.NAMES
+    manual = rastrum.render.__doc__ + rastrum.render_series.__doc__
+    assert [name for name in _words.NAMES if f" {name}=" not in manual] == []
+
+
+def test_an_environment_is_read_again_only_if_its_file_changes(still_life):
+    def corner():
+        return rastrum.render(still_life, size=16, environment="sky.bmp", background="environment").color[
+            0, 0
+        ]
+
+    Image.new("RGB", (8, 4), "red").save("sky.bmp")
+    written = os.stat("sky.bmp").st_mtime_ns
+    assert corner()[:3].argmax() == 0
+    Image.new("RGB", (8, 4), "blue").save("sky.bmp")
+    os.utime("sky.bmp", ns=(written, written))
+    assert corner()[:3].argmax() == 0
+    os.utime("sky.bmp", ns=(written, written + 10**10))
+    assert corner()[:3].argmax() == 2
