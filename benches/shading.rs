@@ -52,6 +52,7 @@ fn batches(criterion: &mut Criterion) {
         group.bench_function(format!("{reflectance:?}"), |bencher| {
             bencher.iter(|| {
                 let batch = FragmentBatch {
+                    toward_eye: None,
                     varyings: &varyings,
                     packets: &packets,
                     lighting: &lighting,

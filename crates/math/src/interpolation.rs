@@ -163,6 +163,8 @@ impl<const N: usize> Corners<N> {
 pub struct Barycentrics {
     /// The weights of the second and third corner, corrected for perspective.
     pub weights: Vec2<Packet>,
+    /// Each fragment's column and row in its tile.
+    pub pixels: Vec2<Packet>,
     /// How the weights change from one pixel to the next on the right.
     pub per_x: Vec2<Packet>,
     /// How the weights change from one pixel to the next below.

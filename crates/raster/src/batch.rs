@@ -22,8 +22,6 @@ pub struct Batch {
     front_facing: [u16; BATCH],
     mirrored: bool,
     planes: Corners<3>,
-    /// Each fragment's column and row in the tile.
-    pixels: [Vec2<Packet>; BATCH],
     fragments: [Barycentrics; BATCH],
     len: usize,
 }
@@ -37,7 +35,6 @@ impl Default for Batch {
             front_facing: [0; BATCH],
             mirrored: false,
             planes: Corners::default(),
-            pixels: Default::default(),
             fragments: [Barycentrics::default(); BATCH],
             len: 0,
         }
@@ -61,14 +58,12 @@ impl Batch {
         let (mut count, mut last) = (0_usize, -1);
         let listed = &mut self.listed.0;
         self.len = chosen.len();
-        for ((&packet, at), pixels) in
-            chosen.iter().zip(&mut self.fragments[..self.len]).zip(&mut self.pixels)
-        {
+        for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {
             let packet = match fragments.packets[packet as usize].1 {
                 Content::Block { block, id } => {
                     let (column, row) =
                         (usize::from(block) % BLOCKS_ACROSS, usize::from(block) / BLOCKS_ACROSS);
-                    *pixels = Vec2::new(PIXELS[0][column].1, PIXELS[1][row].1);
+                    at.pixels = Vec2::new(PIXELS[0][column].1, PIXELS[1][row].1);
                     at.uniform = true;
                     at.first = match listed[..count] {
                         [.., before, _] if before == id => count - 2,
@@ -86,7 +81,7 @@ impl Batch {
                 (packet.ids.load::<S>(), packet.pixels.load::<S>(), packet.pixels.load::<S>() >> 2);
             let x = (block & (TILE as i32 - 4)) | (lane & 3);
             let y = ((block >> BLOCKS_ACROSS.ilog2() as usize) & !3) | (block & 3);
-            *pixels = Vec2::new(x.to_float(), y.to_float()).store();
+            at.pixels = Vec2::new(x.to_float(), y.to_float()).store();
 
             // Repeats are found without a branch, since no predictor could follow them.
             let (lanes, mut leader) = (Ints::<S>::lane_numbers(), Ints::<S>::lane_numbers());
@@ -164,10 +159,10 @@ impl Batch {
 
     #[inline(always)]
     fn evaluate_planes<S: Simd>(&mut self, _: S, with_derivatives: bool) {
-        for (at, pixels) in self.fragments[..self.len].iter_mut().zip(&self.pixels) {
+        for at in &mut self.fragments[..self.len] {
             let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
             let (per_x, per_y) = (Vec2::new(second.x, third.x), Vec2::new(second.y, third.y));
-            let Vec2 { x, y } = pixels.load::<S>();
+            let Vec2 { x, y } = at.pixels.load::<S>();
             let denominator = sum.x * x + sum.y * y + sum.z;
             let scale = denominator.recip();
             // A pixel's centre may lie outside the triangle that covers one of its samples. Some
@@ -192,6 +187,7 @@ impl Batch {
         let step = |x, y| Vec2::new(Packet::splat(x), Packet::splat(y));
         (0..self.triangles().len()).map(move |packet| Barycentrics {
             weights: step(weights.x, weights.y),
+            pixels: Vec2::default(),
             // There is no next pixel here, but bump maps need some step to take a slope over.
             per_x: step(1.0 / 256.0, 0.0),
             per_y: step(0.0, 1.0 / 256.0),

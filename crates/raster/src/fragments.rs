@@ -10,6 +10,9 @@ use crate::{BLOCKS, Layers, NOTHING, Plane, Tile};
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
 const ROUND: usize = 768;
 
+/// From this many pixels on, shading a few lanes in vain is cheaper than packing the others.
+const MOST_OF_A_BLOCK: u32 = 9;
+
 /// Triangles that are shaded alike: a run of IDs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
@@ -22,7 +25,7 @@ pub struct Group {
 /// Sixteen fragments of one group.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Content {
-    /// One triangle over a whole block.
+    /// One triangle over a whole block, though some pixels may not want it.
     Block { block: u16, id: i32 },
     /// Any others: a place in [`Fragments::mixed`].
     Mixed(u32),
@@ -41,8 +44,8 @@ pub(crate) struct Mixed {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
     pub packet: u32,
-    /// The lane of the packet where the piece starts.
-    pub start: u16,
+    /// The lane of the packet where the piece starts; none, if each pixel kept its own lane.
+    pub start: Option<u8>,
     /// The pixels of the block.
     pub pixels: u16,
     /// Of those, the ones where each sample is covered.
@@ -148,7 +151,7 @@ impl Fragments {
                 self.packets.push((queue, Content::Block { block: block as u16, id: first }));
                 self.pieces.push(Piece {
                     packet,
-                    start: 0,
+                    start: None,
                     pixels: u16::MAX,
                     covered: [u16::MAX; MAX_SAMPLES],
                     layer,
@@ -182,7 +185,7 @@ impl Fragments {
                     group.index,
                     block,
                     ids,
-                    Piece { packet: 0, start: 0, pixels: members, covered, layer },
+                    Piece { packet: 0, start: None, pixels: members, covered, layer },
                 );
             }
         }
@@ -200,6 +203,12 @@ impl Fragments {
     fn enqueue<S: Simd>(&mut self, group: usize, block: usize, ids: Ints<S>, mut piece: Piece) {
         let (owner, lanes, first_pixel) =
             (self.queue_of(group), Ints::<S>::lane_numbers(), (block * LANES) as i32);
+        let id = ids.store()[piece.pixels.trailing_zeros() as usize % LANES];
+        if piece.pixels.count_ones() >= MOST_OF_A_BLOCK && piece.pixels & !ids.equals(id).bits() == 0 {
+            piece.packet = self.packets.len() as u32;
+            self.packets.push((owner, Content::Block { block: block as u16, id }));
+            return self.pieces.push(piece);
+        }
         if piece.pixels == u16::MAX {
             piece.packet = self.packets.len() as u32;
             self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
@@ -216,9 +225,10 @@ impl Fragments {
                 self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
                 self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
             }
-            (piece.packet, piece.start) = (queue.open.0, queue.filled);
-            let end = (piece.start + waiting.count_ones() as u16).min(LANES as u16);
-            let places = Mask::from_bits(((1_u32 << end) - (1 << piece.start)) as u16);
+            let start = queue.filled;
+            (piece.packet, piece.start) = (queue.open.0, Some(start as u8));
+            let end = (start + waiting.count_ones() as u16).min(LANES as u16);
+            let places = Mask::from_bits(((1_u32 << end) - (1 << start)) as u16);
             let sources = lanes.compress(Mask::from_bits(waiting)).expand(places);
             let moved = Floats::lookup(&Floats::from_bits(ids).store().0, sources).to_bits();
             let packet = &mut self.mixed[queue.open.1];
@@ -226,7 +236,7 @@ impl Fragments {
             packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
             // If the packet is full, its last lane tells which pixels got in.
             piece.pixels = waiting;
-            if u32::from(end - piece.start) < waiting.count_ones() {
+            if u32::from(end - start) < waiting.count_ones() {
                 piece.pixels &= ((2_u32 << sources.store()[LANES - 1]) - 1) as u16;
             }
             waiting &= !piece.pixels;
@@ -278,7 +288,10 @@ impl Piece {
     /// For each of its pixels, the lane of the packet that holds the fragment.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self) -> Ints<S> {
-        (Ints::lane_numbers() + i32::from(self.start)).expand(Mask::from_bits(self.pixels))
+        match self.start {
+            Some(start) => (Ints::lane_numbers() + i32::from(start)).expand(Mask::from_bits(self.pixels)),
+            None => Ints::lane_numbers(),
+        }
     }
 
     /// The pixels at which it covers a sample.

@@ -53,7 +53,7 @@ impl Piece {
     #[inline(always)]
     fn unpack<S: Simd, const N: usize>(&self, packets: [&Packet; N]) -> [Floats<S>; N] {
         let mut values = [Floats::from(0.0); N];
-        if self.pixels == u16::MAX {
+        if self.start.is_none() {
             for (value, packet) in values.iter_mut().zip(packets) {
                 *value = packet.load();
             }

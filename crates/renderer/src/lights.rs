@@ -14,7 +14,7 @@ use crate::{Error, Outputs, Settings, Surroundings};
 const SHADOW_TEXELS: usize = 8 * 2048 * 2048;
 
 /// Directions for +Y up, with intensities. The studio needs only a key, to give highlights and shadows.
-const STUDIO_LIGHTS: &[([f64; 3], f32)] = &[([-0.38, 0.66, 0.65], 0.35)];
+const STUDIO_LIGHTS: &[([f64; 3], f32)] = &[([-0.38, 0.62, 0.68], 0.25)];
 const THREE_POINT_LIGHTS: &[([f64; 3], f32)] =
     &[([-0.38, 0.66, 0.65], 1.1), ([0.95, 0.1, 0.3], 0.45), ([0.0, 0.4, -0.9], 0.6)];
 

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use rastrum_math::{
-    BATCH, Barycentrics, Corners, Floats, Mask, Packet, Rgb, Rgba, Simd, SimdLevel, Staged, Varyings, Vec2,
-    dispatch,
+    BATCH, Barycentrics, Corners, Floats, Mask, Matrix, Packet, Rgb, Rgba, Simd, SimdLevel, Staged, Varyings,
+    Vec2, Vec3, dispatch,
 };
 use rastrum_texture::{Footprint, Lookups, Sampler, Texture};
 
@@ -108,6 +108,8 @@ pub struct FragmentBatch<'a> {
     pub packets: &'a [Barycentrics],
     /// The lights.
     pub lighting: &'a Lighting,
+    /// Takes a fragment's pixel to a vector towards the eye, if the fragments are pixels.
+    pub toward_eye: Option<&'a Matrix<3, 3>>,
     /// Why the shader is run.
     pub pass: Pass,
     /// One colour per packet, with straight alpha.
@@ -159,6 +161,13 @@ impl<'a, S: Simd, F: FragmentShader> Fragments<'a, S, F> {
     #[inline(always)]
     pub fn varyings_with_neighbors(&self, packet: usize) -> [Interpolated<S, F>; 3] {
         self.batch.varyings.interpolate_with_neighbors(&self.batch.packets[packet])
+    }
+
+    /// A vector towards the eye, of any length. It saves interpolating the position, but there is
+    /// none under flat and Gouraud shading.
+    #[inline(always)]
+    pub fn toward_eye(&self, packet: usize) -> Option<Vec3<Floats<S>>> {
+        Some(self.batch.toward_eye?.times(self.batch.packets[packet].pixels.load().to_array()).into())
     }
 
     /// The fragments whose triangle faces the eye.

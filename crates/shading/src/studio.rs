@@ -9,17 +9,17 @@ struct SoftBox([f32; 3], [f32; 2], [f32; 3]);
 /// The default camera stands between +Z and +X. The key is above its left shoulder, so the three
 /// sides of a box that it sees all differ. The others keep every side readable on a turntable.
 const SOFT_BOXES: [SoftBox; 5] = [
-    SoftBox([-0.38, 0.66, 0.65], [0.965, 0.93], [8.2, 8.0, 7.7]),
-    SoftBox([0.95, 0.25, 0.12], [0.975, 0.94], [2.2, 2.3, 2.5]),
-    SoftBox([0.15, 0.55, -0.82], [0.98, 0.955], [6.0, 6.0, 6.2]),
+    SoftBox([-0.38, 0.62, 0.68], [0.965, 0.93], [6.9, 6.75, 6.5]),
+    SoftBox([0.95, 0.25, 0.12], [0.975, 0.94], [1.9, 2.0, 2.2]),
+    SoftBox([0.15, 0.55, -0.82], [0.98, 0.955], [4.2, 4.2, 4.4]),
     SoftBox([-0.92, 0.2, -0.33], [0.975, 0.94], [2.6, 2.6, 2.6]),
-    SoftBox([0.2, 0.98, 0.0], [0.97, 0.92], [1.2, 1.2, 1.2]),
+    SoftBox([0.2, 0.98, 0.0], [0.97, 0.92], [0.6, 0.6, 0.6]),
 ];
 
 #[inline(always)]
 fn radiance<R: Real>(direction: Vec3<R>) -> Rgb<R> {
     // A horizon gives polished metal something to show.
-    let room = direction.y.smoothstep(-0.12, 0.04) * 0.2 + direction.y * 0.08 + 0.3;
+    let room = direction.y.smoothstep(-0.12, 0.04) * 0.15 + direction.y * 0.04 + 0.22;
     let mut sum = Rgb::splat(room);
     for SoftBox(toward, [full, gone], color) in SOFT_BOXES {
         let cosine = direction.dot(Vec3::from(toward).normalize().broadcast());

@@ -1,19 +1,13 @@
 //! What shows behind the surfaces: a colour or the environment, and the shadow on the ground.
 
-use rastrum_math::nalgebra::{Isometry3, Matrix3, Point3, Vector3};
-use rastrum_math::{Floats, Matrix, Packet, Projection, Real, Rgba, Simd, Staged, Vec2, Vec3};
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::{Floats, Packet, Projection, Real, Rgba, Simd, Staged, Vec2, Vec3};
 use rastrum_raster::{BLOCKS_ACROSS, block_pixels};
 use rastrum_shading::{Environment, GroundShadow, Lighting, ShaderScratch, ToneMap, expose_all};
 use rastrum_texture::{Filter, Footprint, Sampler, Texture, Wrap};
 
+use super::rays::Rays;
 use crate::{Background, Settings};
-
-/// The ray through a pixel (x, y, 1), in some space.
-#[derive(Clone, Copy)]
-struct Rays {
-    origin: Matrix<3, 3>,
-    direction: Matrix<3, 3>,
-}
 
 pub struct Backdrop<'a> {
     /// With premultiplied alpha.
@@ -22,28 +16,6 @@ pub struct Backdrop<'a> {
     sky: Option<(&'a Environment, Rays, u32)>,
     ground: Option<(&'a Texture, Rays)>,
     exposure: f32,
-}
-
-impl Rays {
-    fn new(projection: &Projection, size: [u32; 2], from_view: impl Fn(Point3<f64>) -> Point3<f64>) -> Self {
-        let matrix = projection.matrix();
-        let on_ray = |x: f64, y: f64, distance: f64| {
-            let clip =
-                [(2.0 * x + 1.0) / f64::from(size[0]) - 1.0, 1.0 - (2.0 * y + 1.0) / f64::from(size[1])];
-            let spread = if projection.is_orthographic() { 1.0 } else { distance };
-            let [x, y] = [0, 1].map(|axis| (clip[axis] + matrix[(axis, 2)]) / matrix[(axis, axis)] * spread);
-            from_view(Point3::new(x, y, -distance)).coords
-        };
-        let at = |distance| {
-            let corner: Vector3<f64> = on_ray(0.0, 0.0, distance);
-            Matrix3::from_columns(&[
-                on_ray(1.0, 0.0, distance) - corner,
-                on_ray(0.0, 1.0, distance) - corner,
-                corner,
-            ])
-        };
-        Self { origin: at(0.0).into(), direction: (at(1.0) - at(0.0)).into() }
-    }
 }
 
 impl<'a> Backdrop<'a> {
@@ -100,14 +72,14 @@ impl<'a> Backdrop<'a> {
         let mut pixels = Staged::new();
         for block in first_block..first_block + BLOCKS_ACROSS {
             let [x, y] = block_pixels::<S>(block);
-            pixels.push([(x + origin[0]).to_float(), (y + origin[1]).to_float()]);
+            pixels.push([x.to_float(), y.to_float()]);
         }
         let (lookups, texels) = scratch.lookups();
         colors.fill(self.color.broadcast::<Floats<S>>().store());
         if let Some((environment, rays, resolution)) = self.sky {
-            let mut directions = Staged::new();
+            let (mut directions, [_, toward]) = (Staged::new(), rays.in_tile(origin, 1.0));
             for pixel in &pixels {
-                directions.push(environment.to_map(Vec3::from(rays.direction.times(*pixel))).store());
+                directions.push(environment.to_map(Vec3::from(toward.times(*pixel))).store());
             }
             lookups.sample_environment(environment.light.map(), &directions, resolution, colors);
             match tone_map {
@@ -117,10 +89,9 @@ impl<'a> Backdrop<'a> {
             colors.iter_mut().for_each(|color| color.a = Packet::splat(1.0));
         }
         if let Some((texture, rays)) = self.ground {
-            let mut places = Staged::new();
+            let (mut places, [from, toward]) = (Staged::new(), rays.in_tile(origin, 1.0));
             for pixel in &pixels {
-                let (origin, direction) =
-                    (Vec3::from(rays.origin.times(*pixel)), Vec3::from(rays.direction.times(*pixel)));
+                let (origin, direction) = (Vec3::from(from.times(*pixel)), Vec3::from(toward.times(*pixel)));
                 let (hit, still) =
                     (origin - direction * (origin.z / direction.z), Vec2::splat(Floats::from(0.0)));
                 let uv = Vec2::select(

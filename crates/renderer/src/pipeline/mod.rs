@@ -5,6 +5,7 @@ mod bin;
 mod draw;
 mod output;
 mod pass;
+mod rays;
 mod shade;
 mod targets;
 mod tile;

@@ -9,6 +9,7 @@ use rastrum_shading::{GroundShadow, Lighting};
 use rastrum_texture::Visit;
 
 use super::backdrop::Backdrop;
+use super::rays::Rays;
 use crate::{Antialiasing, Error, Outputs, Settings};
 
 pub struct Pass<'a> {
@@ -18,6 +19,8 @@ pub struct Pass<'a> {
     pub outputs: Outputs,
     pub projection: &'a Projection,
     pub view: View,
+    /// Along the world's axes.
+    pub rays: Rays,
     pub volume: ClipVolume,
     pub rasterizer: Rasterizer,
     /// How many times larger than the picture, each way, the raster is.
@@ -54,6 +57,7 @@ impl<'a> Pass<'a> {
             outputs,
             projection,
             view: View::new(pose, projection),
+            rays: Rays::new(projection, [width, height], |point| pose.rotation * point),
             volume: ClipVolume { depth: projection.depth_range(), guard_band: rasterizer.guard_band() },
             rasterizer,
             scale: antialiasing.scale() as usize,

@@ -2,8 +2,8 @@
 
 use rastrum_geometry::{PlainVertexShader, Primitives, Topology, assemble};
 use rastrum_math::{
-    BATCH, Barycentrics, Corners, Floats, LANES, Mask, Packet, PlainVaryings, Real, Rgb, Rgba, Simd, Staged,
-    Triangles, Vec2, Vec3, Vec4, dispatch, varyings,
+    BATCH, Barycentrics, Corners, Floats, LANES, Mask, Matrix, Packet, PlainVaryings, Real, Rgb, Rgba, Simd,
+    Staged, Triangles, Vec2, Vec3, Vec4, dispatch, varyings,
 };
 use rastrum_raster::{Batch, Blending, Fragments, Shaded, Tile, edge_distance};
 use rastrum_shading::{FragmentBatch, FragmentStage, ShaderScratch, Transparency};
@@ -32,6 +32,8 @@ pub struct Shader {
     pub normals: Vec<Vec4<Packet>>,
     pub barycentrics: Vec<Vec4<Packet>>,
     pub scratch: ShaderScratch,
+    /// For the tile in hand.
+    toward_eye: Option<Matrix<3, 3>>,
     batch: Batch,
     primitives: Vec<Primitives>,
     clip_space: Vec<Triangles>,
@@ -67,6 +69,7 @@ impl Shader {
         grow(&mut self.shaded.places, true, len);
         grow(&mut self.normals, pass.outputs.normals, len);
         grow(&mut self.barycentrics, pass.outputs.barycentrics, len);
+        self.toward_eye = Some(pass.rays.in_tile(tile.origin(), -1.0)[1]);
         let mut next = 0;
         self.shaded.has_filters = false;
         for (object, packets) in fragments.groups() {
@@ -170,6 +173,7 @@ impl Shader {
             varyings: &self.varyings,
             packets,
             lighting: pass.lighting,
+            toward_eye: self.toward_eye.as_ref().filter(|_| places.is_none()),
             pass: why,
             colors,
             filters,

@@ -80,13 +80,16 @@ impl<S: Simd> Surface<S> {
                 let lighting = fragments.lighting();
                 let needs_places = lighting.lights.iter().any(|light| light.uniform_arrival().is_none());
                 for packet in fragments.packets() {
-                    let at = fragments.varyings(packet);
-                    let (normal, view) = (at.normal, lighting.toward_eye(at.position));
+                    let view = match fragments.toward_eye(packet) {
+                        Some(view) => view,
+                        None => lighting.toward_eye(fragments.varyings(packet).position),
+                    };
+                    let normal = fragments.varyings(packet).normal;
                     let scale = side(fragments, packet) / normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
                     let point = Point { normal: (normal, scale), view: (view, view.inverse_length()) };
                     self.points.push(point);
                     if needs_places {
-                        self.places.push([at.position, point.normal()]);
+                        self.places.push([fragments.varyings(packet).position, point.normal()]);
                     }
                 }
                 if let Some(ScaledMap { map, scale }) = normal_map {

@@ -65,6 +65,7 @@ impl Patch {
         let run = |simd| {
             let (mut colors, mut filters) = ([Rgba::<Packet>::default()], [Rgb::<Packet>::default()]);
             let batch = FragmentBatch {
+                toward_eye: None,
                 varyings: &corners,
                 packets: &packets,
                 lighting,
