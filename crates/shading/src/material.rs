@@ -136,6 +136,37 @@ impl Default for Material {
     }
 }
 
+/// Lists a material's maps, by shared or by mutable reference.
+macro_rules! maps {
+    ($material:ident, $borrow:ident $(, $mutable:tt)?) => {{
+        let coat = $material.clearcoat.$borrow().map(|coat| {
+            [coat.weight.map.$borrow(), coat.roughness.map.$borrow(), coat.normal.$borrow().map(|normal| &$($mutable)? normal.map)]
+        });
+        let sheen = $material.sheen.$borrow().map(|sheen| [sheen.color.map.$borrow(), sheen.roughness.map.$borrow()]);
+        [
+            $material.base_color.map.$borrow(),
+            $material.emissive.map.$borrow(),
+            $material.specular.map.$borrow(),
+            $material.specular_tint.map.$borrow(),
+            $material.ambient.$borrow().and_then(|ambient| ambient.map.$borrow()),
+            $material.opacity.map.$borrow(),
+            $material.shininess.map.$borrow(),
+            $material.metallic.map.$borrow(),
+            $material.roughness.map.$borrow(),
+            $material.specular_weight.map.$borrow(),
+            $material.transmission.map.$borrow(),
+            $material.glossiness.$borrow().and_then(|glossiness| glossiness.map.$borrow()),
+            $material.normal.$borrow().map(|normal| &$($mutable)? normal.map),
+            $material.bump.$borrow().map(|bump| &$($mutable)? bump.map),
+            $material.occlusion.$borrow().map(|occlusion| &$($mutable)? occlusion.map),
+        ]
+        .into_iter()
+        .chain(coat.into_iter().flatten())
+        .chain(sheen.into_iter().flatten())
+        .flatten()
+    }};
+}
+
 impl Material {
     /// A metallic-roughness material.
     pub fn pbr(base_color: impl Into<ColorInput>, metallic: f32, roughness: f32) -> Self {
@@ -169,24 +200,12 @@ impl Material {
 
     /// Every map that the material has, the base colour's first.
     pub fn maps(&self) -> impl Iterator<Item = &Map> {
-        let (coat, sheen) = (self.clearcoat.as_ref(), self.sheen.as_ref());
-        let colors = [&self.base_color, &self.emissive, &self.specular, &self.specular_tint];
-        let colors = colors.into_iter().chain(&self.ambient).chain(sheen.map(|sheen| &sheen.color));
-        let scalars = [
-            &self.opacity,
-            &self.shininess,
-            &self.metallic,
-            &self.roughness,
-            &self.specular_weight,
-            &self.transmission,
-        ];
-        let layered = coat
-            .into_iter()
-            .flat_map(|coat| [&coat.weight, &coat.roughness])
-            .chain(sheen.map(|sheen| &sheen.roughness));
-        let scalars = scalars.into_iter().chain(&self.glossiness).chain(layered);
-        let inputs = colors.map(|color| &color.map).chain(scalars.map(|scalar| &scalar.map));
-        inputs.flatten().chain(self.scaled_maps().map(|scaled| &scaled.map))
+        maps!(self, as_ref)
+    }
+
+    /// [`maps`](Self::maps), for changing them.
+    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Map> {
+        maps!(self, as_mut, mut)
     }
 
     fn scaled_maps(&self) -> impl Iterator<Item = &ScaledMap> {

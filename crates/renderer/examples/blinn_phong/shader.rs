@@ -16,7 +16,8 @@ impl FragmentShader for BlinnPhong {
         let mut points = Staged::new();
         for packet in fragments.packets() {
             let at = fragments.varyings(packet);
-            points.push((at.position, at.normal.normalize(), lighting.view(at.position)));
+            let view = fragments.toward_eye(packet).unwrap_or(lighting.toward_eye(at.position));
+            points.push((at.position, at.normal.normalize(), view.normalize()));
             fragments.set_color(packet, (self.kd * lighting.ambient).with_alpha(1.0).broadcast());
         }
         for light in &lighting.lights {

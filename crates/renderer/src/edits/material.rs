@@ -52,7 +52,7 @@ impl Edits {
             material.occlusion = Some(ScaledMap::new(occlusion.map(extent)?, 1.0));
         }
         if let Some(wrap) = self.wrap {
-            for map in maps_mut(&mut material) {
+            for map in material.maps_mut() {
                 if let Map::Image(image) = map {
                     image.sampler.wrap = [wrap; 2];
                 }
@@ -60,30 +60,4 @@ impl Edits {
         }
         Ok(material)
     }
-}
-
-fn maps_mut(material: &mut Material) -> impl Iterator<Item = &mut Map> {
-    let mut plain = vec![
-        &mut material.base_color.map,
-        &mut material.opacity.map,
-        &mut material.emissive.map,
-        &mut material.specular.map,
-        &mut material.shininess.map,
-        &mut material.metallic.map,
-        &mut material.roughness.map,
-        &mut material.specular_weight.map,
-        &mut material.specular_tint.map,
-        &mut material.transmission.map,
-    ];
-    let mut scaled = vec![&mut material.occlusion, &mut material.normal, &mut material.bump];
-    plain.extend(material.ambient.as_mut().map(|ambient| &mut ambient.map));
-    plain.extend(material.glossiness.as_mut().map(|glossiness| &mut glossiness.map));
-    if let Some(sheen) = &mut material.sheen {
-        plain.extend([&mut sheen.color.map, &mut sheen.roughness.map]);
-    }
-    if let Some(coat) = &mut material.clearcoat {
-        plain.extend([&mut coat.weight.map, &mut coat.roughness.map]);
-        scaled.push(&mut coat.normal);
-    }
-    plain.into_iter().flatten().chain(scaled.into_iter().flatten().map(|scaled| &mut scaled.map))
 }

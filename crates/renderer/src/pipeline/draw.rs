@@ -86,9 +86,9 @@ pub fn span(scene: &Scene, camera: &Camera) -> [f64; 2] {
                 object.transform.matrix().fixed_rows::<3>(0).tr_mul(&forward),
             ),
         };
-        let middle = along.xyz().dot(&bounds.center().coords) + along.w - forward.dot(&eye);
-        let reach = along.xyz().abs().dot(&bounds.size()) / 2.0;
-        if (middle + reach).is_finite() { [middle - reach, middle + reach] } else { NONE }
+        let [low, high] = [bounds.min, bounds.max].map(|corner| along.xyz().component_mul(&corner.coords));
+        let span = [low.inf(&high), low.sup(&high)].map(|terms| terms.sum() + along.w - forward.dot(&eye));
+        if span.iter().all(|distance| distance.is_finite()) { span } else { NONE }
     });
     spans.reduce(|| NONE, |a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
