@@ -134,15 +134,20 @@ impl Layers {
     /// lanes only the places where surfaces cross.
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
+        self.order.clear();
         for stack in self.stacks.iter_mut().filter(|stack| stack.planes.len() > N) {
             let layers = stack.planes.as_chunks::<N>().0;
-            self.keys.clear();
-            self.keys.extend(layers.iter().zip(0..).map(|(layer, number)| {
-                // It is halved so that differences fit, and its low bits make it unique among the first 32.
-                let bits = layer[0].depth[MIDDLE_LANE].to_bits().cast_signed();
-                ((bits ^ ((bits >> 31) & i32::MAX)) >> 1) & !31 | !number & 31
-            }));
-            order_by_keys::<S>(&self.keys, &mut self.order);
+            // The block before mostly has the same surfaces in the same order.
+            let depth = |layer: &i64| layers[*layer as u32 as usize][0].depth[MIDDLE_LANE];
+            if self.order.len() != layers.len() || !self.order.iter().map(depth).is_sorted_by(|a, b| a >= b) {
+                self.keys.clear();
+                self.keys.extend(layers.iter().zip(0..).map(|(layer, number)| {
+                    // It is halved so that differences fit, and its low bits make it unique among the first 32.
+                    let bits = layer[0].depth[MIDDLE_LANE].to_bits().cast_signed();
+                    ((bits ^ ((bits >> 31) & i32::MAX)) >> 1) & !31 | !number & 31
+                }));
+                order_by_keys::<S>(&self.keys, &mut self.order);
+            }
             self.spare.resize(stack.planes.len(), Plane::EMPTY);
             let sorted = self.spare.as_chunks_mut::<N>().0;
             for sample in 0..N {

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
-use super::inputs::{Inputs, Values};
+use super::inputs::{Inputs, Values, pick};
 use super::surface::{Incidence, Surface};
 use super::{Batch, MaterialShader};
 use crate::Reflectance;
@@ -85,18 +85,12 @@ fn add_reflections<'m, S: Simd>(
     let mut incidence = Incidence::empty();
     for (index, light) in lighting.lights.iter().enumerate() {
         surface.meet(light, &mut incidence);
-        for (packet, cosines) in incidence.cosines.iter().enumerate() {
-            let highlight = match model {
-                Reflectance::BlinnPhong => blinn_phong(cosines, exponent[packet]),
-                Reflectance::Phong => phong(cosines, exponent[packet]),
-                _ => 0.0.into(),
-            };
-            let reflected = kd[packet].rgb() * lambert(cosines) + ks[packet] * highlight;
-            let before = if index == 0 { unlit[packet] } else { fragments.color(packet) };
-            fragments.set_color(
-                packet,
-                (before.rgb() + reflected * incidence.intensities[packet]).with_alpha(before.a),
-            );
+        let terms = Terms { model, kd, ks: &ks, exponent: &exponent, unlit: (index == 0).then_some(unlit) };
+        // With every parameter constant, the loop holds no lookups.
+        if [kd.len(), ks.len(), exponent.len(), unlit.len(), incidence.intensities.len()] == [1; 5] {
+            terms.add_light::<true>(fragments, &incidence);
+        } else {
+            terms.add_light::<false>(fragments, &incidence);
         }
     }
 
@@ -117,6 +111,38 @@ fn add_reflections<'m, S: Simd>(
                 packet,
                 ks[packet] * radiance[packet] * (highlight_albedo(exponent[packet]) * occlusion[packet]),
             );
+        }
+    }
+}
+
+struct Terms<'a, S: Simd> {
+    model: Reflectance,
+    kd: &'a Values<Rgba<Floats<S>>>,
+    ks: &'a Values<Rgb<Floats<S>>>,
+    exponent: &'a Values<Floats<S>>,
+    /// What to start from, if no colour is set yet.
+    unlit: Option<&'a Values<Rgba<Floats<S>>>>,
+}
+
+impl<S: Simd> Terms<'_, S> {
+    #[inline(always)]
+    fn add_light<const CONSTANT: bool>(&self, fragments: &mut Batch<S>, incidence: &Incidence<S>) {
+        let (kd, ks, exponent) = (self.kd.as_slice(), self.ks.as_slice(), self.exponent.as_slice());
+        let (unlit, intensities) = (self.unlit.map(Values::as_slice), incidence.intensities.as_slice());
+        for (packet, cosines) in incidence.cosines.iter().enumerate() {
+            let at = if CONSTANT { 0 } else { packet };
+            let before = match unlit {
+                Some(unlit) => *pick(unlit, at),
+                None => fragments.color(packet),
+            };
+            let highlight = match self.model {
+                Reflectance::BlinnPhong => blinn_phong(cosines, *pick(exponent, at)),
+                Reflectance::Phong => phong(cosines, *pick(exponent, at)),
+                _ => 0.0.into(),
+            };
+            let reflected = pick(kd, at).rgb() * lambert(cosines) + *pick(ks, at) * highlight;
+            fragments
+                .set_color(packet, (before.rgb() + reflected * *pick(intensities, at)).with_alpha(before.a));
         }
     }
 }

@@ -32,9 +32,20 @@ impl<T> Values<T> {
     }
 
     #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        &self.0
+    }
+
+    #[inline(always)]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut()
     }
+}
+
+/// A packet's own value, or else the one for all.
+#[inline(always)]
+pub fn pick<T>(values: &[T], packet: usize) -> &T {
+    &values[if packet < values.len() { packet } else { 0 }]
 }
 
 impl<T> Index<usize> for Values<T> {
@@ -42,7 +53,7 @@ impl<T> Index<usize> for Values<T> {
 
     #[inline(always)]
     fn index(&self, packet: usize) -> &T {
-        &self.0[if packet < self.0.len() { packet } else { 0 }]
+        pick(&self.0, packet)
     }
 }
 
