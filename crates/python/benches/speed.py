@@ -27,7 +27,7 @@ OUTPUTS = ("color", "depth")
 FOV, NEAR, FAR = 30, 0.5, 20
 COLOR, ROUGHNESS = (0.7, 0.4, 0.2), 0.5
 # Towards the light.
-LIGHT, INTENSITY, AMBIENT = (0.3, 0.6, 0.74), 0.8, 0.1
+LIGHT, INTENSITY, AMBIENT = (0.3, 0.6, 0.74), 2.5, 0.1
 VIEWS = 24
 
 MOST_CALL_MS, MOST_START_MS, LEAST_SPEEDUP = 0.1, 100, 5
@@ -105,7 +105,7 @@ class Pyrender:
     """pyrender draws with 4x MSAA and glTF's reflectance, as Rastrum does by default."""
 
     def __init__(self):
-        os.environ.update(PYOPENGL_PLATFORM="egl", EGL_PLATFORM="surfaceless", LIBGL_ALWAYS_SOFTWARE="1")
+        os.environ.update(PYOPENGL_PLATFORM="egl", EGL_PLATFORM="surfaceless")
         # pyrender still uses this name, which numpy 2 dropped.
         vars(np)["infty"] = np.inf
         import pyrender
@@ -114,7 +114,7 @@ class Pyrender:
         self.module, self.renderer = pyrender, pyrender.OffscreenRenderer(*SIZE)
         name = b", ".join(GL.glGetString(key) for key in (GL.GL_RENDERER, GL.GL_VERSION)).decode()
         if "llvmpipe" not in name:
-            sys.exit(f"pyrender draws with {name}, not with llvmpipe")
+            sys.exit(f"pyrender draws with {name}, not with llvmpipe; EGL_DEVICE_ID picks another device")
         print(f"pyrender {pyrender.__version__} on {name}")
 
     def drawer(self, mesh):
@@ -125,7 +125,7 @@ class Pyrender:
         scene = pyrender.Scene(bg_color=(0.0, 0.0, 0.0, 0.0), ambient_light=[AMBIENT] * 3)
         scene.add(pyrender.Mesh.from_trimesh(mesh, material))
         toward_light = trimesh.geometry.align_vectors((0, 0, 1), LIGHT)
-        scene.add(pyrender.DirectionalLight(intensity=INTENSITY * math.pi), pose=toward_light)
+        scene.add(pyrender.DirectionalLight(intensity=INTENSITY), pose=toward_light)
         camera = scene.add(pyrender.PerspectiveCamera(math.radians(FOV), NEAR, FAR))
 
         def draw(pose):

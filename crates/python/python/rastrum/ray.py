@@ -81,5 +81,5 @@ def _rows(
         row["warnings"] = "\n".join(scene.warnings())
         for view, frame in enumerate(Series(_rastrum.Series(scene, *plan, 1), threads=1)):
             yield row | {"view": view} | _arrays(frame)
-    except (OSError, ValueError) as error:
+    except (MemoryError, OSError, ValueError) as error:
         yield row | {"error": str(error)} | {name: np.zeros(*form) for name, form in layout.items()}
