@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI};
 use crate::{Integer, Real};
 
 /// Evaluates a polynomial whose coefficients start with the constant term.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn polynomial<R: Real, const N: usize>(x: R, coefficients: [f32; N]) -> R {
     // Pairs of terms first (Estrin's scheme), which halves the chain of operations that wait for each other.
     let mut sum =
@@ -16,7 +16,7 @@ pub fn polynomial<R: Real, const N: usize>(x: R, coefficients: [f32; N]) -> R {
     sum
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn exp2<R: Real>(x: R) -> R {
     let x = x.clamp(-127.0, 127.0);
     let whole = x.floor();
@@ -25,7 +25,7 @@ pub fn exp2<R: Real>(x: R) -> R {
     scale * polynomial(x - whole, [1.0, 0.69304484, 0.2412803, 0.05224228, 0.013426805])
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn log2<R: Real>(x: R) -> R {
     // A mantissa in √½..√2 keeps the relative error small near 1, where high powers magnify it.
     let exponent = (x.to_bits() - R::Int::splat(FRAC_1_SQRT_2.to_bits().cast_signed())) >> 23;
@@ -34,14 +34,14 @@ pub fn log2<R: Real>(x: R) -> R {
     R::from_int(exponent) + m * polynomial(m, series)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn sin_turns<R: Real>(turns: R) -> R {
     let shifted = turns - 0.25;
     let folded = (shifted - shifted.floor() - 0.5).abs() - 0.25;
     folded * polynomial(folded * folded, [6.283164, -41.337143, 81.34075, -70.993225])
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn atan2<R: Real>(y: R, x: R) -> R {
     let (across, up) = (x.abs(), y.abs());
     let t = across.min(up) / across.max(up).max(f32::MIN_POSITIVE);

@@ -4,8 +4,8 @@
 use crate::{Components, Floats, LANES, Packet, Simd, Stream, Vec2};
 
 /// The most packets in a batch. Running one step over a whole batch before the next step hides
-/// the latency of each, while the batch still fits in the first-level cache.
-pub const BATCH: usize = 16;
+/// the latency of each, and spreads the cost of starting it.
+pub const BATCH: usize = 32;
 
 /// The most numbers in a struct of [`Varyings`](crate::Varyings).
 pub const MAX_VARYINGS: usize = 32;
@@ -20,12 +20,13 @@ const TRIANGLES: usize = (BATCH + 1) * LANES;
 #[derive(Clone, Debug)]
 pub struct Corners<const N: usize = MAX_VARYINGS> {
     /// Per number: its value at the first corner, and its steps to the other two.
-    rows: [[Stream<f32, TRIANGLES>; 3]; N],
+    rows: Box<[[Stream<f32, TRIANGLES>; 3]; N]>,
 }
 
 impl<const N: usize> Default for Corners<N> {
     fn default() -> Self {
-        Self { rows: std::array::from_fn(|_| Default::default()) }
+        // Through a vector, since the whole would first be built on the stack.
+        Self { rows: vec![Default::default(); N].try_into().expect("there are N rows") }
     }
 }
 

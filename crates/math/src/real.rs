@@ -56,100 +56,100 @@ pub trait Real:
     fn from_bits(bits: Self::Int) -> Self;
 
     /// The smaller of the two; `other` if either is NaN.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn min(self, other: impl Into<Self>) -> Self {
         let other = other.into();
         Self::select(self.less(other), self, other)
     }
 
     /// The larger of the two; `other` if either is NaN.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn max(self, other: impl Into<Self>) -> Self {
         let other = other.into();
         Self::select(self.greater(other), self, other)
     }
 
     /// Limits the value to a range; NaN becomes `low`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         self.max(low).min(high)
     }
 
     /// Limits the value to 0..=1; NaN becomes 0.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn saturate(self) -> Self {
         self.clamp(0.0, 1.0)
     }
 
     /// The value where the mask is set, else 0.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn masked(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, Self::from(0.0))
     }
 
     /// `1 − self`
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn complement(self) -> Self {
         Self::from(1.0) - self
     }
 
     /// `1 / self`
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn recip(self) -> Self {
         Self::from(1.0) / self
     }
 
     /// `self²`
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn squared(self) -> Self {
         self * self
     }
 
     /// `self` at `t = 0`, `other` at `t = 1`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn lerp(self, other: impl Into<Self>, t: Self) -> Self {
         self + (other.into() - self) * t
     }
 
     /// Rises smoothly from 0 at `low` to 1 at `high`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn smoothstep(self, low: f32, high: f32) -> Self {
         let t = ((self - low) * (1.0 / (high - low))).saturate();
         t * t * (t * -2.0 + 3.0)
     }
 
     /// `2^self`, within 4 parts in a million. It is 0 below −126.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn exp2(self) -> Self {
         elementary::exp2(self)
     }
 
     /// The base-2 logarithm, within 10⁻⁵. It is −127 at 0.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn log2(self) -> Self {
         elementary::log2(self)
     }
 
     /// `self^exponent`, for a base that is not negative.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pow(self, exponent: impl Into<Self>) -> Self {
         elementary::exp2(elementary::log2(self) * exponent.into())
     }
 
     /// The sine of an angle in radians, within 10⁻⁶ for small angles.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sin(self) -> Self {
         elementary::sin_turns(self * (1.0 / std::f32::consts::TAU))
     }
 
     /// The cosine of an angle in radians, within 10⁻⁶ for small angles.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cos(self) -> Self {
         elementary::sin_turns(self * (1.0 / std::f32::consts::TAU) + 0.25)
     }
 
     /// The angle of the point `(x, self)`, in −π..=π, within 3·10⁻⁶.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn atan2(self, x: Self) -> Self {
         elementary::atan2(self, x)
     }
@@ -172,7 +172,7 @@ pub trait Integer:
 }
 
 impl Integer for Wrapping<i32> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn splat(value: i32) -> Self {
         Self(value)
     }
@@ -180,7 +180,7 @@ impl Integer for Wrapping<i32> {
 
 macro_rules! comparisons {
     ($($name:ident $operator:tt),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         fn $name(self, other: impl Into<Self>) -> bool {
             self $operator other.into()
         }
@@ -193,47 +193,47 @@ impl Real for f32 {
 
     comparisons!(less <, at_most <=, greater >, at_least >=, equals ==);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn any(mask: bool) -> bool {
         mask
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn abs(self) -> Self {
         f32::abs(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sqrt(self) -> Self {
         f32::sqrt(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn floor(self) -> Self {
         f32::floor(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_int(self) -> Self::Int {
         Wrapping(self as i32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_int(value: Self::Int) -> Self {
         value.0 as f32
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_bits(self) -> Self::Int {
         Wrapping(f32::to_bits(self).cast_signed())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_bits(bits: Self::Int) -> Self {
         f32::from_bits(bits.0.cast_unsigned())
     }

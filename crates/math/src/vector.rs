@@ -13,7 +13,7 @@ macro_rules! operator {
     ($name:ident { $($field:ident),+ }, $trait:ident, $method:ident) => {
         impl<R: Real> $trait for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self { $($field: self.$field.$method(other.$field)),+ }
             }
@@ -21,7 +21,7 @@ macro_rules! operator {
 
         impl<R: Real> $trait<R> for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: R) -> Self {
                 Self { $($field: self.$field.$method(other)),+ }
             }
@@ -42,19 +42,19 @@ macro_rules! vector {
 
         impl<R: Copy> $name<R> {
             /// From its components.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub const fn new($($field: R),+) -> Self {
                 Self { $($field),+ }
             }
 
             /// The same value in every component.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub const fn splat(value: R) -> Self {
                 Self { $($field: value),+ }
             }
 
             /// The components, in order.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub const fn to_array(self) -> [R; $len] {
                 [$(self.$field),+]
             }
@@ -62,25 +62,25 @@ macro_rules! vector {
 
         impl<R: Real> $name<R> {
             /// Multiplies by a constant.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn scaled(self, factor: f32) -> Self {
                 self * R::from(factor)
             }
 
             /// `self` at `t = 0`, `other` at `t = 1`.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn lerp(self, other: Self, t: R) -> Self {
                 self + (other - self) * t
             }
 
             /// `yes` where the mask is set, else `no`.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
                 Self { $($field: R::select(mask, yes.$field, no.$field)),+ }
             }
 
             /// Limits every component to a range; NaN becomes `low`.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn clamp(self, low: f32, high: f32) -> Self {
                 Self { $($field: self.$field.clamp(low, high)),+ }
             }
@@ -88,7 +88,7 @@ macro_rules! vector {
 
         impl $name {
             /// The same value in every lane.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn broadcast<R: Real>(self) -> $name<R> {
                 $name { $($field: R::from(self.$field)),+ }
             }
@@ -107,19 +107,19 @@ macro_rules! vector {
             }
 
             /// Brings the values into registers.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn load<S: Simd>(&self) -> $name<Floats<S>> {
                 $name { $($field: self.$field.load()),+ }
             }
 
             /// Changes the value in one lane.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn set_lane(&mut self, lane: usize, value: $name) {
                 $(self.$field[lane] = value.$field;)+
             }
 
             /// The value in one lane.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn lane(&self, lane: usize) -> $name {
                 $name { $($field: self.$field[lane]),+ }
             }
@@ -127,14 +127,14 @@ macro_rules! vector {
 
         impl<S: Simd> $name<Floats<S>> {
             /// The values, in memory.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn store(self) -> $name<Packet> {
                 $name { $($field: self.$field.store()),+ }
             }
         }
 
         impl<R> From<[R; $len]> for $name<R> {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from([$($field),+]: [R; $len]) -> Self {
                 Self { $($field),+ }
             }
@@ -142,7 +142,7 @@ macro_rules! vector {
 
         impl<R: Real> Neg for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn neg(self) -> Self {
                 Self { $($field: -self.$field),+ }
             }
@@ -151,12 +151,12 @@ macro_rules! vector {
         impl<R: Real> Components<R> for $name<R> {
             const LEN: usize = $len;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn produce(next: &mut impl FnMut() -> R) -> Self {
                 Self { $($field: next()),+ }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn consume(self, next: &mut impl FnMut(R)) {
                 $(next(self.$field);)+
             }
@@ -192,7 +192,7 @@ vector!(
 
 impl<R: Real> Vec2<R> {
     /// The dot product.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn dot(self, other: Self) -> R {
         self.x * other.x + self.y * other.y
     }
@@ -200,13 +200,13 @@ impl<R: Real> Vec2<R> {
 
 impl<R: Real> Vec3<R> {
     /// The dot product.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn dot(self, other: Self) -> R {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// The cross product.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -216,31 +216,31 @@ impl<R: Real> Vec3<R> {
     }
 
     /// The length.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn length(self) -> R {
         self.dot(self).sqrt()
     }
 
     /// The same direction with length 1. Zero stays zero.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn normalize(self) -> Self {
         self * self.inverse_length()
     }
 
     /// The factor that [`normalize`](Self::normalize) multiplies by.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn inverse_length(self) -> R {
         self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
     }
 
     /// The mirror image about a unit normal. Both directions point away from the surface.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reflect(self, normal: Self) -> Self {
         normal * (normal.dot(self) * 2.0) - self
     }
 
     /// With a fourth component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn extend(self, w: R) -> Vec4<R> {
         Vec4::new(self.x, self.y, self.z, w)
     }
@@ -248,7 +248,7 @@ impl<R: Real> Vec3<R> {
 
 impl<R: Copy> Vec4<R> {
     /// The first three components.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn xyz(self) -> Vec3<R> {
         Vec3::new(self.x, self.y, self.z)
     }
@@ -257,14 +257,14 @@ impl<R: Copy> Vec4<R> {
 macro_rules! from_nalgebra {
     ($($theirs:ident => $ours:ident),*) => {$(
         impl From<$theirs<f32>> for $ours {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: $theirs<f32>) -> Self {
                 Self::from(bytemuck::cast::<_, [f32; size_of::<$ours>() / 4]>(value))
             }
         }
 
         impl From<$ours> for $theirs<f32> {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: $ours) -> Self {
                 Self::from(value.to_array())
             }
@@ -287,7 +287,7 @@ impl<const ROWS: usize, const COLUMNS: usize> From<SMatrix<f64, ROWS, COLUMNS>> 
 
 impl<const ROWS: usize, const COLUMNS: usize> Matrix<ROWS, COLUMNS> {
     /// Multiplies a vector. One that is a component short is a point: its last component is 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn times<R: Real, const N: usize>(&self, vector: [R; N]) -> [R; ROWS] {
         const { assert!(N == COLUMNS || N + 1 == COLUMNS) };
         let mut product = [vector[0]; ROWS];

@@ -8,7 +8,7 @@ use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::{BLOCKS, Layers, NOTHING, Plane, Tile};
 
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
-const ROUND: usize = 768;
+const ROUND: usize = 2048;
 
 /// From this many pixels on, shading a few lanes in vain is cheaper than packing the others.
 const MOST_OF_A_BLOCK: u32 = 9;

@@ -17,7 +17,7 @@ pub(super) struct Runs<'a, T, const RUN: usize> {
 impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     /// Keeps the starts in `room`. One that is out of range moves to the last run that leaves
     /// `slack` more elements after it. Panics if there is no such run.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new<S: Simd>(data: &'a [T], slack: usize, starts: Ints<S>, room: &'a mut Packet<i32>) -> Self {
         let last =
             data.len().checked_sub(RUN.saturating_add(slack)).expect("gathering from too short a slice");
@@ -28,7 +28,7 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     }
 
     /// [`new`](Self::new), and also the runs that lie `below` elements after those.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn in_two_rows<S: Simd>(
         data: &'a [T],
         below: usize,
@@ -40,7 +40,7 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     }
 
     /// One lane's run, as a `U` of the same size.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[allow(unsafe_code)]
     pub fn get<U: Pod>(&self, lane: usize) -> U {
         const { assert!(size_of::<U>() == RUN * size_of::<T>()) };
@@ -50,7 +50,7 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     }
 
     /// The 16-byte runs of lanes `first`, `first + 4`, `first + 8` and `first + 12`, side by side.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn every_fourth<S: Simd>(&self, first: usize) -> u8x64<S::Token> {
         let token = S::token();
         let a = u8x16::load_array(token, self.get(first));
@@ -65,7 +65,7 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
 ///
 /// # Panics
 /// If `data` is empty.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
     let mut room = Packet::default();
     let runs = Runs::<T, 1>::new(data, 0, index, &mut room);
@@ -80,7 +80,7 @@ pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
 ///
 /// # Panics
 /// If `data` has fewer than four values.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
     let mut room = Packet::default();
     let runs = Runs::<f32, 4>::new(data, 0, start, &mut room);
@@ -93,20 +93,20 @@ pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
 }
 
 /// Asks for the cache line of `data[index]` ahead of its use. The index may be out of range.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn prefetch<T>(data: &[T], index: usize) {
     prefetch_address(data.as_ptr().wrapping_add(index).cast());
 }
 
 /// [`prefetch`]es all of a short slice.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn prefetch_all<T>(data: &[T]) {
     for line in 0..size_of_val(data).div_ceil(64) {
         prefetch_address(data.as_ptr().cast::<u8>().wrapping_add(64 * line));
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 #[allow(unsafe_code, unused_variables)]
 fn prefetch_address(address: *const u8) {
     // SAFETY: every x86-64 processor has this instruction, and it never faults.

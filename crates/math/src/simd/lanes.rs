@@ -25,7 +25,7 @@ macro_rules! operators {
     ($lanes:ident, $scalar:ty: $($trait:ident $method:ident),*) => {$(
         impl<S: Simd> $trait for $lanes<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
@@ -33,7 +33,7 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<$scalar> for $lanes<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: $scalar) -> Self {
                 self.$method(Self::from(other))
             }
@@ -41,7 +41,7 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<$lanes<S>> for $scalar {
             type Output = $lanes<S>;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: $lanes<S>) -> $lanes<S> {
                 $lanes::from(self).$method(other)
             }
@@ -56,7 +56,7 @@ operators!(Mask, bool: BitAnd bitand, BitOr bitor, BitXor bitxor);
 macro_rules! common {
     ($lanes:ident, $vector:ident, $scalar:ty) => {
         impl<S: Simd> From<$scalar> for $lanes<S> {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: $scalar) -> Self {
                 Self($vector::splat(S::token(), value))
             }
@@ -64,7 +64,7 @@ macro_rules! common {
 
         impl<S: Simd> Neg for $lanes<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn neg(self) -> Self {
                 Self(-self.0)
             }
@@ -72,7 +72,7 @@ macro_rules! common {
 
         impl Packet<$scalar> {
             /// Brings the values into registers.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn load<S: Simd>(&self) -> $lanes<S> {
                 $lanes::from_slice(&self.0)
             }
@@ -80,31 +80,31 @@ macro_rules! common {
 
         impl<S: Simd> $lanes<S> {
             /// The first 16 values of a slice.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn from_slice(values: &[$scalar]) -> Self {
                 Self($vector::from_slice(S::token(), &values[..16]))
             }
 
             /// Overwrites the first 16 values of a slice.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn write(self, values: &mut [$scalar]) {
                 self.0.store_slice(&mut values[..16]);
             }
 
             /// The values, in memory.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn store(self) -> Packet<$scalar> {
                 Packet(self.0.to_array())
             }
 
             /// Moves the chosen lanes to the front, in order, and zeroes the rest.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn compress(self, chosen: Mask<S>) -> Self {
                 Self(self.0.compress(chosen.0))
             }
 
             /// Undoes [`compress`](Self::compress): deals the front lanes out to the chosen ones.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn expand(self, chosen: Mask<S>) -> Self {
                 Self(self.0.expand(chosen.0))
             }
@@ -118,7 +118,7 @@ common!(Ints, i32x16, i32);
 macro_rules! comparisons {
     ($visibility:vis, $mask:ty: $($name:ident $simd_name:ident),*) => {$(
         /// Compares lane by lane.
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         $visibility fn $name(self, other: impl Into<Self>) -> $mask {
             Mask(self.0.$simd_name(other.into().0))
         }
@@ -131,60 +131,60 @@ impl<S: Simd> Real for Floats<S> {
 
     comparisons!(, Mask<S>: less simd_lt, at_most simd_le, greater simd_gt, at_least simd_ge, equals simd_eq);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn any(mask: Mask<S>) -> bool {
         mask.any()
     }
 
     // x86's instructions are the trait's definition; NEON's treat NaN and ±0 otherwise.
     #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn min(self, other: impl Into<Self>) -> Self {
         Self(self.0.min(other.into().0))
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn max(self, other: impl Into<Self>) -> Self {
         Self(self.0.max(other.into().0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn floor(self) -> Self {
         Self(self.0.floor())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_int(self) -> Ints<S> {
         Ints(self.0.to_int())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_int(value: Ints<S>) -> Self {
         Self(value.0.to_float())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_bits(self) -> Ints<S> {
         Ints(self.0.bitcast())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_bits(bits: Ints<S>) -> Self {
         Self(bits.0.bitcast())
     }
@@ -192,25 +192,25 @@ impl<S: Simd> Real for Floats<S> {
 
 impl<S: Simd> Floats<S> {
     /// Each lane as an integer of the same value, rounded half to even. Keep it within ±2³¹.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn round_to_int(self) -> Ints<S> {
         Ints(self.0.round_ties_even().to_int())
     }
 
     /// The sum of the lanes, added in the same order on every processor.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sum(self) -> f32 {
         self.0.reduce_sum()
     }
 
     /// The largest lane. None may be NaN.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn largest(self) -> f32 {
         self.0.reduce_max()
     }
 
     /// The smallest lane. None may be NaN.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn smallest(self) -> f32 {
         self.0.reduce_min()
     }
@@ -220,49 +220,49 @@ impl<S: Simd> Ints<S> {
     comparisons!(pub, Mask<S>: less simd_lt, at_most simd_le, greater simd_gt, at_least simd_ge, equals simd_eq);
 
     /// 0, 1, … 15.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lane_numbers() -> Self {
         Packet::<i32>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]).load()
     }
 
     /// `yes` where the mask is set, else `no`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
     /// The smaller of each pair.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn min(self, other: impl Into<Self>) -> Self {
         Self(self.0.min(other.into().0))
     }
 
     /// The larger of each pair.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn max(self, other: impl Into<Self>) -> Self {
         Self(self.0.max(other.into().0))
     }
 
     /// Each lane as a float of the same value.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_float(self) -> Floats<S> {
         Floats::from_int(self)
     }
 
     /// The largest lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn largest(self) -> i32 {
         self.0.reduce_max()
     }
 
     /// The smallest lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn smallest(self) -> i32 {
         self.0.reduce_min()
     }
 
     /// Limits each lane, read as unsigned, so that it is safe as an index.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn at_most_unsigned(self, limit: u32) -> Self {
         Self(self.0.bitcast::<u32x16<S::Token>>().min(limit).bitcast())
     }
@@ -270,7 +270,7 @@ impl<S: Simd> Ints<S> {
 
 impl<S: Simd> Shl<usize> for Ints<S> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn shl(self, bits: usize) -> Self {
         Self(self.0 << bits as u32)
     }
@@ -278,21 +278,21 @@ impl<S: Simd> Shl<usize> for Ints<S> {
 
 impl<S: Simd> Shr<usize> for Ints<S> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn shr(self, bits: usize) -> Self {
         Self(self.0 >> bits as u32)
     }
 }
 
 impl<S: Simd> Integer for Ints<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn splat(value: i32) -> Self {
         Self::from(value)
     }
 }
 
 impl<S: Simd> From<bool> for Mask<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(value: bool) -> Self {
         Self(mask32x16::splat(S::token(), value))
     }
@@ -300,7 +300,7 @@ impl<S: Simd> From<bool> for Mask<S> {
 
 impl<S: Simd> Not for Mask<S> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -308,25 +308,25 @@ impl<S: Simd> Not for Mask<S> {
 
 impl<S: Simd> Mask<S> {
     /// Lane `i` is bit `i`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn from_bits(bits: u16) -> Self {
         Self(mask32x16::from_bitmask(S::token(), bits.into()))
     }
 
     /// Bit `i` is lane `i`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn bits(self) -> u16 {
         self.0.to_bitmask() as u16
     }
 
     /// Whether any lane is set.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn any(self) -> bool {
         self.0.any_true()
     }
 
     /// Whether every lane is set.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn all(self) -> bool {
         self.0.all_true()
     }

@@ -6,7 +6,7 @@ use super::{Floats, Ints, LANES, Packet, Simd};
 
 impl<S: Simd> Floats<S> {
     /// `table[index]` in each lane, for a table of 16 values. Indices wrap.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lookup(table: &[f32], index: Ints<S>) -> Self {
         let (table, index) = (&table[..LANES], index.0.to_array());
         #[cfg(target_arch = "x86_64")]
@@ -17,7 +17,7 @@ impl<S: Simd> Floats<S> {
     }
 
     /// Transposes the 4×4 matrix that four vectors hold in each group of four lanes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn transpose_quads([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let ([ac_low, ac_high], [bd_low, bd_high]) = (a.zip_quads(c), b.zip_quads(d));
         let ([x, y], [z, w]) = (ac_low.zip_quads(bd_low), ac_high.zip_quads(bd_high));
@@ -25,7 +25,7 @@ impl<S: Simd> Floats<S> {
     }
 
     /// In each group of four lanes: `[a0 b0 a1 b1]` and `[a2 b2 a3 b3]`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn zip_quads(self, other: Self) -> [Self; 2] {
         let (a, b) = (self.0.to_array(), other.0.to_array());
         #[cfg(target_arch = "x86_64")]

@@ -17,13 +17,13 @@ pub struct TexelSum<S: Simd> {
 
 impl<S: Simd> TexelSum<S> {
     /// An empty sum.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn zero() -> Self {
         Self { sums: [i32x16::splat(S::token(), 0); 4] }
     }
 
     /// Adds a square of texels: `texels[first]`, the one after it, and the two that lie `stride` further.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add_wide(&mut self, texels: &[[u16; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
         let mut room = Packet::default();
         let [upper, lower] = Runs::in_two_rows(texels, stride, first, &mut room);
@@ -32,7 +32,7 @@ impl<S: Simd> TexelSum<S> {
     }
 
     /// [`add_wide`](Self::add_wide) for 8-bit channels.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add_narrow(&mut self, texels: &[[u8; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
         let mut room = Packet::default();
         let [upper, lower] = Runs::in_two_rows(texels, stride, first, &mut room);
@@ -40,7 +40,7 @@ impl<S: Simd> TexelSum<S> {
         self.add_narrow_pairs(&lower, weights[1]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add_wide_pairs(&mut self, pairs: &Runs<[u16; 4], 2>, weights: Ints<S>) {
         let by_channel = [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15];
         self.add::<0>(Self::shuffle(pairs.every_fourth::<S>(0), by_channel), weights);
@@ -49,7 +49,7 @@ impl<S: Simd> TexelSum<S> {
         self.add::<3>(Self::shuffle(pairs.every_fourth::<S>(3), by_channel), weights);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add_narrow_pairs(&mut self, pairs: &Runs<[u8; 4], 2>, weights: Ints<S>) {
         let [first, second] = Self::widen_two_lanes(pairs, 0);
         self.add::<0>(first, weights);
@@ -60,7 +60,7 @@ impl<S: Simd> TexelSum<S> {
     }
 
     /// The sums of red, green, blue and alpha.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn finish(self) -> [Floats<S>; 4] {
         let [a, b, c, d] = self.sums;
         Floats::transpose_quads([
@@ -71,7 +71,7 @@ impl<S: Simd> TexelSum<S> {
         ])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn widen_two_lanes(pairs: &Runs<[u8; 4], 2>, first: usize) -> [u8x64<S::Token>; 2] {
         let mut loaded = [0; 8];
         for (slot, pair) in loaded.iter_mut().enumerate() {
@@ -83,7 +83,7 @@ impl<S: Simd> TexelSum<S> {
         [(both & 0xff).to_bytes(), (both >> 8).to_bytes()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add<const K: u8>(&mut self, channels: u8x64<S::Token>, weights: Ints<S>) {
         let [a, b, c, d] = [4 * K, 4 * K + 1, 4 * K + 2, 4 * K + 3];
         let weights = Self::shuffle(weights.0.to_bytes(), [a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d]);
@@ -91,7 +91,7 @@ impl<S: Simd> TexelSum<S> {
         self.sums[K as usize] += channels.pairwise_dot_product(weights.bitcast::<i16x32<S::Token>>());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn shuffle(bytes: u8x64<S::Token>, order: [u8; 16]) -> u8x64<S::Token> {
         bytes.swizzle_dyn_within_blocks(u8x64::block_splat(u8x16::load_array(S::token(), order)))
     }
