@@ -109,16 +109,20 @@ fn surfaces(criterion: &mut Criterion) {
     }
 }
 
-/// In the default look, on a textured surface.
 fn ground_truth(criterion: &mut Criterion) {
-    let scene =
-        alone(knot(100_000), Material::pbr(ColorInput::mapped(texture(1024, ColorSpace::Srgb)), 0.0, 0.4));
-    for antialiasing in [Antialiasing::None, Antialiasing::Msaa4] {
-        let mut group = group(criterion, &format!("ground truth/{antialiasing:?}"));
-        let settings = Settings { size: [1920, 1080], antialiasing, ..Settings::default() };
-        time_frames(&mut group, "colour", &scene, &settings);
-        let outputs = Outputs { depth: true, normals: true, ids: true, ..Outputs::COLOR };
-        time_frames(&mut group, "with depth, normals and IDs", &scene, &Settings { outputs, ..settings });
+    let textured = Material::pbr(ColorInput::mapped(texture(1024, ColorSpace::Srgb)), 0.0, 0.4);
+    let default_look = Settings { size: plain().size, ..Settings::default() };
+    for (look, material, settings) in
+        [("default look", textured, default_look), ("plain", plastic(), plain())]
+    {
+        let scene = alone(knot(100_000), material);
+        for antialiasing in [Antialiasing::None, Antialiasing::Msaa4] {
+            let mut group = group(criterion, &format!("ground truth/{look}/{antialiasing:?}"));
+            let settings = Settings { antialiasing, ..settings.clone() };
+            time_frames(&mut group, "colour", &scene, &settings);
+            let outputs = Outputs { depth: true, normals: true, ids: true, ..Outputs::COLOR };
+            time_frames(&mut group, "with depth, normals and IDs", &scene, &Settings { outputs, ..settings });
+        }
     }
 }
 

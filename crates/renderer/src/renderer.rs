@@ -7,7 +7,7 @@ use rastrum_shading::Lighting;
 
 use crate::lights::ShadowCache;
 use crate::pipeline::{Pass, Pipeline, Targets, span};
-use crate::{Antialiasing, Error, Frame, Outputs, Settings};
+use crate::{Antialiasing, Error, Frame, Outputs, Settings, Visibility};
 
 /// Draws frames. Keep one for many frames: after the first, it allocates nothing large.
 #[derive(Default)]
@@ -77,16 +77,18 @@ impl Renderer {
     }
 }
 
-/// One pass fills every buffer, unless both kinds of colour are wanted (they blend differently) or
-/// supersampling leaves no sample at the pixel's centre.
+/// One pass fills every buffer, unless both kinds of colour are wanted (they blend differently),
+/// supersampling leaves no sample at the pixel's centre, or the painter leaves no depth.
 fn passes(settings: &Settings) -> impl Iterator<Item = Outputs> {
-    let wanted = settings.outputs;
+    let own_depth = settings.outputs.depth && settings.visibility == Visibility::Painter;
+    let wanted = Outputs { depth: settings.outputs.depth && !own_depth, ..settings.outputs };
     let apart = matches!(settings.antialiasing, Antialiasing::Ssaa4 | Antialiasing::Ssaa16);
     let with_color = if apart { Outputs::NONE } else { wanted.ground_truth() };
     [
         Outputs { color: wanted.color, linear: wanted.linear && !wanted.color, ..with_color },
         Outputs { linear: wanted.linear && wanted.color, ..Outputs::NONE },
         if apart { wanted.ground_truth() } else { Outputs::NONE },
+        Outputs { depth: own_depth, ..Outputs::NONE },
     ]
     .into_iter()
     .filter(|&outputs| outputs != Outputs::NONE)

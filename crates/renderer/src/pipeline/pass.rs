@@ -3,7 +3,7 @@
 use rastrum_geometry::{ClipVolume, View};
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_raster::{Rasterizer, Samples, TILE};
+use rastrum_raster::{Rasterizer, Samples, TILE, Visibility};
 use rastrum_scene::Scene;
 use rastrum_shading::{GroundShadow, Lighting};
 use rastrum_texture::Visit;
@@ -45,7 +45,8 @@ impl<'a> Pass<'a> {
         let antialiasing = if outputs.any_color() { settings.antialiasing } else { Antialiasing::None };
         let [width, height] = settings.size.map(|side| side * antialiasing.scale());
         let mut rasterizer = Rasterizer::new(width, height)?;
-        (rasterizer.visibility, rasterizer.simd) = (settings.visibility, settings.simd);
+        rasterizer.visibility = if outputs.depth { Visibility::ZBuffer } else { settings.visibility };
+        rasterizer.simd = settings.simd;
         rasterizer.samples = match antialiasing {
             Antialiasing::Msaa4 if outputs.ground_truth() == Outputs::NONE => Samples::Four,
             Antialiasing::Msaa4 => Samples::FourAndCenter,

@@ -89,6 +89,15 @@ fn a_renderer_remembers_nothing_of_earlier_frames() {
 }
 
 #[test]
+fn depth_is_that_of_the_nearest_surface_under_the_painter_too() {
+    let scene = fixture("gltf/still-life.glb", 0);
+    let settings = Settings { size: [90, 70], outputs: EVERYTHING, ..Settings::default() };
+    let camera = Camera::framing(&scene, settings.size).unwrap();
+    let painted = render(&scene, &camera, &Settings { visibility: Visibility::Painter, ..settings.clone() });
+    assert!(painted.depth == render(&scene, &camera, &settings).depth);
+}
+
+#[test]
 fn at_equal_depth_the_first_object_stays() {
     let mut scene = Scene::default();
     let sphere = std::sync::Arc::new(shapes::icosphere(1.0, 3).unwrap());
