@@ -20,8 +20,8 @@ use self::bin::{Bins, CLUSTERS_PER_JOB};
 use self::draw::DrawList;
 pub use self::draw::span;
 pub use self::pass::Pass;
+use self::targets::Run;
 pub use self::targets::Targets;
-use self::targets::TileRows;
 use self::tile::TileWorker;
 use crate::Error;
 
@@ -53,9 +53,11 @@ impl Pipeline {
         let (bins, tiles) = (&*bins, Mutex::new(targets.into_tiles(pass.scale)));
         first(&mut self.workers, threads.min(pass.tile_count())).par_iter_mut().with_max_len(1).for_each(
             |worker| {
-                let mut rows = TileRows::default();
-                while let Some(position) = tiles.lock().map_or(None, |mut tiles| tiles.next(&mut rows)) {
-                    worker.draw(pass, list, bins, position, &mut rows);
+                let (mut run, mut tile) = (Run::default(), Run::default());
+                while tiles.lock().is_ok_and(|mut tiles| tiles.take(threads, &mut run)) {
+                    while run.split_off(1, &mut tile) {
+                        worker.draw(pass, list, bins, tile.position(), &mut tile.rows);
+                    }
                 }
             },
         );

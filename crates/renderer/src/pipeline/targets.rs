@@ -1,5 +1,7 @@
 //! Handing each tile its own part of the output buffers.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use bytemuck::cast_slice_mut;
 use rastrum_raster::TILE;
@@ -19,6 +21,8 @@ pub enum Buffer {
 }
 
 const BUFFERS: usize = 6;
+
+const LONGEST_RUN: usize = 15;
 
 type Rows<'a> = ArrayVec<&'a mut [u8], TILE>;
 
@@ -72,7 +76,39 @@ impl<'a> Targets<'a> {
     /// `scale` is that of supersampling, which shrinks a tile's share of the picture.
     pub fn into_tiles(self, scale: usize) -> Tiles<'a> {
         let pixel_bytes = self.buffers.each_ref().map(|bytes| bytes.len() / (self.size[0] * self.size[1]));
-        Tiles { below: self, pixel_bytes, side: TILE / scale, band: TileRows::default(), next: [0, 0] }
+        let [across, down] = self.size.map(|side| side.div_ceil(TILE / scale));
+        let band = Run { tile_bytes: pixel_bytes.map(|bytes| bytes * TILE / scale), ..Run::default() };
+        Tiles { below: self, pixel_bytes, side: TILE / scale, across, rows: 0..down, band }
+    }
+}
+
+/// Some tiles side by side.
+#[derive(Default)]
+pub struct Run<'a> {
+    pub rows: TileRows<'a>,
+    columns: Range<usize>,
+    row: usize,
+    /// The bytes in one row of a whole tile.
+    tile_bytes: [usize; BUFFERS],
+}
+
+impl<'a> Run<'a> {
+    /// Moves up to `count` tiles from the left end into another run, unless there are none.
+    pub fn split_off(&mut self, count: usize, front: &mut Self) -> bool {
+        let count = count.min(self.columns.len());
+        (front.columns, front.row, front.tile_bytes) =
+            (self.columns.start..self.columns.start + count, self.row, self.tile_bytes);
+        self.columns.start += count;
+        for ((rest, front), bytes) in self.rows.0.iter_mut().zip(&mut front.rows.0).zip(self.tile_bytes) {
+            front.clear();
+            front.extend(rest.iter_mut().filter_map(|row| row.split_off_mut(..row.len().min(count * bytes))));
+        }
+        count > 0
+    }
+
+    /// The column and row of its first tile.
+    pub fn position(&self) -> [usize; 2] {
+        [self.columns.start, self.row]
     }
 }
 
@@ -81,30 +117,30 @@ pub struct Tiles<'a> {
     below: Targets<'a>,
     pixel_bytes: [usize; BUFFERS],
     side: usize,
+    across: usize,
+    rows: Range<usize>,
     /// What is left of the current row of tiles.
-    band: TileRows<'a>,
-    next: [usize; 2],
+    band: Run<'a>,
 }
 
 impl<'a> Tiles<'a> {
-    /// Cuts off the next tile's rows, and returns its column and row.
-    pub fn next(&mut self, tile: &mut TileRows<'a>) -> Option<[usize; 2]> {
-        let ([column, row], [width, height]) = (self.next, self.below.size);
-        if row * self.side >= height {
-            return None;
-        }
-        for (buffer, &pixel_bytes) in self.pixel_bytes.iter().enumerate().filter(|(_, bytes)| **bytes > 0) {
-            let (below, band) = (&mut self.below.buffers[buffer], &mut self.band.0[buffer]);
-            if column == 0 {
-                *band = std::iter::from_fn(|| below.split_off_mut(..width * pixel_bytes))
-                    .take(self.side)
-                    .collect();
+    /// Hands one of some threads its next tiles, unless there are none.
+    ///
+    /// Neighbours share vertices, texels and cache lines, so they go together. Towards the end
+    /// runs shorten, so that all threads finish at once.
+    pub fn take(&mut self, threads: usize, run: &mut Run<'a>) -> bool {
+        if self.band.columns.is_empty() {
+            let Some(row) = self.rows.next() else { return false };
+            (self.band.columns, self.band.row) = (0..self.across, row);
+            for ((below, band), bytes) in
+                self.below.buffers.iter_mut().zip(&mut self.band.rows.0).zip(self.pixel_bytes)
+            {
+                let next_row =
+                    || below.split_off_mut(..self.below.size[0] * bytes).filter(|row| !row.is_empty());
+                *band = std::iter::from_fn(next_row).take(self.side).collect();
             }
-            let bytes = self.side.min(width - column * self.side) * pixel_bytes;
-            tile.0[buffer].clear();
-            tile.0[buffer].extend(band.iter_mut().filter_map(|row| row.split_off_mut(..bytes)));
         }
-        self.next = if (column + 1) * self.side < width { [column + 1, row] } else { [0, row + 1] };
-        Some([column, row])
+        let left = self.rows.len() * self.across + self.band.columns.len();
+        self.band.split_off((left / (12 * threads)).clamp(1, LONGEST_RUN), run)
     }
 }
