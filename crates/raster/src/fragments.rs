@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, dispatch};
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, dispatch, prefetch_all};
 
 use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::{BLOCKS, Layers, NOTHING, Plane, Tile};
 
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
-const ROUND: usize = 2048;
+const ROUND: usize = 4096;
 
 /// From this many pixels on, shading a few lanes in vain is cheaper than packing the others.
-const MOST_OF_A_BLOCK: u32 = 9;
+const MOST_OF_A_BLOCK: u32 = 7;
 
 /// Triangles that are shaded alike: a run of IDs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,6 +121,7 @@ impl Fragments {
         for (block, opaque) in
             tile.planes.as_chunks::<N>().0[..BLOCKS].iter().enumerate().skip(self.first_block)
         {
+            prefetch_all(layers.block((block + 1) % BLOCKS));
             let stack = layers.block(block).as_chunks::<N>().0;
             for layer in 0..stack.len() + usize::from(with_opaque && tile.is_used) {
                 self.gather_layer::<S, N>(block, layer as u32, stack.get(layer).unwrap_or(opaque), group_of);
@@ -177,9 +178,12 @@ impl Fragments {
             }
             let stored = ids.store();
             while pixels != 0 {
-                let group = group_of(stored[pixels.trailing_zeros() as usize % LANES]);
-                let members = pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
-                assert!(members != 0, "a triangle's group must hold it");
+                let id = stored[pixels.trailing_zeros() as usize % LANES];
+                let (group, mut members) = (group_of(id), pixels & ids.equals(id).bits());
+                let is_one_triangle = members.count_ones() >= MOST_OF_A_BLOCK && members == pixels;
+                if !is_one_triangle {
+                    members |= pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
+                }
                 pixels &= !members;
                 self.enqueue(
                     group.index,

@@ -1,6 +1,6 @@
 //! Fragments that cannot go straight into the Z-buffer, since they may let others show through.
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, dispatch};
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, dispatch, prefetch_all};
 
 use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::scan::{Hit, scan};
@@ -135,7 +135,12 @@ impl Layers {
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
         self.order.clear();
-        for stack in self.stacks.iter_mut().filter(|stack| stack.planes.len() > N) {
+        for block in 0..BLOCKS {
+            prefetch_all(self.block((block + 1) % BLOCKS));
+            let stack = &mut self.stacks[block];
+            if stack.planes.len() <= N {
+                continue;
+            }
             let layers = stack.planes.as_chunks::<N>().0;
             // The block before mostly has the same surfaces in the same order.
             let depth = |layer: &i64| layers[*layer as u32 as usize][0].depth[MIDDLE_LANE];

@@ -86,11 +86,17 @@ impl PlacedLight {
         position: Vec3<Floats<S>>,
         normal: Vec3<Floats<S>>,
     ) -> Arrival<Floats<S>> {
-        let mut arrival = self.arrival(position);
-        if let Some(shadow) = &self.shadow {
-            arrival.intensity = arrival.intensity * shadow.visibility(position, normal);
+        let arrival = self.arrival(position);
+        Arrival { intensity: arrival.intensity * self.visibility(position, normal), ..arrival }
+    }
+
+    /// The share of the light that nothing keeps from a surface. `normal` is a unit vector.
+    #[inline(always)]
+    pub fn visibility<S: Simd>(&self, position: Vec3<Floats<S>>, normal: Vec3<Floats<S>>) -> Floats<S> {
+        match &self.shadow {
+            Some(shadow) => shadow.visibility(position, normal),
+            None => 1.0.into(),
         }
-        arrival
     }
 }
 

@@ -70,6 +70,7 @@ impl Bins {
             let mesh = &pass.scene.objects[self.draws[entry.draw as usize].object].mesh;
             prefetch_all(mesh.clusters().triangles(entry.cluster as usize));
         }
+        prefetch_all(&self.triangles[entry.packets[0] as usize..entry.packets[1] as usize]);
     }
 
     fn add_group(&mut self, pass: &Pass, draw: &Draw, group: usize) {

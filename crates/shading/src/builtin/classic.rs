@@ -80,11 +80,20 @@ fn add_reflections<'m, S: Simd>(
         Some(shininess) => exponent.push(shininess.into()),
         None => inputs.scalar(fragments, &material.shininess, &mut exponent),
     }
-    surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
+    let sole_light = match (&lighting.lights[..], &lighting.environment, &material.normal, &material.bump) {
+        ([light], None, None, None) => light.uniform_arrival(),
+        _ => None,
+    };
+    if sole_light.is_none() {
+        surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
+    }
 
     let mut incidence = Incidence::empty();
     for (index, light) in lighting.lights.iter().enumerate() {
-        surface.meet(light, &mut incidence);
+        match &sole_light {
+            Some(arrival) => incidence.meet_once(fragments, arrival),
+            None => surface.meet(light, &mut incidence),
+        }
         let terms = Terms { model, kd, ks: &ks, exponent: &exponent, unlit: (index == 0).then_some(unlit) };
         // With every parameter constant, the loop holds no lookups.
         if [kd.len(), ks.len(), exponent.len(), unlit.len(), incidence.intensities.len()] == [1; 5] {
@@ -134,6 +143,10 @@ impl<S: Simd> Terms<'_, S> {
             let before = match unlit {
                 Some(unlit) => *pick(unlit, at),
                 None => fragments.color(packet),
+            };
+            let Some(cosines) = cosines else {
+                fragments.set_color(packet, before);
+                continue;
             };
             let highlight = match self.model {
                 Reflectance::BlinnPhong => blinn_phong(cosines, *pick(exponent, at)),

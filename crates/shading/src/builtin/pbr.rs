@@ -141,6 +141,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
                 for light in &lighting.lights {
                     surface.meet(light, &mut incidence);
                     for (packet, cosines) in incidence.cosines.iter().enumerate() {
+                        let Some(cosines) = cosines else { continue };
                         self.fragments.add_light(
                             packet,
                             facets[packet].reflect(cosines) * incidence.intensities[packet],
@@ -192,6 +193,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         for light in &lighting.lights {
             surface.meet(light, &mut incidence);
             for (packet, cosines) in incidence.cosines.iter().enumerate() {
+                let Some(cosines) = cosines else { continue };
                 self.fragments.add_light(
                     packet,
                     color[packet] * incidence.intensities[packet] * sheen(cosines, roughness[packet]),

@@ -6,16 +6,19 @@ use rastrum_texture::{Footprint, Solid};
 use super::Batch;
 use super::inputs::{Inputs, Values, footprint};
 use crate::prefilter::ROUGHEST_LEVEL;
-use crate::{Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal};
+use crate::{
+    Arrival, Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal,
+};
 
 /// The normal, on the side that faces the eye, and the direction to the eye.
 ///
-/// Each is kept with the factor that makes it a unit vector. Multiplying in a later loop leaves
+/// The normal is kept with the factor that makes it a unit vector. Multiplying in a later loop leaves
 /// few operations waiting for the square root and the division.
 #[derive(Clone, Copy)]
 pub struct Point<R> {
     normal: (Vec3<R>, R),
-    view: (Vec3<R>, R),
+    /// Of any length, since it goes unused where no light arrives.
+    view: Vec3<R>,
 }
 
 impl<R: Real> Point<R> {
@@ -26,12 +29,27 @@ impl<R: Real> Point<R> {
 
     #[inline(always)]
     pub fn view(&self) -> Vec3<R> {
-        self.view.0 * self.view.1
+        self.view.normalize()
     }
 
     #[inline(always)]
     fn set_normal(&mut self, unit: Vec3<R>) {
         self.normal = (unit, 1.0.into());
+    }
+}
+
+impl<S: Simd> Point<Floats<S>> {
+    #[inline(always)]
+    fn at(fragments: &Batch<S>, packet: usize) -> Self {
+        let view = match fragments.toward_eye(packet) {
+            Some(view) => view,
+            None => fragments.lighting().toward_eye(fragments.varyings(packet).position),
+        };
+        let normal = fragments.varyings(packet).normal;
+        Self {
+            normal: (normal, side(fragments, packet) / normal.dot(normal).max(f32::MIN_POSITIVE).sqrt()),
+            view,
+        }
     }
 }
 
@@ -44,7 +62,8 @@ pub struct Surface<S: Simd> {
 
 /// One light at every packet.
 pub struct Incidence<S: Simd> {
-    pub cosines: Staged<Cosines<Floats<S>>>,
+    /// None for a packet that faces away from the light.
+    pub cosines: Staged<Option<Cosines<Floats<S>>>>,
     pub intensities: Values<Rgb<Floats<S>>>,
 }
 
@@ -52,6 +71,31 @@ impl<S: Simd> Incidence<S> {
     #[inline(always)]
     pub fn empty() -> Self {
         Self { cosines: Staged::new(), intensities: Values::new() }
+    }
+
+    /// [`Surface::meet`] for one light on a surface that no map bends, without storing its points.
+    pub fn meet_once(&mut self, fragments: &Batch<S>, light: &Arrival) {
+        S::vectorize(
+            #[inline(always)]
+            || {
+                self.intensities.push(light.intensity.broadcast());
+                for packet in fragments.packets() {
+                    self.meet(&Point::at(fragments, packet), light.direction.broadcast());
+                }
+            },
+        );
+    }
+
+    /// Adds a packet's cosines, and returns whether it faces the light.
+    #[inline(always)]
+    fn meet(&mut self, point: &Point<Floats<S>>, light: Vec3<Floats<S>>) -> bool {
+        let is_lit = point.normal().dot(light).greater(0.0).any();
+        if is_lit {
+            self.cosines.push(Some(Cosines::new(point.normal(), light, point.view())));
+        } else {
+            self.cosines.push(None);
+        }
+        is_lit
     }
 }
 
@@ -80,13 +124,7 @@ impl<S: Simd> Surface<S> {
                 let lighting = fragments.lighting();
                 let needs_places = lighting.lights.iter().any(|light| light.uniform_arrival().is_none());
                 for packet in fragments.packets() {
-                    let view = match fragments.toward_eye(packet) {
-                        Some(view) => view,
-                        None => lighting.toward_eye(fragments.varyings(packet).position),
-                    };
-                    let normal = fragments.varyings(packet).normal;
-                    let scale = side(fragments, packet) / normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
-                    let point = Point { normal: (normal, scale), view: (view, view.inverse_length()) };
+                    let point = Point::at(fragments, packet);
                     self.points.push(point);
                     if needs_places {
                         self.places.push([fragments.varyings(packet).position, point.normal()]);
@@ -142,18 +180,16 @@ impl<S: Simd> Surface<S> {
                 if let Some(arrival) = light.uniform_arrival() {
                     incidence.intensities.push(arrival.intensity.broadcast());
                     for point in &self.points {
-                        incidence.cosines.push(Cosines::new(
-                            point.normal(),
-                            arrival.direction.broadcast(),
-                            point.view(),
-                        ));
+                        incidence.meet(point, arrival.direction.broadcast());
                     }
                     return;
                 }
                 for (point, &[position, smooth_normal]) in self.points.iter().zip(&self.places) {
-                    let arrival = light.arrival_with_shadow(position, smooth_normal);
+                    let mut arrival = light.arrival(position);
+                    if incidence.meet(point, arrival.direction) {
+                        arrival.intensity = arrival.intensity * light.visibility(position, smooth_normal);
+                    }
                     incidence.intensities.push(arrival.intensity);
-                    incidence.cosines.push(Cosines::new(point.normal(), arrival.direction, point.view()));
                 }
             },
         );
