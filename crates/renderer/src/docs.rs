@@ -1,5 +1,6 @@
 //! Runs the examples in the manual as tests.
 
+#[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/geometry.md")]
 #[doc = include_str!("../../../docs/rasterisation.md")]
 #[doc = include_str!("../../../docs/texturing.md")]
