@@ -11,7 +11,8 @@ use rastrum_raster::{
 use super::Pass;
 use super::draw::DrawList;
 use super::shade::Shader;
-use super::targets::{Buffer, TileRows};
+use super::targets::TileRows;
+use crate::Layer;
 
 type Row<T> = [T; BLOCKS_ACROSS];
 
@@ -29,14 +30,14 @@ impl Output {
     /// Fills a tile that nothing is drawn in, unless its backdrop needs painting.
     pub fn write_blank(&self, pass: &Pass, rows: &mut TileRows) -> bool {
         let Some((color, encoded)) = pass.backdrop.plain().zip(pass.backdrop.encoded()) else { return false };
-        for row in rows.from(Buffer::Color, 0) {
+        for row in rows.from(Layer::Color, 0) {
             if pass.outputs.linear {
                 row.as_chunks_mut().0.fill(bytemuck::cast::<_, [u8; 16]>(color.to_array()));
             } else {
                 row.as_chunks_mut().0.fill(encoded);
             }
         }
-        for buffer in [Buffer::Depth, Buffer::Normals, Buffer::Ids, Buffer::Triangles, Buffer::Barycentrics] {
+        for buffer in [Layer::Depth, Layer::Normals, Layer::Ids, Layer::Triangles, Layer::Barycentrics] {
             rows.from(buffer, 0).iter_mut().for_each(|row| row.fill(0));
         }
         true
@@ -76,7 +77,7 @@ impl Output {
                 dispatch!(simd, simd => self.write_color(simd, pass, fragments, shader, first, rows));
             }
             for (buffer, values) in
-                [(Buffer::Normals, &shader.normals), (Buffer::Barycentrics, &shader.barycentrics)]
+                [(Layer::Normals, &shader.normals), (Layer::Barycentrics, &shader.barycentrics)]
             {
                 if let rows @ [_, ..] = rows.from(buffer, first / BLOCKS_ACROSS * 4) {
                     dispatch!(simd, simd => self.collect_vectors(simd, pass, fragments, shader, values, first));
@@ -150,7 +151,7 @@ impl Output {
                     halve_blocks::<S>([&upper[2 * x], &upper[2 * x + 1], &lower[2 * x], &lower[2 * x + 1]]);
             }
         }
-        let (colors, rows) = (&self.pending[0][..across], rows.from(Buffer::Color, row / pass.scale * 4));
+        let (colors, rows) = (&self.pending[0][..across], rows.from(Layer::Color, row / pass.scale * 4));
         if pass.outputs.linear {
             for (color, linear) in colors.iter().zip(&mut self.linear) {
                 *linear = interleave::<S, 4>(color.to_array());
@@ -197,9 +198,9 @@ fn write_visibility<S: Simd>(
                     ([Floats::from_bits(object).store()], [Floats::from_bits(primitive).store()]);
             }
         }
-        write_rows(rows.from(Buffer::Depth, 4 * row), &depths);
-        write_rows(rows.from(Buffer::Ids, 4 * row), &objects);
-        write_rows(rows.from(Buffer::Triangles, 4 * row), &primitives);
+        write_rows(rows.from(Layer::Depth, 4 * row), &depths);
+        write_rows(rows.from(Layer::Ids, 4 * row), &objects);
+        write_rows(rows.from(Layer::Triangles, 4 * row), &primitives);
     }
 }
 

@@ -6,20 +6,9 @@ use arrayvec::ArrayVec;
 use bytemuck::cast_slice_mut;
 use rastrum_raster::TILE;
 
-use crate::{Frame, Outputs};
+use crate::{Frame, Layer, Outputs};
 
-/// A buffer's place in [`Targets`] and [`TileRows`].
-#[derive(Clone, Copy)]
-pub enum Buffer {
-    /// Either kind.
-    Color,
-    Depth,
-    Normals,
-    Ids,
-    Triangles,
-    Barycentrics,
-}
-
+/// One for each [`Layer`], in its order. The colour is 8-bit or linear.
 const BUFFERS: usize = 6;
 
 const LONGEST_RUN: usize = 15;
@@ -42,10 +31,10 @@ impl<'a> TileRows<'a> {
         self.0.iter().flatten().for_each(|row| rastrum_math::prefetch_all(row));
     }
 
-    /// A buffer's rows from `first` on; none, if the pass does not fill it.
+    /// A layer's rows from `first` on; none, if the pass does not fill it.
     #[inline(always)]
-    pub fn from(&mut self, buffer: Buffer, first: usize) -> &mut [&'a mut [u8]] {
-        self.0[buffer as usize].get_mut(first..).unwrap_or_default()
+    pub fn from(&mut self, layer: Layer, first: usize) -> &mut [&'a mut [u8]] {
+        self.0[layer as usize].get_mut(first..).unwrap_or_default()
     }
 }
 
@@ -69,7 +58,7 @@ impl<'a> Targets<'a> {
 
     pub fn of_depth(side: u32, depth: &'a mut [f32]) -> Self {
         let mut buffers: [&mut [u8]; BUFFERS] = Default::default();
-        buffers[Buffer::Depth as usize] = cast_slice_mut(depth);
+        buffers[Layer::Depth as usize] = cast_slice_mut(depth);
         Self { size: [side as usize; 2], buffers }
     }
 
