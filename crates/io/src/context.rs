@@ -36,6 +36,9 @@ impl<'a> Context<'a> {
 
     /// Counts `count` values against the memory limit. Call it before allocating them.
     pub fn charge<T>(&self, count: usize) -> Result<(), Cause> {
+        if self.options.interrupt.is_raised() {
+            return Err(Cause::Interrupted);
+        }
         let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
         let limit = self.options.limits.memory;
         let fits = |charged: u64| charged.checked_add(bytes).filter(|&total| total <= limit);
@@ -86,6 +89,11 @@ impl<'a> Context<'a> {
             Cause::Io(error) => Cause::Asset { name: name.into(), reason: error.to_string() },
             other => other,
         })
+    }
+
+    /// The bytes that have been counted so far.
+    pub fn charged(&self) -> u64 {
+        self.charged.load(Ordering::Relaxed)
     }
 
     /// The warnings, and the files that were read.

@@ -51,6 +51,9 @@ pub enum Cause {
     /// It would pass [`Limits::primitives`](crate::Limits::primitives), which is this number.
     #[error("it draws more than the limit of {0} triangles, lines and points")]
     Primitives(u64),
+    /// [`LoadOptions::interrupt`](crate::LoadOptions::interrupt) was raised.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 impl Cause {

@@ -19,6 +19,8 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// Every file that was opened, the model included, sorted and with links resolved.
     pub files_read: Vec<PathBuf>,
+    /// The bytes that were counted against [`Limits::memory`](crate::Limits::memory).
+    pub memory: u64,
 }
 
 /// Reads a model. Its extension gives its format, or else its content does.
@@ -65,8 +67,9 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     if primitive_count(&model) > limit {
         return Err(Cause::Primitives(limit));
     }
+    let memory = context.charged();
     let (warnings, files_read) = context.finish();
-    Ok(Loaded { model, format, warnings, files_read })
+    Ok(Loaded { model, format, warnings, files_read, memory })
 }
 
 /// The triangles, lines and points that a valid model draws, with every instance counted.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use rastrum_scene::Interrupt;
+
 /// How much a file may ask for. What is past a limit is refused before it is allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -27,10 +29,12 @@ pub struct LoadOptions {
     pub limits: Limits,
     /// Whether images are read. Without them, materials keep only their constants.
     pub textures: bool,
+    /// Stops the load when it is raised.
+    pub interrupt: Interrupt,
 }
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        Self { asset_root: None, limits: Limits::default(), textures: true }
+        Self { asset_root: None, limits: Limits::default(), textures: true, interrupt: Interrupt::default() }
     }
 }

@@ -21,6 +21,8 @@ pub enum Error {
     Material { name: String, cause: rastrum_shading::ShadingError },
     #[error("the frame has no {0}, since that output was not asked for")]
     NotRendered(&'static str),
+    #[error("interrupted")]
+    Interrupted,
     /// Options that make no sense, whatever the model.
     #[error("{0}")]
     Usage(String),

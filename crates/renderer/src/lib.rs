@@ -55,7 +55,7 @@ pub use rastrum_geometry::{self as geometry, Mesh};
 pub use rastrum_io as io;
 pub use rastrum_math::{self as math, Axis, Rgb, Rgba, SimdLevel, nalgebra};
 pub use rastrum_raster::{self as raster, Interpolation, Visibility};
-pub use rastrum_scene::{self as scene, Camera, Framing, Lens, Object, Program, Scene};
+pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Program, Scene};
 pub use rastrum_shading::{self as shading, Light, Material, Overrides, Reflectance, ToneMap};
 pub use rastrum_texture::{self as texture, Filter};
 pub use renderer::Renderer;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rastrum_math::{Rgb, Rgba, SimdLevel};
 use rastrum_raster::{Interpolation, Visibility};
+use rastrum_scene::Interrupt;
 use rastrum_shading::{EnvironmentLight, Light, Overrides, ToneMap};
 
 use crate::Error;
@@ -155,6 +156,8 @@ pub struct Settings {
     pub line_width: f32,
     /// The instruction set, which changes no byte of the output.
     pub simd: SimdLevel,
+    /// Stops the frame when it is raised.
+    pub interrupt: Interrupt,
 }
 
 impl Default for Settings {
@@ -182,6 +185,7 @@ impl Default for Settings {
             point_size: 3.0,
             line_width: 1.5,
             simd: SimdLevel::best(),
+            interrupt: Interrupt::default(),
         }
     }
 }

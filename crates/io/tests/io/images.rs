@@ -61,8 +61,11 @@ fn a_size_past_the_limit_is_refused_from_the_header() {
 #[test]
 fn files_and_textures_count_towards_the_memory_limit() {
     let fits = |memory, textures| {
-        let options =
-            LoadOptions { limits: Limits { memory, ..Limits::default() }, textures, asset_root: None };
+        let options = LoadOptions {
+            limits: Limits { memory, ..Limits::default() },
+            textures,
+            ..LoadOptions::default()
+        };
         let result = load(fixture("still-life.glb"), &options);
         result.inspect_err(|error| assert!(matches!(error.cause, Cause::Memory(_)), "{error}")).is_ok()
     };

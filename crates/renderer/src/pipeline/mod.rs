@@ -55,13 +55,13 @@ impl Pipeline {
             |worker| {
                 let (mut run, mut tile) = (Run::default(), Run::default());
                 while tiles.lock().is_ok_and(|mut tiles| tiles.take(threads, &mut run)) {
-                    while run.split_off(1, &mut tile) {
+                    while run.split_off(1, &mut tile) && !pass.settings.interrupt.is_raised() {
                         worker.draw(pass, list, bins, tile.position(), &mut tile.rows);
                     }
                 }
             },
         );
-        Ok(())
+        if pass.settings.interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }
 

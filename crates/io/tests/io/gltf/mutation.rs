@@ -14,7 +14,7 @@ const BINARY: &[&str] = &["still-life.glb", "still-life-draco.glb", "still-life-
 
 fn check(bytes: &[u8]) {
     let limits = Limits { memory: 64 << 20, ..Limits::default() };
-    let options = LoadOptions { asset_root: Some(fixture("")), limits, textures: true };
+    let options = LoadOptions { asset_root: Some(fixture("")), limits, ..LoadOptions::default() };
     match load_bytes(bytes, None, "mutant.gltf", &options) {
         Ok(Loaded { model, .. }) => {
             for animation in (0..model.animations.len()).map(|index| Some(index.into())).chain([None]) {
