@@ -8,6 +8,8 @@ use rastrum_scene::ModelError;
 use rastrum_shading::ShadingError;
 use rastrum_texture::TextureError;
 
+use crate::printable::printable;
+
 /// A file that cannot be read. Its message names the file and the cause, and is safe to print.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", printable(format_args!("{}: {cause}", path.display())))]
@@ -84,16 +86,3 @@ macro_rules! invalid_from {
     )*};
 }
 invalid_from!(MeshError, ModelError, ShadingError, TextureError, image::ImageError);
-
-/// Text from a file as one plain line: control characters, and those that reorder text, are escaped.
-pub fn printable(text: impl Display) -> String {
-    let mut plain = String::new();
-    for character in text.to_string().chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            plain.extend(character.escape_default());
-        } else {
-            plain.push(character);
-        }
-    }
-    plain
-}

@@ -31,16 +31,18 @@ mod load;
 mod obj;
 mod options;
 mod ply;
+mod printable;
 mod stl;
 mod text;
 mod write;
 
 pub use arrays::Arrays;
-pub use error::{Cause, LoadError, printable};
+pub use error::{Cause, LoadError};
 pub use format::Format;
 pub use images::{load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
 pub use options::{Limits, LoadOptions};
+pub use printable::printable;
 pub use write::{
     AnimationWriter, NpyElement, OutputFile, OutputFormat, WriteError, save, save_picture, write_depth_exr,
     write_gray16_png, write_linear_exr, write_npy, write_picture,

@@ -4,4 +4,5 @@ mod assets;
 mod gltf;
 mod images;
 mod meshes;
+mod messages;
 mod writers;
