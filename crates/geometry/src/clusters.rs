@@ -59,8 +59,9 @@ impl Clusters {
             }
             dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets))
         };
-        let groups: Vec<Group> =
-            order.par_chunks_mut(LANES * PACKETS).with_min_len(8).enumerate().map(group).collect();
+        // Left to itself, a vector would take room for four groups, and most small meshes have one.
+        let mut groups = Vec::with_capacity(order.len().div_ceil(LANES * PACKETS));
+        groups.par_extend(order.par_chunks_mut(LANES * PACKETS).with_min_len(8).enumerate().map(group));
         let mut clusters = Self { order, groups, bounds: Aabb::EMPTY };
         clusters.bounds =
             (0..clusters.len()).map(|cluster| clusters.bounds_of(cluster)).fold(Aabb::EMPTY, Aabb::union);

@@ -22,6 +22,7 @@
 mod clip;
 mod clusters;
 mod cull;
+mod ears;
 mod error;
 mod fetch;
 mod mesh;

@@ -31,7 +31,7 @@ impl Topology {
 pub(crate) struct Attribute<T>(Option<Arc<Vec<T>>>);
 
 impl<T: Pod> Attribute<T> {
-    const ABSENT: Self = Self(None);
+    pub const ABSENT: Self = Self(None);
     /// Every value is loaded as four numbers, so the last needs something after it.
     const PADDING: usize = 16_usize.div_ceil(size_of::<T>());
 
@@ -64,6 +64,7 @@ pub struct Mesh {
     pub(crate) tangents: Attribute<Vector4<f32>>,
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
+    pub(crate) numbers: Attribute<u32>,
     clusters: Arc<OnceLock<Clusters>>,
 }
 
@@ -96,6 +97,7 @@ impl Mesh {
             tangents: Attribute::ABSENT,
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
+            numbers: Attribute::ABSENT,
             clusters: Arc::default(),
         })
     }
@@ -150,6 +152,19 @@ impl Mesh {
     /// Without vertex colours.
     pub fn without_colors(self) -> Self {
         Self { colors: Attribute::ABSENT, ..self }
+    }
+
+    /// With the number that each primitive has in a larger whole, counted from 0: a file's object whose
+    /// faces are shared among meshes by their materials, say. A frame reports these in place of its own count.
+    pub fn with_primitive_numbers(self, numbers: Vec<u32>) -> Result<Self, MeshError> {
+        let is_complete = numbers.len() == self.primitive_count();
+        MeshError::require(is_complete, "the count of numbers", "that of the primitives")?;
+        Ok(Self { numbers: Attribute::new(numbers), ..self })
+    }
+
+    /// The numbers from [`with_primitive_numbers`](Self::with_primitive_numbers).
+    pub fn primitive_numbers(&self) -> Option<&[u32]> {
+        self.numbers.values()
     }
 
     /// What the indices describe.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use rastrum_math::nalgebra::{Point2, Point3};
 use rayon::prelude::*;
 
+use crate::mesh::Attribute;
 use crate::normals::unit_or_zero;
 use crate::vertices::{MoreVertices, number_places};
 use crate::{Mesh, MeshError, NormalWeighting, Topology};
@@ -48,11 +49,16 @@ impl Mesh {
 
     /// With every triangle cut into four, `levels` times over.
     ///
-    /// The shape stays as it is, all attributes are interpolated, and edges that met still meet. Lines
-    /// and points are returned as they are.
+    /// The shape stays as it is, all attributes are interpolated, and edges that met still meet. The
+    /// triangle numbered n becomes 4n to 4n + 3. Lines and points stay, but give up their numbers to those.
     pub fn subdivided(&self, levels: u32) -> Result<Self, MeshError> {
-        if levels == 0 || self.triangles().is_empty() {
+        if levels == 0 {
             return Ok(self.clone());
+        }
+        if self.triangles().is_empty() {
+            let mut mesh = self.clone();
+            mesh.numbers = Attribute::ABSENT;
+            return Ok(mesh);
         }
         Self::check_generated(self.triangles().len() as f64 * libm::pow(4.0, levels.into()))?;
         let mut mesh = (0..levels).try_fold(self.clone(), |mesh, _| mesh.quartered())?;
@@ -80,7 +86,11 @@ impl Mesh {
             indices.extend([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca]);
         }
         drop(midpoints);
-        self.rebuilt(indices, &Midpoints(edges))
+
+        let mesh = self.rebuilt(indices, &Midpoints(edges))?;
+        let Some(numbers) = self.primitive_numbers() else { return Ok(mesh) };
+        let quarters = |number: &u32| [0, 1, 2, 3].map(|quarter| number.saturating_mul(4) | quarter);
+        mesh.with_primitive_numbers(numbers.iter().flat_map(quarters).collect())
     }
 
     /// With every vertex moved along its normal, and new normals. [Subdivide](Self::subdivided) first.

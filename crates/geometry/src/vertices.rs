@@ -53,7 +53,8 @@ impl Mesh {
         if copies.is_empty() {
             return Ok((self.clone(), values));
         }
-        let mesh = self.rebuilt(indices, &Copies(copies))?;
+        let mut mesh = self.rebuilt(indices, &Copies(copies))?;
+        mesh.numbers = self.numbers.clone();
         Ok((mesh, values))
     }
 

@@ -218,9 +218,16 @@ fn identify<S: Simd>(
         let (object, ids) = (&pass.scene.objects[group.index], ids.load::<S>());
         let members = ids.at_least(group.ids.start) & ids.less(group.ids.end);
         let primitive = (ids - group.ids.start) >> usize::from(object.mesh.topology() != Topology::Triangles);
+        let number = match object.mesh.primitive_numbers() {
+            None => primitive + list.primitives_before[group.index] as i32,
+            Some(numbers) => {
+                let own = primitive.store();
+                Packet::from_fn(|lane| numbers.get(own[lane] as usize).map_or(0, |&number| number as i32))
+                    .load()
+            }
+        };
         objects = Ints::select(members, object.id.cast_signed().into(), objects);
-        primitives =
-            Ints::select(members, primitive + (list.primitives_before[group.index] as i32 + 1), primitives);
+        primitives = Ints::select(members, number + 1, primitives);
         waiting &= !members.bits();
     }
     (objects, primitives)
