@@ -9,7 +9,9 @@ use rastrum_scene::{Model, Part, Transform, Trs};
 use rastrum_shading::Material;
 use rayon::prelude::*;
 
-use crate::Cause;
+use crate::context::Context;
+use crate::costs::{Meter, charge_clusters, room};
+use crate::{Cause, text};
 
 /// Where to put the origin of a mesh before its positions are narrowed to `f32`.
 ///
@@ -23,18 +25,19 @@ pub(crate) fn origin_for(bounds: Aabb) -> Vector3<f64> {
     if is_far { center } else { Vector3::zeros() }
 }
 
-/// Refuses a face so large that cutting it up could take minutes, since that is quadratic at worst.
-pub(crate) fn check_face(corners: usize) -> Result<(), Cause> {
-    const MAX_CORNERS: usize = 16384;
-    if corners > MAX_CORNERS {
-        return Err(Cause::invalid(format!("a face has {corners} corners, and the limit is {MAX_CORNERS}")));
-    }
-    Ok(())
-}
-
 /// Adds a node that draws parts whose positions are measured from `origin`.
-pub(crate) fn add_object(model: &mut Model, name: &str, parts: Vec<Part>, origin: Vector3<f64>) {
+pub(crate) fn add_object(
+    model: &mut Model,
+    name: &str,
+    parts: Vec<Part>,
+    origin: Vector3<f64>,
+    context: &Context,
+) -> Result<(), Cause> {
+    text::check_name("an object", name, context);
+    context.charge::<u8>(name.len())?;
+    parts.iter().try_for_each(|part| charge_clusters(&part.mesh, context))?;
     model.add(name, parts).transform = Transform::Trs(Trs { translation: origin, ..Trs::default() });
+    Ok(())
 }
 
 /// For a mesh that has no material. These formats do not keep to one winding.
@@ -61,7 +64,8 @@ pub(crate) fn decode_colors(colors: &mut [Vector4<f32>]) {
     let scale = if colors.iter().any(|color| color.xyz().iter().any(passes_one)) { 1.0 } else { 255.0 };
     let full_alpha = if colors.iter().any(|color| passes_one(&color.w)) { 255.0 } else { 1.0 };
     let decode = |value: f32| {
-        let (exact, code) = (value * scale, (value * scale + 0.5) as u8);
+        let exact = value * scale;
+        let code = (exact + 0.5) as u8;
         // Nearly all colours were bytes once, and a table is far faster than the curve.
         let is_between_codes = (exact - f32::from(code)).abs() > 0.02 && (0.0..255.0).contains(&exact);
         if is_between_codes { srgb_to_linear(exact / 255.0) } else { srgb8_to_linear(code) }
@@ -78,19 +82,54 @@ pub(crate) struct Welder<K> {
     first: Vec<u32>,
     others: HashMap<(u32, K), u32>,
     vertices: Vec<(u32, K)>,
+    meter: Meter,
+    /// The corners since the meter was read.
+    unmetered: usize,
 }
 
 impl<K: Copy + Eq + Hash> Welder<K> {
     const UNUSED: u32 = u32::MAX;
 
-    pub fn new(positions: usize) -> Self {
-        Self { first: vec![Self::UNUSED; positions], others: HashMap::default(), vertices: Vec::new() }
+    pub fn new(positions: usize, context: &Context) -> Result<Self, Cause> {
+        Ok(Self {
+            first: context.collect(std::iter::repeat_n(Self::UNUSED, positions))?,
+            others: HashMap::default(),
+            vertices: Vec::new(),
+            meter: Meter::default(),
+            unmetered: 0,
+        })
     }
 
-    /// The index of a corner's vertex.
+    /// Adds the vertex of each corner, which is a position and other attributes, to `indices`.
     #[inline]
-    pub fn vertex(&mut self, position: u32, attributes: K) -> u32 {
-        let (first, next) = (&mut self.first[position as usize], self.vertices.len() as u32);
+    pub fn weld(
+        &mut self,
+        corners: impl Iterator<Item = (u32, K)>,
+        indices: &mut Vec<u32>,
+        context: &Context,
+    ) -> Result<(), Cause> {
+        for (position, attributes) in corners {
+            indices.push(self.vertex(position, attributes));
+            self.unmetered += 1;
+            if self.unmetered == Meter::STRIDE {
+                self.read_meter(context)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn read_meter(&mut self, context: &Context) -> Result<(), Cause> {
+        // While a hash table doubles, it and its copy have about four places for each entry.
+        let hashed = 4 * self.others.len() * size_of::<((u32, K), u32)>();
+        self.unmetered = 0;
+        self.meter.read(room(&self.vertices) + hashed, context)
+    }
+
+    #[inline]
+    fn vertex(&mut self, position: u32, attributes: K) -> u32 {
+        let first = &mut self.first[position as usize];
+        let next = self.vertices.len() as u32;
         let index = if *first == Self::UNUSED {
             *first = next;
             next
@@ -106,10 +145,12 @@ impl<K: Copy + Eq + Hash> Welder<K> {
     }
 
     /// Hands over the vertices, and starts another mesh on the same positions.
-    pub fn finish(&mut self) -> Vec<(u32, K)> {
+    pub fn finish(&mut self, context: &Context) -> Result<Vec<(u32, K)>, Cause> {
+        self.read_meter(context)?;
+        self.meter = Meter::default();
         self.vertices.iter().for_each(|&(position, _)| self.first[position as usize] = Self::UNUSED);
         self.others = HashMap::default();
-        std::mem::take(&mut self.vertices)
+        Ok(std::mem::take(&mut self.vertices))
     }
 }
 

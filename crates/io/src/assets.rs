@@ -6,24 +6,83 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
+use image::ImageFormat;
+
 use crate::Cause;
 use crate::context::locked;
+use crate::text::is_garbled;
 
 /// How many of the last folders of a path from another machine are tried beside the model.
 const FOLDERS_TRIED: usize = 4;
 
+/// ShapeNet, Sketchfab and ROS keep a model in a folder with one of these names,
+const MODEL_FOLDERS: [&str; 3] = ["models", "source", "meshes"];
+/// and its images in one of these, beside that.
+const IMAGE_FOLDERS: [&str; 4] = ["images", "textures", "maps", "materials"];
+
+const MISSING: &str = "there is no such file";
+const GARBLED: &str = "its name is not UTF-8; save the file that names it as UTF-8";
 const OUTSIDE: &str =
     "it lies outside the model's folder; --asset-root names another folder that may be read";
 const NOT_REGULAR: &str = "it is not a regular file in the model's folder or under --asset-root";
 const NO_FOLDER: &str = "the model has no folder of its own; --asset-root names one that may be read";
 
+/// Where one kind of file may come from.
+#[derive(Clone, Default)]
+struct Reach {
+    /// The folders that may be read, with links resolved.
+    roots: Vec<PathBuf>,
+    /// The folders that a name is tried in, in order.
+    starts: Vec<PathBuf>,
+}
+
+impl Reach {
+    fn allows(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+}
+
 /// The folders that a model may read from.
 #[derive(Default)]
 pub(crate) struct Assets {
-    /// With links resolved, in the order of search.
-    roots: Vec<PathBuf>,
-    /// The entries of each folder that was searched, by their names in lower case.
-    listings: Mutex<BTreeMap<PathBuf, BTreeMap<String, OsString>>>,
+    model_name: Option<PathBuf>,
+    any_file: Reach,
+    images: Reach,
+    listings: Mutex<BTreeMap<PathBuf, Listing>>,
+}
+
+/// The entries of a folder by their names in lower case. Garbled names that look alike have none.
+type Listing = BTreeMap<String, Option<OsString>>;
+
+fn listing(folder: &Path) -> Listing {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    names.sort();
+
+    let mut listing = Listing::new();
+    for name in names {
+        let key = name.to_string_lossy().to_lowercase();
+        let is_doubtful = is_garbled(&key) && listing.contains_key(&key);
+        listing.insert(key, (!is_doubtful).then_some(name));
+    }
+    listing
+}
+
+/// The folders of images beside a model's folder, if that has a conventional name. A link is not one.
+fn image_folders(own: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_conventional = own
+        .file_name()
+        .is_some_and(|name| MODEL_FOLDERS.iter().any(|known| name.eq_ignore_ascii_case(known)));
+    let spellings = |name: &str| [name.into(), name[..1].to_uppercase() + &name[1..], name.to_uppercase()];
+    let names = IMAGE_FOLDERS.into_iter().filter(move |_| is_conventional).flat_map(spellings);
+    let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+    names.map(|name: String| own.with_file_name(name)).filter(is_folder)
+}
+
+fn is_named_as_image(path: &Path) -> bool {
+    let has_extension =
+        |known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
+    ImageFormat::from_path(path).is_ok() || has_extension("ktx2")
 }
 
 /// A path with `.` and `..` worked out, without asking the file system.
@@ -41,73 +100,104 @@ fn normalized(path: &Path) -> PathBuf {
 
 impl Assets {
     pub fn new(model: Option<&Path>, asset_root: Option<&Path>) -> Result<Self, Cause> {
-        let mut roots = Vec::new();
+        let mut roots: Vec<PathBuf> = Vec::new();
         if let Some(model) = model {
             roots.extend(std::path::absolute(model)?.parent().map(fs::canonicalize).transpose()?);
             // If the model is a link, its files may lie beside either end.
             roots.extend(fs::canonicalize(model).ok().as_deref().and_then(Path::parent).map(Path::to_owned));
         }
+        let siblings: Vec<_> = roots.iter().flat_map(|own| image_folders(own)).collect();
         if let Some(root) = asset_root {
             let name = root.display().to_string();
             let failed = |error| Cause::Asset { name, reason: format!("{error} (given as --asset-root)") };
             roots.push(fs::canonicalize(root).map_err(failed)?);
         }
         roots.dedup();
-        Ok(Self { roots, ..Self::default() })
+
+        let any_file = Reach { starts: roots.clone(), roots };
+        let mut images = any_file.clone();
+        // The folder above is not read, but "textures/wood.png" at the end of a long path starts there.
+        images.starts.extend(siblings.iter().filter_map(|sibling| sibling.parent().map(Path::to_owned)));
+        images.starts.dedup();
+        images.starts.extend(siblings.iter().cloned());
+        // Gazebo's models name their images bare, and keep them here.
+        images.starts.extend(
+            siblings.iter().filter(|path| path.ends_with("materials")).map(|path| path.join("textures")),
+        );
+        images.roots.extend(siblings);
+
+        let model_name = model.and_then(Path::file_name).map(PathBuf::from);
+        Ok(Self { model_name, any_file, images, listings: Mutex::default() })
     }
 
-    fn allows(&self, path: &Path) -> bool {
-        self.roots.iter().any(|root| path.starts_with(root))
+    /// The name of the model's file, if it came from one.
+    pub fn model_name(&self) -> Option<&Path> {
+        self.model_name.as_deref()
     }
 
     /// The regular file that `name` means, with links resolved. It is looked for in the folder `from`
     /// and then in the roots: first as written, then by ever fewer of its last components.
     pub fn find(&self, name: &str, from: Option<&Path>) -> Result<PathBuf, Cause> {
+        self.search(name, from, &self.any_file)
+    }
+
+    /// As [`find`](Self::find), for a file that is only ever decoded as an image. If it is named as one,
+    /// it may also lie in a folder of images beside the model's.
+    pub fn find_image(&self, name: &str, from: Option<&Path>) -> Result<PathBuf, Cause> {
+        let reach = if is_named_as_image(name.as_ref()) { &self.images } else { &self.any_file };
+        let real = self.search(name, from, reach)?;
+        // The name may have been that of a link to something else.
+        if self.any_file.allows(&real) || is_named_as_image(&real) {
+            Ok(real)
+        } else {
+            Err(Cause::Asset { name: name.into(), reason: OUTSIDE.into() })
+        }
+    }
+
+    fn search(&self, name: &str, from: Option<&Path>, reach: &Reach) -> Result<PathBuf, Cause> {
         let written = name.replace('\\', "/");
         let tails: Vec<_> = written.rmatch_indices('/').take(FOLDERS_TRIED + 1).collect();
         let tails = tails.into_iter().rev().map(|(slash, _)| &written[slash + 1..]);
-        let mut refusal = self.roots.is_empty().then_some(NO_FOLDER);
+        let mut refusal = reach.roots.is_empty().then_some(NO_FOLDER);
         for (attempt, relative) in std::iter::once(written.as_str()).chain(tails).enumerate() {
-            for (rank, folder) in from.into_iter().chain(self.roots.iter().map(PathBuf::as_path)).enumerate()
+            for (rank, folder) in
+                from.into_iter().chain(reach.starts.iter().map(PathBuf::as_path)).enumerate()
             {
                 let path = normalized(&folder.join(relative));
-                let found = if self.allows(&path) { self.respelled(&path) } else { Some(path.clone()) };
+                let found =
+                    if reach.allows(&path) { self.respelled(&path, reach) } else { Some(path.clone()) };
                 match found.and_then(|found| fs::canonicalize(found).ok()) {
-                    Some(real) if self.allows(&real) && real.is_file() => return Ok(real),
-                    Some(real) if self.allows(&path) => {
-                        refusal.get_or_insert(if self.allows(&real) { NOT_REGULAR } else { OUTSIDE });
+                    Some(real) if reach.allows(&real) && real.is_file() => return Ok(real),
+                    Some(real) if reach.allows(&path) => {
+                        refusal.get_or_insert(if reach.allows(&real) { NOT_REGULAR } else { OUTSIDE });
                     }
                     // The message is the same whether or not something is there, so that it tells nothing.
-                    _ if (attempt, rank) == (0, 0) && !self.allows(&path) => {
+                    _ if (attempt, rank) == (0, 0) && !reach.allows(&path) => {
                         refusal.get_or_insert(OUTSIDE);
                     }
                     _ => {}
                 }
             }
         }
-        Err(Cause::Asset { name: name.into(), reason: refusal.unwrap_or("there is no such file").into() })
+        let reason = if is_garbled(name) { GARBLED } else { refusal.unwrap_or(MISSING) };
+        Err(Cause::Asset { name: name.into(), reason: reason.into() })
     }
 
     /// The path within a root that exists and differs from this one at most in letter case.
-    fn respelled(&self, path: &Path) -> Option<PathBuf> {
-        let root = self.roots.iter().find(|root| path.starts_with(root))?;
+    fn respelled(&self, path: &Path, reach: &Reach) -> Option<PathBuf> {
+        let root = reach.roots.iter().find(|root| path.starts_with(root))?;
         let mut found = root.clone();
         for component in path.strip_prefix(root).ok()? {
             if found.join(component).exists() {
                 found.push(component);
                 continue;
             }
-            if !self.allows(&fs::canonicalize(&found).ok()?) {
+            if !reach.allows(&fs::canonicalize(&found).ok()?) {
                 return Some(found);
             }
             let mut listings = locked(&self.listings);
-            let listing = listings.entry(found.clone()).or_insert_with(|| {
-                let entries = fs::read_dir(&found).into_iter().flatten().flatten();
-                let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-                names.sort();
-                names.into_iter().map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
-            });
-            found.push(listing.get(&component.to_string_lossy().to_lowercase())?);
+            let listing = listings.entry(found.clone()).or_insert_with(|| listing(&found));
+            found.push(listing.get(&component.to_string_lossy().to_lowercase())?.as_ref()?);
         }
         Some(found)
     }

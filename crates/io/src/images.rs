@@ -39,6 +39,15 @@ impl Context<'_> {
     /// A texture for each request, decoded in parallel and once per image. One that cannot be had is
     /// `None`, with a warning; only the memory limit is an error.
     pub fn textures(&self, requests: &[(ImageSource, ColorSpace)]) -> Result<Vec<Option<Texture>>, Cause> {
+        self.edited_textures(requests, |_, image| image)
+    }
+
+    /// As [`textures`](Self::textures), with each image changed by `edit`, which is told its name.
+    pub fn edited_textures(
+        &self,
+        requests: &[(ImageSource, ColorSpace)],
+        edit: impl Fn(&str, DynamicImage) -> DynamicImage + Sync,
+    ) -> Result<Vec<Option<Texture>>, Cause> {
         let mut jobs = BTreeMap::new();
         for (index, &(source, space)) in requests.iter().enumerate().filter(|_| self.options.textures) {
             let identity = match source {
@@ -46,7 +55,7 @@ impl Context<'_> {
                     Some(Identity::Memory { address: bytes.as_ptr().addr(), length: bytes.len() })
                 }
                 ImageSource::File { name, from } => {
-                    self.or_warn(name, self.assets.find(name, from))?.map(Identity::File)
+                    self.or_warn(name, self.assets.find_image(name, from))?.map(Identity::File)
                 }
             };
             if let Some(identity) = identity {
@@ -71,7 +80,7 @@ impl Context<'_> {
                 (_, ImageSource::Embedded { bytes, .. }) => self.decode(bytes, Path::new(name)),
                 (_, ImageSource::File { .. }) => unreachable!("files are identified by their paths"),
             };
-            self.or_warn(name, image.and_then(|image| self.serve(image, &job.requests)))
+            self.or_warn(name, image.and_then(|image| self.serve(edit(name, image), &job.requests)))
         };
         let served: Vec<_> = jobs.iter().par_bridge().map(run).collect::<Result<_, _>>()?;
         let mut textures = vec![None; requests.len()];

@@ -23,6 +23,8 @@ mod assets;
 #[cfg(feature = "basis")]
 mod basis;
 mod context;
+mod costs;
+mod cutout;
 mod error;
 mod format;
 mod gltf;

@@ -7,13 +7,43 @@ use memchr::memchr2;
 use rayon::prelude::*;
 
 use crate::Cause;
+use crate::context::Context;
+use crate::costs::check_interrupt;
 
 /// About how many bytes one thread parses at a time.
 const CHUNK: usize = 1 << 17;
 
 /// A file as UTF-8. A byte-order mark may say that it is UTF-16.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode<'a>(bytes: &'a [u8], context: &Context) -> Result<Cow<'a, str>, Cause> {
+    // All but UTF-8 is copied, and may treble. Only a file that could pass the limit so is checked first.
+    let longest_copy = 3 * bytes.len();
+    if (bytes.len() + longest_copy) as u64 > context.options.limits.memory && str::from_utf8(bytes).is_err() {
+        context.charge::<u8>(longest_copy)?;
+    }
+    let text = to_utf8(bytes);
+    if let Cow::Owned(copy) = &text {
+        context.charge::<u8>(copy.len())?;
+    }
+    Ok(text)
+}
+
+/// As [`decode`], for a few bytes.
+pub(crate) fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Whether a name had bytes that are not UTF-8, which decoding has replaced.
+pub(crate) fn is_garbled(name: &str) -> bool {
+    name.contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// Warns if the name of `what` is garbled, since different names then look alike.
+pub(crate) fn check_name(what: &str, name: &str, context: &Context) {
+    if is_garbled(name) {
+        context.warn(format_args!(
+            "the name of {what} is not UTF-8, and may be taken for another; save the file as UTF-8"
+        ));
+    }
 }
 
 /// The start of a word from a file, in quotes.
@@ -162,10 +192,13 @@ impl<'a> Words<'a> {
     }
 
     /// The rest of the line, without the blanks around it. Names may hold spaces and `#`.
-    pub fn rest_of_line(&mut self) -> String {
+    pub fn rest_of_line(&mut self) -> Cow<'a, str> {
         let start = self.at;
         self.end_line();
-        String::from_utf8_lossy(&self.text[start..self.at]).trim_matches(|blank| blank <= ' ').into()
+        let line = &self.text[start..self.at];
+        let first = line.iter().position(|&byte| byte > b' ').unwrap_or(0);
+        let end = line.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1);
+        String::from_utf8_lossy(&line[first..end])
     }
 
     /// The whole number that the text goes on with, if it has at most 18 digits, and its length.
@@ -173,7 +206,8 @@ impl<'a> Words<'a> {
     pub fn leading_integer(&self) -> Option<(i64, usize)> {
         let rest = self.remaining();
         let sign = usize::from(matches!(rest.first(), Some(b'-' | b'+')));
-        let (mut value, mut length) = (0_i64, sign);
+        let mut value = 0_i64;
+        let mut length = sign;
         while let Some(digit @ 0..=9) = rest.get(length).map(|byte| byte.wrapping_sub(b'0')) {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
             length += 1;
@@ -220,7 +254,8 @@ impl<'a> Words<'a> {
 
 /// Cuts a text into pieces for threads, each of which starts with a line that `may_start` accepts.
 pub(crate) fn chunks(text: &[u8], may_start: impl Fn(Words) -> bool) -> Vec<Words<'_>> {
-    let (mut chunks, mut start) = (Vec::new(), 0);
+    let mut chunks = Vec::new();
+    let mut start = 0;
     while start < text.len() {
         let mut next = Words::new(text, text.len().min(start + CHUNK));
         loop {
@@ -239,7 +274,12 @@ pub(crate) fn chunks(text: &[u8], may_start: impl Fn(Words) -> bool) -> Vec<Word
 /// Runs `parse` on all threads. The results are in order, and the fault is the first in the file.
 pub(crate) fn parse_all<I: Sync, T: Send>(
     pieces: &[I],
+    context: &Context,
     parse: impl Fn(&I) -> Result<T, Fault> + Sync + Send,
 ) -> Result<Vec<T>, Fault> {
-    pieces.par_iter().map(parse).collect::<Vec<_>>().into_iter().collect()
+    let attempt = |piece| {
+        check_interrupt(context).map_err(|cause| Fault::new(0, cause))?;
+        parse(piece)
+    };
+    pieces.par_iter().map(attempt).collect::<Vec<_>>().into_iter().collect()
 }

@@ -27,7 +27,7 @@ impl<'a> Resource<'a> {
         let Some((header, payload)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) else {
             // Many exporters do not escape names, so "100%25.png" may be just that.
             let name = percent_decode_str(uri).decode_utf8_lossy();
-            let exists = |name: &str| context.assets.find(name, None).is_ok();
+            let exists = |name: &str| context.assets.find_image(name, None).is_ok();
             return Ok(Self::File(if name != uri && !exists(&name) && exists(uri) {
                 uri.into()
             } else {

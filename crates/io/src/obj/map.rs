@@ -67,7 +67,8 @@ impl MapStatement {
         };
         let mut words = Words::new(line.as_bytes(), 0);
         while map.option(&mut words) {}
-        let (start, mut end) = (words.offset(), line.len());
+        let start = words.offset();
+        let mut end = line.len();
         while !words.word().is_empty() {
             let before = words.offset();
             if map.option(&mut words) {
@@ -116,7 +117,8 @@ impl MapStatement {
 
     /// The image as a material uses it, if it could be read.
     pub fn image(&self) -> Option<ImageMap> {
-        let ([across, up], [right, above]) = (self.scale, self.offset);
+        let [across, up] = self.scale;
+        let [right, above] = self.offset;
         // The options act on coordinates whose v runs up the image.
         let transform = Matrix2x3::new(across, 0.0, right, 0.0, up, 1.0 - up - above);
         Some(ImageMap {

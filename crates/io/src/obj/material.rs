@@ -2,81 +2,36 @@
 
 use std::collections::BTreeMap;
 
-use rastrum_math::Rgb;
+use rastrum_math::{Rgb, srgb_to_linear};
 use rastrum_shading::{
     AlphaMode, Channel, Clearcoat, ColorInput, Map, Material, Reflectance, ScalarInput, ScaledMap, Sheen,
 };
-use rastrum_texture::ColorSpace;
+use rastrum_texture::Texture;
 
+use super::exporter::Habits;
 use super::map::{MapStatement, optional_numbers};
+use super::roughness::SMOOTHEST_EXPONENT;
+use super::slot::Slot;
 use crate::assembly::default_material;
+use crate::cutout;
 use crate::text::Words;
 
 /// The height of white in a bump map, as a share of the model's diagonal. MTL gives it no unit.
 const BUMP_HEIGHT: f64 = 0.005;
 
-/// A parameter that a statement sets, as a constant or with a map.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Slot {
-    Ambient,
-    Diffuse,
-    Specular,
-    Emissive,
-    Sheen,
-    Exponent,
-    Opacity,
-    Transparency,
-    Refraction,
-    Illumination,
-    Roughness,
-    Metallic,
-    Clearcoat,
-    ClearcoatRoughness,
-    Bump,
-    Normal,
-}
-
-impl Slot {
-    /// From a keyword in lower case, without `map_`.
-    fn named(keyword: &[u8]) -> Option<Self> {
-        Some(match keyword {
-            b"ka" => Self::Ambient,
-            b"kd" => Self::Diffuse,
-            b"ks" => Self::Specular,
-            b"ke" => Self::Emissive,
-            b"ps" => Self::Sheen,
-            b"ns" => Self::Exponent,
-            b"d" | b"opacity" => Self::Opacity,
-            b"tr" => Self::Transparency,
-            b"ni" => Self::Refraction,
-            b"illum" => Self::Illumination,
-            b"pr" => Self::Roughness,
-            b"pm" => Self::Metallic,
-            b"pc" => Self::Clearcoat,
-            b"pcr" => Self::ClearcoatRoughness,
-            b"bump" => Self::Bump,
-            b"norm" | b"kn" | b"normal" => Self::Normal,
-            _ => return None,
-        })
-    }
-
-    pub fn color_space(self) -> ColorSpace {
-        match self {
-            Self::Ambient | Self::Diffuse | Self::Specular | Self::Emissive | Self::Sheen => ColorSpace::Srgb,
-            _ => ColorSpace::Linear,
-        }
-    }
-}
-
 /// The statements of one material.
-#[derive(Default)]
 pub(super) struct Definition {
+    pub habits: Habits,
     /// A single number fills all three channels.
     constants: BTreeMap<Slot, Rgb>,
     pub maps: BTreeMap<Slot, MapStatement>,
 }
 
 impl Definition {
+    pub fn new(habits: Habits) -> Self {
+        Self { habits, constants: BTreeMap::new(), maps: BTreeMap::new() }
+    }
+
     /// Takes in a statement. False if it would change the look, but cannot be read or is not supported.
     pub fn read(&mut self, keyword: &[u8], arguments: &str) -> bool {
         let name = keyword.strip_prefix(b"map_");
@@ -95,6 +50,44 @@ impl Definition {
         };
         self.constants.insert(slot, color.map(|value| value.max(0.0) as f32).into());
         true
+    }
+
+    /// Restates the constants as MTL means them, once the images are read.
+    pub fn follow_habits(&mut self) {
+        let Habits { maps_roughness, colors_faces, filler } = self.habits;
+        let is_textured = self.texture(Slot::Diffuse).is_some();
+
+        if maps_roughness && self.texture(Slot::Exponent).is_some() {
+            self.constants.insert(Slot::Exponent, Rgb::splat(SMOOTHEST_EXPONENT));
+            self.maps.entry(Slot::Exponent).and_modify(|map| map.channel = Some(Channel::Alpha));
+            if self.number(Slot::Specular).is_some_and(|ks| ks > 0.0) {
+                let highlight = self.maps[&Slot::Exponent].clone();
+                self.maps.entry(Slot::Specular).or_insert(highlight);
+            }
+        }
+        if colors_faces && let Some(kd) = self.constants.get_mut(&Slot::Diffuse) {
+            *kd = if is_textured {
+                Rgb::WHITE
+            } else {
+                kd.to_array().map(|value| srgb_to_linear(value.min(1.0))).into()
+            };
+        }
+        if let Some(filler) = filler {
+            let may_be_unset = |slot| {
+                matches!(slot, Slot::Ambient | Slot::Specular) || (slot == Slot::Diffuse && is_textured)
+            };
+            self.constants.retain(|&slot, constant| !(may_be_unset(slot) && *constant == Rgb::splat(filler)));
+        }
+    }
+
+    fn texture(&self, slot: Slot) -> Option<&Texture> {
+        self.maps.get(&slot)?.texture.as_ref()
+    }
+
+    /// What the alpha of the diffuse map does to a material that is otherwise opaque, if anything.
+    pub fn cut_out(&self) -> Option<AlphaMode> {
+        let texture = self.texture(Slot::Diffuse).filter(|_| self.opacity().1 == AlphaMode::Opaque)?;
+        Some(cutout::alpha_mode(texture)).filter(|&mode| mode != AlphaMode::Opaque)
     }
 
     fn number(&self, slot: Slot) -> Option<f32> {
@@ -135,7 +128,8 @@ impl Definition {
         let plain = default_material(false);
         let base_color = self.color(Slot::Diffuse).unwrap_or(plain.base_color.clone());
         let (specular, shininess, matching_roughness) = self.highlight(&plain);
-        let (roughness, metallic) = (self.fraction(Slot::Roughness), self.fraction(Slot::Metallic));
+        let roughness = self.fraction(Slot::Roughness);
+        let metallic = self.fraction(Slot::Metallic);
         let (opacity, alpha_mode) = self.opacity();
         let (normal, bump) = self.relief(model_size);
         let roughness_of_sheen = roughness.clone().unwrap_or(plain.roughness.clone());
@@ -187,7 +181,13 @@ impl Definition {
             exponent.factor == 0.0 || self.number(Slot::Illumination).is_some_and(|model| model < 2.0);
         let specular = self.color(Slot::Specular).filter(|ks| !is_matt && ks.factor.peak() > 0.0);
         // A Beckmann distribution has α² = 2 / (p + 2), and α is the square of the roughness.
-        let roughness = if specular.is_some() { (2.0 / (exponent.factor + 2.0)).sqrt().sqrt() } else { 1.0 };
+        let mean = self
+            .maps
+            .get(&Slot::Exponent)
+            .and_then(MapStatement::mean)
+            .filter(|_| self.habits.maps_roughness);
+        let typical = exponent.factor * mean.map_or(1.0, |[.., share]| share);
+        let roughness = if specular.is_some() { (2.0 / (typical + 2.0)).sqrt().sqrt() } else { 1.0 };
         (specular.unwrap_or_default(), exponent, roughness)
     }
 

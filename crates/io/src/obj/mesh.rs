@@ -3,18 +3,15 @@
 use rastrum_geometry::{Mesh, NormalWeighting, Topology, Triangulator};
 use rastrum_math::nalgebra::{Point2, Vector3};
 
-use super::Group;
+use super::objects::{Group, Object};
 use super::parse::{Corner, Vertices};
 use crate::Cause;
 use crate::assembly::{Welder, narrowed, origin_for};
 use crate::context::Context;
+use crate::costs::FaceBudget;
 
-/// Elements that have the same number of corners and the same smoothing group.
-pub(super) struct Run<'a> {
-    pub corners: &'a [Corner],
-    pub corners_each: usize,
-    pub smoothing: u32,
-}
+/// The bytes of the tables that smoothing needs, for each triangle and for each vertex.
+const SMOOTHING_COSTS: [usize; 2] = [56, 160];
 
 /// What tells two vertices at one position apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,68 +33,85 @@ pub(super) struct MeshBuilder<'a> {
     context: &'a Context<'a>,
     welder: Welder<Attributes>,
     triangulator: Triangulator,
+    budget: FaceBudget,
 }
 
 impl<'a> MeshBuilder<'a> {
-    pub fn new(source: &'a Vertices, context: &'a Context) -> Self {
-        Self {
+    pub fn new(source: &'a Vertices, context: &'a Context) -> Result<Self, Cause> {
+        Ok(Self {
             source,
             context,
-            welder: Welder::new(source.positions.len()),
+            welder: Welder::new(source.positions.len(), context)?,
             triangulator: Triangulator::default(),
-        }
+            budget: FaceBudget::default(),
+        })
     }
 
     /// A mesh for each group of an object, and the point that their positions are measured from.
-    pub fn build(&mut self, groups: &[Group]) -> Result<(Vec<Mesh>, Vector3<f64>), Cause> {
-        let welded: Vec<_> = groups.iter().map(|group| self.weld(group)).collect();
+    pub fn build(&mut self, object: &Object) -> Result<(Vec<Mesh>, Vector3<f64>), Cause> {
+        let groups = &object.groups;
+        let welded = groups.iter().map(|group| self.weld(group)).collect::<Result<Vec<_>, _>>()?;
         let vertices = || welded.iter().flat_map(|group| &group.vertices);
         let origin = origin_for(vertices().map(|vertex| self.source.positions[vertex.0 as usize]).collect());
         let is_smoothed = vertices().any(|vertex| vertex.1.smoothing != 0);
         let smoothed = is_smoothed.then(|| self.smoothed(groups, &welded, &origin)).transpose()?;
         let mut made_normals = smoothed.as_ref().and_then(Mesh::normals).unwrap_or_default();
-        let mesh = |(group, welded): (&Group, Welded)| {
+
+        let is_interleaved = object.is_interleaved();
+        let mut meshes = Vec::with_capacity(groups.len());
+        for (group, welded) in groups.iter().zip(welded) {
             let made_normals = made_normals.split_off(..welded.vertices.len()).unwrap_or_default();
-            self.mesh(group.topology, welded, made_normals, &origin)
-        };
-        Ok((groups.iter().zip(welded).map(mesh).collect::<Result<_, _>>()?, origin))
+            let mut mesh = self.mesh(group.topology, welded, made_normals, &origin)?;
+            if is_interleaved {
+                let mut numbers = self.context.reserve(mesh.primitive_count())?;
+                numbers.extend(object.numbers(group));
+                mesh = mesh.with_primitive_numbers(numbers)?;
+            }
+            meshes.push(mesh);
+        }
+        Ok((meshes, origin))
     }
 
-    fn weld(&mut self, group: &Group) -> Welded {
-        let mut indices = Vec::with_capacity(group.runs.iter().map(|run| run.corners.len()).sum());
+    fn weld(&mut self, group: &Group) -> Result<Welded, Cause> {
+        let Self { source, context, welder, triangulator, budget } = self;
+        let primitives: usize = group.runs.iter().map(|run| run.primitive_count(group.topology)).sum();
+        let mut indices = context.reserve(primitives * group.topology.indices_per_primitive())?;
         for run in &group.runs {
-            let mut vertex = |&Corner { position, uv, normal }: &Corner| {
+            let vertex = |&Corner { position, uv, normal }: &Corner| {
                 let needs_normal = normal == Corner::NONE && group.topology == Topology::Triangles;
-                self.welder.vertex(
-                    position,
-                    Attributes { uv, normal, smoothing: if needs_normal { run.smoothing } else { 0 } },
-                )
+                (position, Attributes { uv, normal, smoothing: if needs_normal { run.smoothing } else { 0 } })
             };
             let elements = run.corners.chunks_exact(run.corners_each);
             match (group.topology, run.corners_each) {
                 (Topology::Points, _) | (Topology::Triangles, 3) => {
-                    indices.extend(run.corners.iter().map(vertex))
+                    welder.weld(run.corners.iter().map(vertex), &mut indices, context)?;
                 }
                 (Topology::Lines, _) => {
-                    indices.extend(elements.flat_map(|line| line.windows(2)).flatten().map(vertex))
+                    let ends = elements.flat_map(|line| line.windows(2)).flatten();
+                    welder.weld(ends.map(vertex), &mut indices, context)?;
                 }
                 (Topology::Triangles, _) => {
                     for face in elements {
-                        let outline =
-                            face.iter().map(|corner| self.source.positions[corner.position as usize]);
-                        let corners = self.triangulator.triangulate(outline).as_flattened();
-                        indices.extend(corners.iter().map(|&corner| vertex(&face[corner as usize])));
+                        let outline = face.iter().map(|corner| source.positions[corner.position as usize]);
+                        let triangles = budget.triangulate(outline, triangulator, context)?;
+                        let corners =
+                            triangles.as_flattened().iter().map(|&corner| vertex(&face[corner as usize]));
+                        welder.weld(corners, &mut indices, context)?;
                     }
                 }
             }
         }
-        Welded { vertices: self.welder.finish(), indices }
+        Ok(Welded { vertices: welder.finish(context)?, indices })
     }
 
     /// The whole object as one mesh with normals, so that no seam shows where the material changes.
     fn smoothed(&self, groups: &[Group], welded: &[Welded], origin: &Vector3<f64>) -> Result<Mesh, Cause> {
-        let (mut positions, mut triangles, mut smoothing) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut triangles = Vec::new();
+        let mut smoothing = Vec::new();
         for (group, Welded { vertices, indices }) in groups.iter().zip(welded) {
+            let [per_triangle, per_vertex] = SMOOTHING_COSTS;
+            self.context.charge::<u8>(per_triangle * indices.len() / 3 + per_vertex * vertices.len())?;
             if group.topology == Topology::Triangles {
                 for triangle in indices.as_chunks::<3>().0 {
                     triangles.push(triangle.map(|vertex| vertex + positions.len() as u32));
@@ -124,7 +138,8 @@ impl<'a> MeshBuilder<'a> {
         origin: &Vector3<f64>,
     ) -> Result<Mesh, Cause> {
         let Vertices { positions, colors, uvs, normals } = self.source;
-        let (all, context) = (|| vertices.iter(), self.context);
+        let all = || vertices.iter();
+        let context = self.context;
         let positions =
             context.collect(all().map(|vertex| narrowed(positions[vertex.0 as usize], origin)))?;
         let mut mesh = Mesh::new(topology, positions, indices)?;

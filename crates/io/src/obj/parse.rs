@@ -1,14 +1,15 @@
 //! The statements of an OBJ file, read on all threads.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rastrum_geometry::{Mesh, MeshError, Topology};
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
-use rayon::prelude::*;
 
 use crate::Cause;
-use crate::assembly::{check_face, decode_colors, flipped_uv, usable_normal};
+use crate::assembly::{decode_colors, flipped_uv, usable_normal};
 use crate::context::Context;
+use crate::costs::{Meter, check_face, room};
 use crate::text::{self, Fault, Words, quoted};
 
 /// The colour of a vertex that has none, among others that have: white on either scale.
@@ -31,17 +32,17 @@ impl Corner {
     pub const NONE: u32 = u32::MAX;
 }
 
-pub(super) enum Statement {
+pub(super) enum Statement<'a> {
     /// Consecutive faces, lines or lists of points that have the same number of corners.
     Elements {
         topology: Topology,
         corners_each: usize,
         corners: Range<usize>,
     },
-    Object(String),
-    Group(String),
-    Material(String),
-    Library(String),
+    Object(Cow<'a, str>),
+    Group(Cow<'a, str>),
+    Material(Cow<'a, str>),
+    Library(Cow<'a, str>),
     Smoothing(u32),
 }
 
@@ -61,16 +62,17 @@ impl Vertices {
 }
 
 #[derive(Default)]
-pub(super) struct Chunk {
-    pub statements: Vec<Statement>,
+pub(super) struct Chunk<'a> {
+    pub statements: Vec<Statement<'a>>,
     pub corners: Vec<Corner>,
 }
 
-pub(super) fn parse(text: &[u8], context: &Context) -> Result<(Vertices, Vec<Chunk>), Cause> {
+pub(super) fn parse<'a>(text: &'a [u8], context: &Context) -> Result<(Vertices, Vec<Chunk<'a>>), Cause> {
     // Counting first lets every chunk resolve and check its own indices.
     let chunks = text::chunks(text, |_| true);
-    let counts: Vec<_> = chunks.par_iter().map(|&words| count(words)).collect();
-    let (mut pieces, mut total) = (Vec::new(), [0; 3]);
+    let counts = text::parse_all(&chunks, context, |&words| Ok(count(words))).map_err(Fault::into_cause)?;
+    let mut pieces = Vec::new();
+    let mut total = [0; 3];
     for (words, own) in chunks.into_iter().zip(counts) {
         pieces.push((words, total, own));
         total = [0, 1, 2].map(|kind| total[kind] + own[kind]);
@@ -78,19 +80,25 @@ pub(super) fn parse(text: &[u8], context: &Context) -> Result<(Vertices, Vec<Chu
     if total.iter().any(|&count| count > Mesh::MAX_LEN) {
         return Err(MeshError::TooLarge.into());
     }
+
     let mut all = Vertices {
         positions: context.reserve(total[0])?,
         colors: Vec::new(),
         uvs: context.reserve(total[1])?,
         normals: context.reserve(total[2])?,
     };
-    let parsed = text::parse_all(&pieces, |&(words, before, own)| {
-        let vertices = Vertices { positions: Vec::with_capacity(own[0]), ..Vertices::default() };
-        Parser { words, before, total, vertices, chunk: Chunk::default() }.run(own, context)
+    let parsed = text::parse_all(&pieces, context, |&(words, before, own)| {
+        let vertices = Vertices::default();
+        Parser { words, before, total, vertices, chunk: Chunk::default(), meter: Meter::default(), context }
+            .run(own)
     });
+
     let mut chunks = Vec::new();
     for (vertices, chunk) in parsed.map_err(|fault| fault.located(text))? {
         if !vertices.colors.is_empty() {
+            if all.colors.is_empty() {
+                all.colors = context.reserve(total[0])?;
+            }
             all.colors.resize(all.positions.len(), UNCOLORED);
             all.colors.extend(vertices.colors);
         }
@@ -100,7 +108,6 @@ pub(super) fn parse(text: &[u8], context: &Context) -> Result<(Vertices, Vec<Chu
         chunks.push(chunk);
     }
     if !all.colors.is_empty() {
-        context.charge::<Vector4<f32>>(total[0])?;
         all.colors.resize(total[0], UNCOLORED);
         decode_colors(&mut all.colors);
     }
@@ -121,34 +128,53 @@ fn count(mut words: Words) -> Counts {
     counts
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'c> {
     words: Words<'a>,
     /// In the chunks before this one.
     before: Counts,
     /// In the whole file.
     total: Counts,
     vertices: Vertices,
-    chunk: Chunk,
+    chunk: Chunk<'a>,
+    meter: Meter,
+    context: &'c Context<'c>,
 }
 
-impl Parser<'_> {
-    fn run(mut self, expected: Counts, context: &Context) -> Result<(Vertices, Chunk), Fault> {
+impl<'a> Parser<'a, '_> {
+    fn run(mut self, expected: Counts) -> Result<(Vertices, Chunk<'a>), Fault> {
+        let [positions, uvs, normals] = expected;
+        self.vertices.positions.reserve_exact(positions);
+        self.vertices.uvs.reserve_exact(uvs);
+        self.vertices.normals.reserve_exact(normals);
+
+        let mut lines = 0;
         while self.words.start_line() {
-            self.statement(context)?;
+            // Backslashes can make one chunk of a whole file.
+            if lines % Meter::STRIDE == 0 {
+                self.read_meter()?;
+            }
+            self.statement()?;
             self.words.end_line();
+            lines += 1;
         }
         if self.vertices.counts() != expected {
             return Err(self.words.fault("an earlier backslash joins a vertex to the line before it"));
         }
-        // Each corner becomes at most a triangle.
-        let charged = context.charge::<(Corner, [u32; 3])>(self.chunk.corners.len());
-        charged.map_err(|cause| Fault::new(self.words.offset(), cause))?;
+        self.read_meter()?;
         Ok((self.vertices, self.chunk))
     }
 
+    #[cold]
+    fn read_meter(&mut self) -> Result<(), Fault> {
+        let Vertices { positions, colors, uvs, normals } = &self.vertices;
+        let vertices = room(positions) + room(colors) + room(uvs) + room(normals);
+        let elements = room(&self.chunk.statements) + room(&self.chunk.corners);
+        self.meter.read(vertices + elements, self.context).map_err(|cause| Fault::new(0, cause))
+    }
+
     #[inline]
-    fn statement(&mut self, context: &Context) -> Result<(), Fault> {
-        let Self { words, chunk: Chunk { statements, .. }, .. } = self;
+    fn statement(&mut self) -> Result<(), Fault> {
+        let Self { words, chunk: Chunk { statements, .. }, context, .. } = self;
         match words.word() {
             b"v" => return self.vertex(),
             b"f" | b"fo" => return self.element(Topology::Triangles),
@@ -178,7 +204,8 @@ impl Parser<'_> {
     fn vertex(&mut self) -> Result<(), Fault> {
         let Vertices { positions, colors, .. } = &mut self.vertices;
         positions.push(self.words.numbers()?.into());
-        let (mut more, mut count) = ([0.0; 4], 0);
+        let mut more = [0.0; 4];
+        let mut count = 0;
         while count < more.len() && self.words.has_word() {
             more[count] = self.words.number()? as f32;
             count += 1;
@@ -197,6 +224,9 @@ impl Parser<'_> {
         while self.words.has_word() {
             let corner = self.corner()?;
             self.chunk.corners.push(corner);
+            if self.chunk.corners.len().is_multiple_of(Meter::STRIDE) {
+                self.read_meter()?;
+            }
         }
         let end = self.chunk.corners.len();
         if end - start < topology.indices_per_primitive() {
@@ -249,7 +279,8 @@ impl Parser<'_> {
     /// Positive indices count from the start of the file, and negative ones back from here.
     #[inline]
     fn resolve(&self, kind: usize, written: i64) -> Result<u32, Fault> {
-        let (so_far, total) = (self.before[kind] + self.vertices.counts()[kind], self.total[kind]);
+        let so_far = self.before[kind] + self.vertices.counts()[kind];
+        let total = self.total[kind];
         let index = if written < 0 { so_far as i64 + written } else { written - 1 };
         match index {
             _ if (0..total as i64).contains(&index) => Ok(index as u32),

@@ -3,12 +3,13 @@
 use rastrum_geometry::Triangulator;
 use rastrum_math::nalgebra::{Point2, Point3, Vector4};
 
+use super::colors::{ALPHA, BLUE, Coding, GREEN, RED};
 use super::table::{Columns, Row, Table};
 use super::values::Values;
-use super::vertices::{ALPHA, BLUE, GREEN, RED, color_scale};
 use crate::Cause;
-use crate::assembly::{check_face, decode_colors, flipped_uv};
+use crate::assembly::flipped_uv;
 use crate::context::Context;
+use crate::costs::{FaceBudget, check_face};
 use crate::text::Fault;
 
 const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
@@ -17,7 +18,8 @@ const TEXTURE: &[&str] = &["texnumber"];
 
 const FACES: Columns<5, 2> = Columns { values: [TEXTURE, RED, GREEN, BLUE, ALPHA], lists: [INDICES, UVS] };
 const STRIPS: Columns<0, 1> = Columns { values: [], lists: [INDICES] };
-const EDGES: Columns<2, 1> = Columns { values: [&["vertex1"], &["vertex2"]], lists: [INDICES] };
+const EDGES: Columns<6, 1> =
+    Columns { values: [&["vertex1"], &["vertex2"], RED, GREEN, BLUE, ALPHA], lists: [INDICES] };
 
 /// Triangles, with one entry each in every list that is not empty.
 #[derive(Default)]
@@ -48,8 +50,11 @@ impl Faces {
         if !table.has_list(INDICES) {
             return Err(Fault::new(0, Cause::invalid("the faces have no list \"vertex_indices\"")));
         }
-        let (has_uvs, has_textures, color_scale) =
-            (table.has_list(UVS), table.scalar(TEXTURE).is_some(), color_scale(table));
+        let has_uvs = table.has_list(UVS);
+        let has_textures = table.scalar(TEXTURE).is_some();
+        let coding = Coding::of_channels(table);
+        let budget = FaceBudget::default();
+
         let add = |(run, triangulator): &mut (Self, Triangulator), row: &Row<5, 2>| {
             let Row { values: [texture, color @ ..], lists: [indices, uvs] } = row;
             let triangles = if let [a, b, c] = indices[..] {
@@ -59,8 +64,12 @@ impl Faces {
             } else {
                 check_face(indices.len())?;
                 indices.iter().try_for_each(|&index| vertex(index, positions.len()).map(drop))?;
-                let triangles =
-                    triangulator.triangulate(indices.iter().map(|&index| positions[index as usize].cast()));
+                if indices.len() > 4 {
+                    // A wave of large faces is large itself, long before it is gathered.
+                    context.charge::<([u32; 3], [Point2<f32>; 3], Vector4<f32>, u32)>(indices.len())?;
+                }
+                let outline = indices.iter().map(|&index| positions[index as usize].cast());
+                let triangles = budget.triangulate(outline, triangulator, context)?;
                 run.triangles.extend(
                     triangles.iter().map(|triangle| triangle.map(|corner| indices[corner as usize] as u32)),
                 );
@@ -75,8 +84,8 @@ impl Faces {
                 };
                 run.uvs.extend(triangles.iter().map(|triangle| triangle.map(uv)));
             }
-            if let Some(scale) = color_scale {
-                run.colors.resize(run.triangles.len(), (Vector4::from(*color) * scale).cast());
+            if let Some(coding) = coding {
+                run.colors.resize(run.triangles.len(), coding.color(*color));
             }
             if has_textures {
                 // A negative number means no texture.
@@ -92,7 +101,9 @@ impl Faces {
             append(&mut all.colors, &run.colors, context)?;
             append(&mut all.textures, &run.textures, context)
         })?;
-        decode_colors(&mut all.colors);
+        if let Some(coding) = coding {
+            coding.finish(&mut all.colors);
+        }
         Ok(all)
     }
 
@@ -120,20 +131,44 @@ impl Faces {
     }
 }
 
-/// The two ends of each line.
-pub(super) fn read_edges<'a>(
-    table: &Table<'a, impl Values<'a>>,
-    vertices: usize,
-    context: &Context,
-) -> Result<Vec<u32>, Fault> {
-    let is_list = table.has_list(INDICES);
-    let add = |ends: &mut Vec<u32>, row: &Row<2, 1>| {
-        let path = if is_list { &row.lists[0][..] } else { &row.values };
-        path.windows(2).flatten().try_for_each(|&index| vertex(index, vertices).map(|end| ends.push(end)))
-    };
-    let mut all = Vec::new();
-    table.read(&EDGES, context, add, |run| append(&mut all, &run, context))?;
-    Ok(all)
+/// Straight lines.
+#[derive(Default)]
+pub(super) struct Edges {
+    /// Two for each line.
+    pub ends: Vec<u32>,
+    /// One for each line, or none.
+    pub colors: Vec<Vector4<f32>>,
+}
+
+impl Edges {
+    pub fn read<'a>(
+        table: &Table<'a, impl Values<'a>>,
+        vertices: usize,
+        context: &Context,
+    ) -> Result<Self, Fault> {
+        let is_list = table.has_list(INDICES);
+        let coding = Coding::of_channels(table);
+        let add = |run: &mut Self, Row { values: [first, second, color @ ..], lists: [list] }: &Row<6, 1>| {
+            let path = if is_list { &list[..] } else { &[*first, *second] };
+            for &index in path.windows(2).flatten() {
+                run.ends.push(vertex(index, vertices)?);
+            }
+            if let Some(coding) = coding {
+                run.colors.resize(run.ends.len() / 2, coding.color(*color));
+            }
+            Ok(())
+        };
+
+        let mut all = Self::default();
+        table.read(&EDGES, context, add, |run| {
+            append(&mut all.ends, &run.ends, context)?;
+            append(&mut all.colors, &run.colors, context)
+        })?;
+        if let Some(coding) = coding {
+            coding.finish(&mut all.colors);
+        }
+        Ok(all)
+    }
 }
 
 fn append<T: Copy>(all: &mut Vec<T>, more: &[T], context: &Context) -> Result<(), Cause> {

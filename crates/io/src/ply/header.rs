@@ -1,6 +1,10 @@
 //! The header of a PLY file, which declares what its rows hold.
 
+use crate::context::Context;
 use crate::text::{Fault, Words, quoted};
+
+/// The bytes that the tables take for a line of the header, besides its names.
+const LINE_COST: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {
@@ -87,19 +91,29 @@ fn name(word: &[u8]) -> String {
 }
 
 impl Header {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+    pub fn parse(bytes: &[u8], context: &Context) -> Result<Self, Fault> {
         let mut words = Words::new(bytes, 0);
         if !words.start_line() || name(words.word()) != "ply" {
             return Err(words.fault("the file does not start with \"ply\""));
         }
         words.end_line();
         let has_bare_returns = matches!(words.remaining(), [b'\r', next, ..] if !b"\r\n".contains(next));
-        let (mut encoding, mut elements, mut textures) = (None, Vec::<Element>::new(), Vec::new());
+
+        let mut encoding = None;
+        let mut elements = Vec::<Element>::new();
+        let mut textures = Vec::new();
         while words.start_line() {
+            // A byte that is not UTF-8 becomes three, and a name is copied to change its case.
+            let mut line = words;
+            line.end_line();
+            let cost = LINE_COST + 6 * (line.offset() - words.offset());
+            context.charge::<u8>(cost).map_err(|cause| Fault::new(0, cause))?;
+
             match name(words.word()).as_str() {
                 "format" => encoding = Some(Self::encoding(&mut words)?),
                 "element" => {
-                    let (name, rows) = (name(words.word()), words.word());
+                    let name = name(words.word());
+                    let rows = words.word();
                     let count = str::from_utf8(rows).ok().and_then(|rows| rows.parse().ok());
                     let rows =
                         count.ok_or_else(|| words.fault(format_args!("{} is not a count", quoted(rows))))?;
@@ -110,9 +124,14 @@ impl Header {
                         elements.last_mut().ok_or_else(|| words.fault("a property has no element"))?;
                     element.properties.push(Self::property(&mut words)?);
                 }
-                "comment" if name(words.word()) == "texturefile" => textures.push(words.rest_of_line()),
+                "comment" if name(words.word()) == "texturefile" => {
+                    textures.push(words.rest_of_line().into())
+                }
                 "end_header" => {
                     let encoding = encoding.ok_or_else(|| words.fault("the header names no format"))?;
+                    if encoding == Encoding::Text {
+                        return Ok(Self { encoding, elements, textures, end: words.offset() });
+                    }
                     words.end_line();
                     // Binary rows may well start with the code of a line feed.
                     let is_crlf = words.remaining().starts_with(b"\r\n") && !has_bare_returns;
@@ -137,7 +156,8 @@ impl Header {
     }
 
     fn property(words: &mut Words) -> Result<Property, Fault> {
-        let (mut scalar, mut length) = (words.word(), None);
+        let mut scalar = words.word();
+        let mut length = None;
         if name(scalar) == "list" {
             length = Some(Scalar::parse(words.word(), words)?);
             scalar = words.word();

@@ -8,126 +8,175 @@ use rastrum_scene::Part;
 use rastrum_shading::{AlphaMode, ColorInput};
 use rastrum_texture::{ColorSpace, Texture};
 
-use super::faces::Faces;
+use super::faces::{Edges, Faces};
 use super::vertices::Vertices;
-use crate::Cause;
 use crate::assembly::{Welder, default_material};
 use crate::context::Context;
+use crate::costs::charge_part;
 use crate::images::ImageSource;
+use crate::{Cause, cutout};
 
-/// A part for the lines and for each texture's triangles; or, if there is neither, for the points.
+/// Splats are drawn as solid points, so those that are fainter than this are left out. Training starts at 0.1.
+const FAINTEST_SPLAT: f32 = 0.05;
+
+/// A part for each texture's triangles and for the lines; or, if there is neither, for the points.
 pub(super) fn assemble(
-    mut vertices: Vertices,
-    mut faces: Faces,
-    edges: Vec<u32>,
+    vertices: Vertices,
+    faces: Faces,
+    edges: Edges,
     texture_names: &[String],
     context: &Context,
 ) -> Result<Vec<Part>, Cause> {
-    for colors in [&mut vertices.colors, &mut faces.colors] {
-        // Some scanners declare alpha and never set it.
-        if colors.iter().all(|color| color.w == 0.0) {
-            colors.iter_mut().for_each(|color| color.w = 1.0);
-        }
-    }
     let is_mapped = !vertices.uvs.is_empty() || !faces.uvs.is_empty();
     let names = texture_names.iter().filter(|_| is_mapped);
     let requests: Vec<_> =
         names.map(|name| (ImageSource::File { name, from: None }, ColorSpace::Srgb)).collect();
-    let textures = context.textures(&requests)?;
-    let texture = |number: u32| textures.get(number as usize).and_then(Option::as_ref);
+    let textures = context.edited_textures(&requests, |_, image| cutout::without_unset_alpha(image))?;
+    let first_texture = textures.first().and_then(Option::as_ref);
 
-    if faces.triangles.is_empty() {
-        let mesh = if edges.is_empty() {
-            // Depth cameras store NaN where they saw nothing.
-            let is_finite =
-                |&index: &u32| vertices.positions[index as usize].iter().all(|value| value.is_finite());
-            let mut points = context.collect(0..vertices.positions.len() as u32)?;
-            points.retain(is_finite);
-            vertices.into_mesh(Topology::Points, points)
-        } else {
-            vertices.into_mesh(Topology::Lines, edges)
-        };
-        return Ok(vec![part(mesh?, texture(0))]);
+    let has_faces = !faces.triangles.is_empty();
+    if !has_faces && edges.ends.is_empty() {
+        return Ok(vec![points(vertices, first_texture, context)?]);
     }
-    let lines =
-        (!edges.is_empty()).then(|| vertices.clone().into_mesh(Topology::Lines, edges)).transpose()?;
+    let line_texture = first_texture.filter(|_| !has_faces && edges.colors.is_empty());
+    let lines = (!edges.ends.is_empty()).then(|| lines(&vertices, edges, context)).transpose()?;
+    let mut parts = if has_faces { surfaces(vertices, faces, &textures, context)? } else { Vec::new() };
+    parts.extend(lines.map(|lines| part(lines, line_texture, context)).transpose()?);
+    Ok(parts)
+}
+
+fn points(vertices: Vertices, texture: Option<&Texture>, context: &Context) -> Result<Part, Cause> {
+    // Depth cameras store NaN where they saw nothing.
+    let is_finite = |&index: &u32| vertices.positions[index as usize].iter().all(|value| value.is_finite());
+    let mut points = context.collect(0..vertices.positions.len() as u32)?;
+    points.retain(is_finite);
+    if !vertices.are_splats {
+        return part(vertices.into_mesh(Topology::Points, points)?, texture, context);
+    }
+
+    charge_part(context)?;
+    let mut material = default_material(true);
+    let faint = vertices.colors.iter().filter(|color| color.w < FAINTEST_SPLAT).count();
+    if (1..vertices.colors.len()).contains(&faint) {
+        material.alpha_mode = AlphaMode::Mask(FAINTEST_SPLAT);
+    }
+    Ok(Part::new(vertices.into_mesh(Topology::Points, points)?, material))
+}
+
+/// An edge's own colour counts before those of its ends.
+fn lines(vertices: &Vertices, edges: Edges, context: &Context) -> Result<Mesh, Cause> {
+    if edges.colors.is_empty() {
+        return Ok(vertices.copy(context)?.into_mesh(Topology::Lines, edges.ends)?);
+    }
+    let corners = edges
+        .ends
+        .iter()
+        .enumerate()
+        .map(|(corner, &vertex)| (vertex, attributes(None, edges.colors.get(corner / 2))));
+    let mut welder = Welder::new(vertices.positions.len(), context)?;
+    let own = Own { uvs: false, colors: true };
+    unshared(vertices, Topology::Lines, corners, own, &mut welder, context)
+}
+
+fn surfaces(
+    vertices: Vertices,
+    mut faces: Faces,
+    textures: &[Option<Texture>],
+    context: &Context,
+) -> Result<Vec<Part>, Cause> {
+    let texture = |number: u32| textures.get(number as usize).and_then(Option::as_ref);
     // Where both have colours, those of the faces are made from those of the vertices.
     if !vertices.colors.is_empty() {
         faces.colors.clear();
     }
-    let mut parts = Vec::new();
     if faces.uvs.is_empty() && faces.colors.is_empty() && faces.textures.is_empty() {
-        parts.push(part(
-            vertices.into_mesh(Topology::Triangles, faces.triangles.into_flattened())?,
-            texture(0),
-        ));
-    } else {
-        let mut by_texture = BTreeMap::<_, Vec<_>>::new();
-        for face in 0..faces.triangles.len() {
-            let number = faces.textures.get(face).map_or(0, |&number| number.min(textures.len() as u32));
-            by_texture.entry(number).or_default().push(face);
-        }
-        let mut welder = Welder::new(vertices.positions.len());
-        for (number, chosen) in by_texture {
-            parts.push(part(unshared(&vertices, &faces, &chosen, &mut welder, context)?, texture(number)));
-        }
+        let mesh = vertices.into_mesh(Topology::Triangles, faces.triangles.into_flattened())?;
+        return Ok(vec![part(mesh, texture(0), context)?]);
     }
-    parts.extend(lines.map(|lines| part(lines, None)));
+
+    context.charge::<u32>(faces.triangles.len())?;
+    let mut by_texture = BTreeMap::<_, Vec<_>>::new();
+    for triangle in 0..faces.triangles.len() {
+        let number = faces.textures.get(triangle).map_or(0, |&number| number.min(textures.len() as u32));
+        by_texture.entry(number).or_default().push(triangle as u32);
+    }
+
+    let is_split = by_texture.len() > 1;
+    let own = Own { uvs: !faces.uvs.is_empty(), colors: !faces.colors.is_empty() };
+    let mut welder = Welder::new(vertices.positions.len(), context)?;
+    let mut parts = Vec::new();
+    for (number, chosen) in by_texture {
+        let corners = (0..3 * chosen.len()).map(|corner| {
+            let triangle = chosen[corner / 3] as usize;
+            let uv = faces.uvs.get(triangle).map(|uvs| uvs[corner % 3]);
+            (faces.triangles[triangle][corner % 3], attributes(uv, faces.colors.get(triangle)))
+        });
+        let mesh = unshared(&vertices, Topology::Triangles, corners, own, &mut welder, context)?;
+        let mesh = if is_split { mesh.with_primitive_numbers(chosen)? } else { mesh };
+        parts.push(part(mesh, texture(number), context)?);
+    }
     Ok(parts)
 }
 
-/// The bits of a corner's texture coordinates and of its face's colour.
-type FaceAttributes = ([u32; 2], [u32; 4]);
+/// The bits of a corner's texture coordinates and of its face's or edge's colour.
+type Attributes = ([u32; 2], [u32; 4]);
 
-/// A mesh of the chosen triangles, whose vertices are split where their faces' attributes differ.
+fn attributes(uv: Option<Point2<f32>>, color: Option<&Vector4<f32>>) -> Attributes {
+    (uv.map_or([0; 2], bytemuck::cast), color.copied().map_or([0; 4], bytemuck::cast))
+}
+
+/// Which attributes come from the corners, in place of those of the vertices.
+#[derive(Clone, Copy)]
+struct Own {
+    uvs: bool,
+    colors: bool,
+}
+
+/// A mesh of these corners, whose vertices are split where the corners' attributes differ.
 fn unshared(
     shared: &Vertices,
-    faces: &Faces,
-    chosen: &[usize],
-    welder: &mut Welder<FaceAttributes>,
+    topology: Topology,
+    corners: impl ExactSizeIterator<Item = (u32, Attributes)>,
+    own: Own,
+    welder: &mut Welder<Attributes>,
     context: &Context,
 ) -> Result<Mesh, Cause> {
-    let mut indices = context.reserve(3 * chosen.len())?;
-    for &face in chosen {
-        let uvs = faces.uvs.get(face).copied().unwrap_or([Point2::origin(); 3]);
-        let color = bytemuck::cast(faces.colors.get(face).copied().unwrap_or_else(Vector4::zeros));
-        let corners = faces.triangles[face].into_iter().zip(uvs);
-        indices.extend(corners.map(|(vertex, uv)| welder.vertex(vertex, (bytemuck::cast(uv), color))));
-    }
-    let split = welder.finish();
+    let mut indices = context.reserve(corners.len())?;
+    welder.weld(corners, &mut indices, context)?;
+    let split = welder.finish(context)?;
+
     let mut vertices = Vertices {
         positions: picked(&shared.positions, &split, context)?,
         normals: picked(&shared.normals, &split, context)?,
         uvs: picked(&shared.uvs, &split, context)?,
         colors: picked(&shared.colors, &split, context)?,
+        are_splats: false,
     };
-    if !faces.uvs.is_empty() {
+    if own.uvs {
         vertices.uvs = context.collect(split.iter().map(|&(_, (uv, _))| bytemuck::cast(uv)))?;
     }
-    if !faces.colors.is_empty() {
+    if own.colors {
         vertices.colors = context.collect(split.iter().map(|&(_, (_, color))| bytemuck::cast(color)))?;
     }
-    Ok(vertices.into_mesh(Topology::Triangles, indices)?)
+    Ok(vertices.into_mesh(topology, indices)?)
 }
 
-fn picked<T: Copy>(
-    values: &[T],
-    split: &[(u32, FaceAttributes)],
-    context: &Context,
-) -> Result<Vec<T>, Cause> {
+fn picked<T: Copy>(values: &[T], split: &[(u32, Attributes)], context: &Context) -> Result<Vec<T>, Cause> {
     let split = if values.is_empty() { &[] } else { split };
     context.collect(split.iter().map(|&(vertex, _)| values[vertex as usize]))
 }
 
-fn part(mesh: Mesh, texture: Option<&Texture>) -> Part {
+fn part(mesh: Mesh, texture: Option<&Texture>, context: &Context) -> Result<Part, Cause> {
+    charge_part(context)?;
     let mut material = default_material(mesh.colors().is_some());
     if let Some(texture) = texture {
         material.base_color = ColorInput::mapped(texture.clone());
+        material.alpha_mode = cutout::alpha_mode(texture);
         // Colours beside a texture were sampled from it, and their product would be too dark.
-        return Part::new(mesh.without_colors(), material);
+        return Ok(Part::new(mesh.without_colors(), material));
     }
     if mesh.colors().is_some_and(|colors| colors.iter().any(|color| color.w < 1.0)) {
         material.alpha_mode = AlphaMode::Blend;
     }
-    Part::new(mesh, material)
+    Ok(Part::new(mesh, material))
 }

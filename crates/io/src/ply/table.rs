@@ -4,12 +4,16 @@ use super::header::{Element, Scalar};
 use super::values::Values;
 use crate::Cause;
 use crate::context::Context;
+use crate::costs::check_interrupt;
 use crate::text::{self, Fault, quoted};
 
 /// The rows that one thread reads at a time.
 const RUN: usize = 4096;
 /// The runs that are read before their results are gathered, which bounds the extra memory.
 const WAVE: usize = 64;
+
+/// The longest list that is not charged for as it is read. A wave of these takes little.
+const SHORT_LIST: usize = 8;
 
 /// The names under which files store each wanted value and each wanted list.
 pub(super) struct Columns<const VALUES: usize, const LISTS: usize> {
@@ -32,14 +36,16 @@ pub(super) struct Table<'a, V> {
 
 impl<'a, V: Values<'a>> Table<'a, V> {
     /// Finds the rows of an element, and moves `values` past them.
-    pub fn locate(element: &'a Element, values: &mut V) -> Result<Self, Cause> {
+    pub fn locate(element: &'a Element, values: &mut V, context: &Context) -> Result<Self, Cause> {
         let mut runs = Vec::new();
         let rows = if element.properties.is_empty() { 0 } else { element.rows };
         for first in (0..rows).step_by(RUN) {
+            check_interrupt(context)?;
             let length = RUN.min(rows - first);
             runs.push((*values, length));
             if let Some(found) = (0..length).position(|_| !values.skip_row(&element.properties)) {
-                let (name, found) = (quoted(element.name.as_bytes()), first + found);
+                let name = quoted(element.name.as_bytes());
+                let found = first + found;
                 return Err(Cause::invalid(format!(
                     "the header announces {rows} rows of {name}, but the file holds {found}"
                 )));
@@ -86,7 +92,7 @@ impl<'a, V: Values<'a>> Table<'a, V> {
             Ok(folded)
         };
         for wave in self.runs.chunks(WAVE) {
-            let results = text::parse_all(wave, read_run)?;
+            let results = text::parse_all(wave, context, read_run)?;
             results.into_iter().try_for_each(&mut gather).map_err(|cause| Fault::new(0, cause))?;
         }
         Ok(())
@@ -119,7 +125,7 @@ impl<const VALUES: usize, const LISTS: usize> Row<VALUES, LISTS> {
                 continue;
             };
             // One strip can hold a whole mesh.
-            if length > RUN {
+            if length > SHORT_LIST {
                 context.charge::<(f64, [u32; 3])>(length).map_err(|cause| Fault::new(0, cause))?;
             }
             list.clear();

@@ -38,6 +38,7 @@ pub(super) trait Values<'a>: Copy + Send + Sync {
     }
 }
 
+/// Text in which each row has a line of its own, so that rows are found without being read.
 impl<'a> Values<'a> for Words<'a> {
     fn offset(&self) -> usize {
         self.offset()
@@ -74,6 +75,37 @@ impl<'a> Values<'a> for Words<'a> {
 
     fn remaining(&self) -> &'a [u8] {
         self.remaining()
+    }
+}
+
+/// Text in which a line break is a space like any other.
+#[derive(Clone, Copy)]
+pub(super) struct Unlined<'a>(pub Words<'a>);
+
+impl<'a> Values<'a> for Unlined<'a> {
+    fn offset(&self) -> usize {
+        self.0.offset()
+    }
+
+    fn start_row(&mut self) {
+        self.0.start_line();
+    }
+
+    #[inline]
+    fn next(&mut self, scalar: Scalar) -> Result<f64, Fault> {
+        self.0.start_line();
+        self.0.next(scalar)
+    }
+
+    fn skip_row(&mut self, properties: &[Property]) -> bool {
+        properties.iter().all(|property| {
+            let items = property.length.map_or(Some(1), |scalar| self.length(scalar).ok());
+            items.is_some_and(|items| (0..items).all(|_| self.0.start_line() && !self.0.word().is_empty()))
+        })
+    }
+
+    fn remaining(&self) -> &'a [u8] {
+        self.0.remaining()
     }
 }
 

@@ -4,18 +4,13 @@ use rastrum_geometry::{Mesh, MeshError, Topology};
 use rastrum_math::Aabb;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 
-use super::header::Scalar;
+use super::colors::{ALPHA, BLUE, Coding, GREEN, RED, SPLAT};
 use super::table::{Columns, Row, Table};
 use super::values::Values;
 use crate::Cause;
-use crate::assembly::{decode_colors, flipped_uv, narrowed, origin_for, usable_normal};
+use crate::assembly::{flipped_uv, narrowed, origin_for, usable_normal};
 use crate::context::Context;
 use crate::text::Fault;
-
-pub(super) const RED: &[&str] = &["red", "r", "diffuse_red"];
-pub(super) const GREEN: &[&str] = &["green", "g", "diffuse_green"];
-pub(super) const BLUE: &[&str] = &["blue", "b", "diffuse_blue"];
-pub(super) const ALPHA: &[&str] = &["alpha", "a", "diffuse_alpha"];
 
 #[rustfmt::skip]
 const COLUMNS: Columns<12, 0> = Columns {
@@ -28,22 +23,22 @@ const COLUMNS: Columns<12, 0> = Columns {
     lists: [],
 };
 
-/// What brings the colours of a table to a scale of 0 to 1, if it has any. Floats may run to 255.
-pub(super) fn color_scale<'a>(table: &Table<'a, impl Values<'a>>) -> Option<f64> {
-    Some(match table.scalar(GREEN).and(table.scalar(BLUE)).and(table.scalar(RED))? {
-        Scalar::F32 | Scalar::F64 => 1.0,
-        Scalar::U16 => 1.0 / 65535.0,
-        _ => 1.0 / 255.0,
-    })
-}
+/// The same, with a splat's numbers in place of the colour.
+const SPLAT_COLUMNS: Columns<12, 0> = {
+    let mut values = COLUMNS.values;
+    [values[8], values[9], values[10], values[11]] = SPLAT;
+    Columns { values, lists: [] }
+};
 
 /// An attribute that the file lacks is empty.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Vertices {
     pub positions: Vec<Point3<f32>>,
     pub normals: Vec<Vector3<f32>>,
     pub uvs: Vec<Point2<f32>>,
     pub colors: Vec<Vector4<f32>>,
+    /// Whether the colours are those of Gaussian splats.
+    pub are_splats: bool,
 }
 
 impl Vertices {
@@ -55,7 +50,11 @@ impl Vertices {
         let has = |columns: std::ops::Range<usize>| {
             COLUMNS.values[columns].iter().all(|names| table.scalar(names).is_some())
         };
-        let (has_normals, has_uvs, color_scale) = (has(3..6), has(6..8), color_scale(table));
+        let has_normals = has(3..6);
+        let has_uvs = has(6..8);
+        let coding = Coding::of_channels(table).or(Coding::of_splats(table));
+        let are_splats = matches!(coding, Some(Coding::Splats));
+
         let allocate = || {
             if !has(0..3) {
                 return Err(Cause::invalid("the vertices lack x, y or z"));
@@ -65,7 +64,8 @@ impl Vertices {
                 positions: context.reserve(rows(true))?,
                 normals: context.reserve(rows(has_normals))?,
                 uvs: context.reserve(rows(has_uvs))?,
-                colors: context.reserve(rows(color_scale.is_some()))?,
+                colors: context.reserve(rows(coding.is_some()))?,
+                are_splats,
             })
         };
         let mut all = allocate().map_err(|cause| Fault::new(0, cause))?;
@@ -83,13 +83,14 @@ impl Vertices {
             if has_uvs {
                 run.uvs.push(flipped_uv(u, v));
             }
-            if let Some(scale) = color_scale {
-                run.colors.push((Vector4::from(color) * scale).cast());
+            if let Some(coding) = coding {
+                run.colors.push(coding.color(color));
             }
             Ok(())
         };
         let mut bounds = Aabb::EMPTY;
-        table.read(&COLUMNS, context, add, |(run, run_bounds)| {
+        let columns = if are_splats { &SPLAT_COLUMNS } else { &COLUMNS };
+        table.read(columns, context, add, |(run, run_bounds)| {
             bounds = bounds.union(run_bounds);
             all.positions.extend(run.positions);
             all.normals.extend(run.normals);
@@ -97,7 +98,9 @@ impl Vertices {
             all.colors.extend(run.colors);
             Ok(())
         })?;
-        decode_colors(&mut all.colors);
+        if let Some(coding) = coding {
+            coding.finish(&mut all.colors);
+        }
 
         // Reading the rare distant mesh twice spares all others a copy in double precision.
         let origin = origin_for(bounds);
@@ -113,6 +116,16 @@ impl Vertices {
             })?;
         }
         Ok((all, origin))
+    }
+
+    pub fn copy(&self, context: &Context) -> Result<Self, Cause> {
+        Ok(Self {
+            positions: context.collect(self.positions.iter().copied())?,
+            normals: context.collect(self.normals.iter().copied())?,
+            uvs: context.collect(self.uvs.iter().copied())?,
+            colors: context.collect(self.colors.iter().copied())?,
+            are_splats: self.are_splats,
+        })
     }
 
     pub fn into_mesh(self, topology: Topology, indices: Vec<u32>) -> Result<Mesh, MeshError> {

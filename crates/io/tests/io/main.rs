@@ -5,4 +5,5 @@ mod gltf;
 mod images;
 mod meshes;
 mod messages;
+mod siblings;
 mod writers;

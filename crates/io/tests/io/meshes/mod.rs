@@ -1,5 +1,7 @@
 //! OBJ, STL and PLY.
 
+mod costs;
+mod libraries;
 mod mtl;
 mod obj;
 mod ply;

@@ -127,7 +127,7 @@ fn opacity_comes_from_d_or_tr_or_a_map() {
         )
     };
     assert_eq!(["d 0.75\nTr 0.5", "Tr 0.25"].map(opacity), [(0.75, None, true); 2]);
-    assert_eq!(["d 1", "Tr 1", "map_Kd leaf.png"].map(opacity), [(1.0, None, false); 3]);
+    assert_eq!(["d 1", "Tr 1", "map_Kd my tex.png"].map(opacity), [(1.0, None, false); 3]);
     assert_eq!(opacity("map_d my tex.png"), (1.0, Some(Channel::Red), true));
     assert_eq!(opacity("map_d leaf.png"), (1.0, Some(Channel::Alpha), true));
     assert_eq!(opacity("map_Kd leaf.png\nmap_d leaf.png"), (1.0, None, true));

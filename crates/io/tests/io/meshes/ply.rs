@@ -78,6 +78,13 @@ fn colours_are_srgb_on_the_scale_of_their_type() {
     let cases = [
         ("uchar", "255 51 0 0", [0.2, 1.0]),
         ("ushort", "65535 13107 0 13107", [0.2, 0.2]),
+        ("ushort", "255 51 0 255", [0.2, 1.0]),
+        ("ushort", "255 51 0 13107", [0.2, 0.2]),
+        ("short", "255 51 0 51", [0.2, 0.2]),
+        ("int", "255 51 0 255", [0.2, 1.0]),
+        ("int", "65535 13107 0 65535", [0.2, 1.0]),
+        ("uint", "4294967295 858993459 0 4294967295", [0.2, 1.0]),
+        ("char", "-1 51 0 -1", [0.2, 1.0]),
         ("float", "1 0.5 0 0.25", [0.5, 0.25]),
         ("float", "255 51 0 255", [0.2, 1.0]),
     ];
@@ -102,6 +109,68 @@ fn faces_keep_their_own_colours() {
         at_corners(part, part.mesh.colors()),
         [[[1.0, 0.0, 0.0, 1.0]; 3], [[0.0, 0.0, 1.0, 1.0]; 3]].concat()
     );
+}
+
+#[test]
+fn edges_keep_their_own_colours_beside_faces_too() {
+    let colors = "property uchar red\nproperty uchar green\nproperty uchar blue";
+    let edges = format!("element edge 2\nproperty int vertex1\nproperty int vertex2\n{colors}");
+    let rows = "0 1 255 0 0\n1 2 0 0 255";
+    for text in [
+        on_square(&edges, rows),
+        on_square(&format!("{edges}\nelement face 1\n{INDICES}"), &format!("{rows}\n3 0 1 2")),
+    ] {
+        let loaded = read("a.ply", text);
+        let lines = parts(&loaded).pop().unwrap();
+        assert_eq!(
+            at_corners(lines, lines.mesh.colors()),
+            [[[1.0, 0.0, 0.0, 1.0]; 2], [[0.0, 0.0, 1.0, 1.0]; 2]].concat()
+        );
+        assert_eq!(lines.material.base_color.factor, Rgb::WHITE);
+    }
+}
+
+#[test]
+fn splats_have_the_colour_of_their_first_harmonic_and_faint_ones_are_left_out() {
+    let properties =
+        ["f_dc_0", "f_dc_1", "f_dc_2", "opacity"].map(|name| format!("\nproperty float {name}")).concat();
+    let splats = |[first, second]: [f32; 2]| {
+        let rows = format!("0 0 0 1 0 -1 {first}\n1 0 0 9 -9 0 {second}");
+        read("a.ply", text(&format!("element vertex 2\n{XYZ}{properties}"), &rows))
+    };
+    let loaded = splats([0.0, -5.0]);
+    let expected = [([0.78209, 0.5, 0.21791], 0.5), ([1.0, 0.0, 0.5], 0.00669)];
+    for (color, (srgb, alpha)) in parts(&loaded)[0].mesh.colors().unwrap().iter().zip(expected) {
+        assert!((color - Vector3::from(srgb.map(srgb_to_linear)).push(alpha)).amax() < 1e-4, "{color}");
+    }
+    let modes = [[0.0, -5.0], [0.0, 3.0], [-5.0, -5.0]].map(|logits| material(&splats(logits)).alpha_mode);
+    assert_eq!(modes, [AlphaMode::Mask(0.05), AlphaMode::Opaque, AlphaMode::Opaque]);
+}
+
+#[test]
+fn text_loads_whatever_its_line_breaks() {
+    let header = format!("element vertex 9000\n{XYZ}\nelement face 3000\n{INDICES}");
+    let vertices = (0..3000).map(|area| format!("0 0 0 {area} 0 0 0 2 0 "));
+    let faces = (0..3000).map(|face| format!("3 {} {} {} ", 3 * face, 3 * face + 1, 3 * face + 2));
+    let numbers: String = vertices.chain(faces).collect();
+    let numbers: Vec<_> = numbers.split_whitespace().collect();
+
+    let wrapped = |width| numbers.chunks(width).map(|line| line.join(" ")).collect::<Vec<_>>().join("\n");
+    // This one has as many lines as rows.
+    let uneven = numbers[..11_999].join("\n") + "\n" + &numbers[11_999..].join(" ");
+    for rows in [wrapped(1), wrapped(7), wrapped(usize::MAX), uneven] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let loaded = read("a.ply", text(&header, &rows).replace('\n', line_end));
+            assert!(areas(&loaded).into_iter().eq((0..3000).map(f64::from)) && loaded.warnings.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_number_too_many_or_too_few_shifts_no_other_row() {
+    let cloud = |rows| text(&format!("element vertex 2\n{XYZ}"), rows);
+    assert_eq!(corners(&read("a.ply", cloud("1 2 3 0\n4 5 6 0"))), [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
+    assert_eq!(error("a.ply", cloud("1 2\n4 5 6\n7 8 9")), "a.ply: line 8: a number is missing");
 }
 
 #[test]

@@ -80,3 +80,43 @@ fn damage_is_named() {
     "endsolid" is missing, so the file may be cut short
     "#);
 }
+
+/// The sRGB colour of each facet of a binary file with these spare bytes, if it is not the default.
+fn colors(header: &[u8], spares: &[u16]) -> Vec<Option<[u8; 3]>> {
+    let mut bytes = header.to_vec();
+    bytes.resize(80, b' ');
+    bytes.extend((spares.len() as u32).to_le_bytes());
+    bytes.extend(spares.iter().flat_map(|spare| [0; 48].into_iter().chain(spare.to_le_bytes())));
+    let loaded = read("a.stl", bytes);
+    let part = parts(&loaded)[0];
+
+    let code = |linear| (0..=255).find(|&code| rastrum_math::srgb8_to_linear(code) == linear).unwrap();
+    let color = |facet: usize| {
+        let vertex = part.mesh.colors().map_or([1.0; 3], |colors| colors[3 * facet + 2].xyz().into());
+        let color = part.material.base_color.factor * rastrum_math::Rgb::from(vertex);
+        (color != Material::default().base_color.factor).then(|| color.to_array().map(code))
+    };
+    (0..spares.len()).map(color).collect()
+}
+
+#[test]
+fn colours_follow_the_convention_that_the_header_shows() {
+    let [red, blue, whole] = [[255, 0, 0], [0, 132, 255], [1, 2, 3]].map(Some);
+    assert_eq!(colors(b"COLOR=\x01\x02\x03\xff", &[0x001f, 0x7e00, 0x801f]), [red, blue, whole]);
+    assert_eq!(colors(b"solid COLOR=\x01\x02\x03\xff", &[0, 0]), [whole; 2]);
+    assert_eq!(colors(b"VisCAM", &[0xfc00, 0x821f, 0]), [red, blue, None]);
+    assert_eq!(colors(b"VisCAM", &[0xfc00; 2]), [red; 2]);
+
+    let meshlab = b"COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f";
+    assert_eq!(colors(meshlab, &[0x801f, 0xfe00]), [red, blue]);
+    assert_eq!(colors(meshlab, &[0, 0]), [None; 2]);
+}
+
+#[test]
+fn junk_in_the_spare_bytes_is_no_colour() {
+    for filler in [0, 0x2020, 0x1234, 0xcccc, 0xffff] {
+        assert_eq!(colors(b"", &[filler; 2]), [None; 2]);
+    }
+    let noise: Vec<_> = (1..13_u16).map(|facet| facet.wrapping_mul(40503)).collect();
+    assert_eq!(colors(b"", &noise), [None; 12]);
+}

@@ -2,6 +2,7 @@
 
 mod compare;
 mod edits;
+mod face_order;
 mod ground_truth;
 mod options;
 mod views;
