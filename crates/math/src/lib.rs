@@ -43,6 +43,6 @@ pub use simd::{
     prefetch_all, set_bits,
 };
 pub use transform::{Axis, look_at, normal_matrix};
-pub use triangles::Triangles;
+pub use triangles::{Triangles, is_counter_clockwise};
 pub use varyings::{Components, PlainVaryings, SurfaceVaryings, Varyings};
 pub use vector::{Matrix, Rgb, Rgba, Vec2, Vec3, Vec4};

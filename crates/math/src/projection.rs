@@ -5,7 +5,7 @@
 //! Like reversed depth it grows towards the eye and is linear on the screen, but it does not
 //! depend on the near and far planes, so they cost no precision.
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix4, Point3};
 
 use crate::Real;
 
@@ -120,6 +120,22 @@ impl Projection {
     pub fn depth_range(&self) -> DepthRange {
         let nearness = |distance: f64| if self.is_orthographic() { -distance } else { 1.0 / distance } as f32;
         DepthRange { near: nearness(self.near).min(f32::MAX), far: nearness(self.far).max(f32::MIN) }
+    }
+
+    /// The point of view space, at a distance along the view axis, that a picture of `size` pixels
+    /// shows so many pixels right of and below its top left corner.
+    pub fn point_at(&self, size: [u32; 2], [right, down]: [f64; 2], distance: f64) -> Point3<f64> {
+        let clip = [2.0 * right / f64::from(size[0]) - 1.0, 1.0 - 2.0 * down / f64::from(size[1])];
+        let spread = if self.is_orthographic() { 1.0 } else { distance };
+        let [x, y] =
+            [0, 1].map(|axis| (clip[axis] + self.matrix[(axis, 2)]) / self.matrix[(axis, axis)] * spread);
+        Point3::new(x, y, -distance)
+    }
+
+    /// The width of a pixel at a distance along the view axis, in a picture that is `rows` tall.
+    pub fn pixel_width(&self, rows: u32, distance: f64) -> f64 {
+        let spread = if self.is_orthographic() { 1.0 } else { distance };
+        2.0 * spread / (self.matrix.m22 * f64::from(rows))
     }
 
     /// The distance along the view axis that a nearness stands for.

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector4;
 
-use crate::{Floats, LANES, Packet, Real, Simd, Vec4};
+use crate::{Floats, LANES, Packet, Real, Simd, Vec3, Vec4};
 
 /// Up to 16 triangles in [clip space](crate::Projection).
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +21,15 @@ pub struct Triangles {
 fn centroid_nearness<R: Real>([a, b, c]: &[Vec4<R>; 3]) -> R {
     // A centroid behind the eye counts as very near.
     (a.z + b.z + c.z) / (a.w + b.w + c.w).max(1e-30)
+}
+
+/// Whether corners in clip space run counter-clockwise in the picture. Some may be behind the eye.
+///
+/// The determinant of their (x, y, w) is the area in the picture times the product of the three `w`.
+#[inline(always)]
+pub fn is_counter_clockwise<R: Real>([a, b, c]: [Vec4<R>; 3]) -> R::Mask {
+    let (a, b, c) = (Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w));
+    (b - a).cross(c - a).dot(a).greater(0.0)
 }
 
 impl Triangles {

@@ -2,7 +2,7 @@
 
 use rastrum_math::{
     BATCH, Barycentrics, Corners, Floats, Ints, LANES, Packet, Real, Simd, SimdLevel, Stream, Triangles,
-    Vec2, Vec3, dispatch,
+    Vec2, Vec3, dispatch, is_counter_clockwise,
 };
 
 use crate::barycentric::planes;
@@ -150,9 +150,7 @@ impl Batch {
     ) {
         for (index, packet) in triangles.iter().enumerate() {
             let planes = planes(packet.load::<S>(), size, corner, interpolation);
-            let [a, b, c] = packet.load::<S>();
-            let (a, b, c) = (Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w));
-            self.front_facing[index] = ((b - a).cross(c - a).dot(a).greater(0.0) ^ self.mirrored).bits();
+            self.front_facing[index] = (is_counter_clockwise(packet.load::<S>()) ^ self.mirrored).bits();
             self.planes.set_raw(index * LANES, planes);
         }
     }

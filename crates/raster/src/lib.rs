@@ -1,8 +1,8 @@
 //! The rasteriser: triangle set-up, coverage, the Z-buffer, multisampling, barycentric
 //! interpolation and blending.
 //!
-//! Positions snap to 1/256 pixel, coverage follows the top-left rule, and at equal depth the
-//! triangle with the lower ID stays. [`VisibilityBuffer`] is the whole stage behind one call:
+//! Positions snap to 1/256 pixel, coverage follows the top-left rule, and at equal depth a front
+//! face stays, or else the triangle with the lower ID. [`VisibilityBuffer`] is the whole stage behind one call:
 //!
 //! ```
 //! use rastrum_math::nalgebra::Vector4;
@@ -32,6 +32,7 @@ mod resolve;
 mod rows;
 mod scan;
 mod setup;
+mod sort;
 mod tile;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance};
@@ -43,5 +44,5 @@ pub use grid::{BLOCKS, BLOCKS_ACROSS, NOTHING, PixelRect, Samples, TILE, block_o
 pub use layers::Layers;
 pub use resolve::{Blending, Resolved, Shaded};
 pub use rows::{halve_blocks, interleave, write_rows};
-pub use setup::{Cull, MAX_SIDE, RasterError, Rasterizer, ScreenTriangles, Visibility};
+pub use setup::{Cull, MAX_SIDE, RasterError, Rasterizer, ScreenTriangles, Visibility, Winding};
 pub use tile::{Plane, Tile};

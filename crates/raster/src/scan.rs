@@ -74,12 +74,15 @@ impl<const N: usize> Edges<N> {
 }
 
 /// Calls `visit` for each block of the tile at `origin` that a triangle may cover.
+///
+/// Returns the visits of triangles that span more than 2×2 blocks: the work that their number does not bound.
 #[inline(always)]
 pub fn scan<S: Simd, const N: usize>(
     origin: [i32; 2],
     triangles: &[ScreenTriangles],
     mut visit: impl FnMut(Hit<S, N>),
-) {
+) -> usize {
+    let mut large_visits = 0;
     let last = BLOCKS_ACROSS as i32 - 1;
     for packet in triangles {
         let (left, top) = (packet.min.x.load::<S>() - origin[0], packet.min.y.load::<S>() - origin[1]);
@@ -123,6 +126,7 @@ pub fn scan<S: Simd, const N: usize>(
                         (touched, filled) =
                             (touched & value.greater(any[lane]), filled & value.greater(all[lane]));
                     }
+                    large_visits += (blocks & touched.bits()).count_ones() as usize;
                     let filled = blocks & filled.bits();
                     blocks &= touched.bits() & !filled;
                     for bit in set_bits(filled) {
@@ -142,6 +146,7 @@ pub fn scan<S: Simd, const N: usize>(
             }
         }
     }
+    large_visits
 }
 
 /// A block that the triangle fills needs no edges.

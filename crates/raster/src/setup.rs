@@ -13,7 +13,17 @@ pub const MAX_SIDE: u32 = 32768;
 #[error("the rasteriser takes sides of 1 to {MAX_SIDE} pixels, not {0}x{1}")]
 pub struct RasterError(pub u32, pub u32);
 
-/// Which faces are dropped. The front is counter-clockwise in the picture.
+/// Which way round the corners of a front face run in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Winding {
+    #[default]
+    CounterClockwise,
+    /// As after a mirroring transform.
+    Clockwise,
+}
+
+/// Which faces are dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Cull {
@@ -40,6 +50,8 @@ pub struct Rasterizer {
     size: [u32; 2],
     /// Where pixels are sampled.
     pub samples: Samples,
+    /// Which faces are front faces.
+    pub front: Winding,
     /// Which faces are dropped.
     pub cull: Cull,
     /// Which triangle is seen.
@@ -69,8 +81,8 @@ impl Rasterizer {
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(RasterError(width, height));
         }
-        let (samples, cull, visibility, simd) = Default::default();
-        Ok(Self { size: [width, height], samples, cull, visibility, simd })
+        let (samples, front, cull, visibility, simd) = Default::default();
+        Ok(Self { size: [width, height], samples, front, cull, visibility, simd })
     }
 
     /// The width and height in pixels.
@@ -106,31 +118,37 @@ impl Rasterizer {
             let (min, max) = self.pixels_within([a, b, c]);
             let (ab, ac) = (Vec2::new(b.x - a.x, b.y - a.y), Vec2::new(c.x - a.x, c.y - a.y));
             let area = doubled_area(ab, ac);
-            // Rows run downwards, so a front face has a negative area.
-            let (front, back) = (area.less(0.0), area.greater(0.0));
-            let kept = (front & (self.cull != Cull::Front)) | (back & (self.cull != Cull::Back));
-            let live = packet.live & (kept & min.x.at_most(max.x) & min.y.at_most(max.y)).bits();
+            // Rows run downwards, so a counter-clockwise triangle has a negative area.
+            let counter_clockwise = area.less(0.0);
+            let is_back = counter_clockwise ^ (self.front == Winding::CounterClockwise);
+            let culled = (is_back & (self.cull == Cull::Back)) | (!is_back & (self.cull == Cull::Front));
+            let has_samples = area.abs().greater(0.0) & min.x.at_most(max.x) & min.y.at_most(max.y);
+            let live = packet.live & (has_samples & !culled).bits();
             if live == 0 {
                 continue;
             }
-            let (to_b, to_c, per_pixel) = (depth_b - depth_a, depth_c - depth_a, 256.0 / area);
+
+            let (to_b, to_c) = (depth_b - depth_a, depth_c - depth_a);
             let slope = Vec2::new(
                 to_b * ac.y.to_float() - to_c * ab.y.to_float(),
                 to_c * ab.x.to_float() - to_b * ac.x.to_float(),
-            );
+            ) * (256.0 / area);
             let anchor = choose(depth_c.less(depth_a.min(depth_b)), c, choose(depth_b.less(depth_a), b, a));
-            nearest = Floats::select(
-                Mask::from_bits(live),
-                depth_a.max(depth_b).max(depth_c).max(nearest),
-                nearest,
-            );
+            let farthest = depth_a.min(depth_b).min(depth_c);
+            let own_nearest = depth_a.max(depth_b).max(depth_c);
+            nearest = Floats::select(Mask::from_bits(live), own_nearest.max(nearest), nearest);
+
             output.push(ScreenTriangles {
-                corners: [store(a), store(choose(front, c, b)), store(choose(front, b, c))],
+                corners: [
+                    store(a),
+                    store(choose(counter_clockwise, c, b)),
+                    store(choose(counter_clockwise, b, c)),
+                ],
                 min: store(min),
                 max: store(max),
                 anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
-                anchor_depth: depth_a.min(depth_b).min(depth_c).store(),
-                depth_slope: (slope * per_pixel).store(),
+                anchor_depth: (farthest - depth_error(farthest, slope).masked(is_back)).store(),
+                depth_slope: slope.store(),
                 ids: packet.ids,
                 live,
             });
@@ -171,6 +189,15 @@ impl Rasterizer {
             ),
         )
     }
+}
+
+/// How far the depths of two triangles in one plane may differ: snapping shifts each by up to
+/// 1/512 pixel each way, and rounding does the rest.
+///
+/// Back faces are moved away by this much, so that of two opposite twins the one that faces the eye shows.
+#[inline(always)]
+fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
+    (slope.x.abs() + slope.y.abs()) * (1.25 / 256.0) + depth.abs() * 2e-6
 }
 
 /// The cross product needs 48 bits. Floats have its sign right when it is large, and integers

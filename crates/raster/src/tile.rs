@@ -84,14 +84,15 @@ impl Tile {
         &self.planes[block * self.samples.count()..][..self.samples.count()]
     }
 
-    /// Draws opaque triangles.
-    pub fn draw(&mut self, triangles: &[ScreenTriangles]) {
+    /// Draws opaque triangles. Returns the blocks that those of more than 2×2 blocks touched, as a
+    /// measure of the work.
+    pub fn draw(&mut self, triangles: &[ScreenTriangles]) -> usize {
         self.is_used = true;
-        with_sample_count!(self.samples, N => dispatch!(self.simd, simd => self.draw_with::<_, N>(simd, triangles)));
+        with_sample_count!(self.samples, N => dispatch!(self.simd, simd => self.draw_with::<_, N>(simd, triangles)))
     }
 
     #[inline(always)]
-    fn draw_with<S: Simd, const N: usize>(&mut self, _: S, triangles: &[ScreenTriangles]) {
+    fn draw_with<S: Simd, const N: usize>(&mut self, _: S, triangles: &[ScreenTriangles]) -> usize {
         let blocks = &mut self.planes.as_chunks_mut::<N>().0[..BLOCKS];
         scan(
             self.origin,
@@ -103,7 +104,7 @@ impl Tile {
                     plane.overwrite(hit.covered[sample] & plane.is_hidden_by(depth, hit.id), depth, hit.id);
                 }
             },
-        );
+        )
     }
 
     /// Whether nothing at this nearness or further could be seen anywhere in the tile.

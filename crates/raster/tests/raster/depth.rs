@@ -3,7 +3,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Point3, Vector4};
 use rastrum_math::{Projection, SimdLevel, Triangles};
-use rastrum_raster::{PixelRect, Rasterizer, Visibility, VisibilityBuffer, painter_order};
+use rastrum_raster::{Cull, PixelRect, Rasterizer, Visibility, VisibilityBuffer, Winding, painter_order};
 
 use crate::oracle::{drawn, ids, pixels, text};
 
@@ -94,5 +94,21 @@ proptest! {
         let mut painter = rasterizer();
         painter.visibility = Visibility::Painter;
         prop_assert_eq!(ids(painter, &triangles), canvas);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn of_two_opposite_twins_the_front_stays(triangles in soup(), turn in 0_usize..3, mirrored: bool) {
+        let mut twins = [triangles[0], triangles[0]];
+        twins[1].reverse();
+        twins[1].rotate_left(turn);
+        let mut both_sides = rasterizer();
+        both_sides.front = if mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
+        let mut fronts = both_sides;
+        fronts.cull = Cull::Back;
+        prop_assert_eq!(ids(both_sides, &twins), ids(fronts, &twins));
     }
 }
