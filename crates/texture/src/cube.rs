@@ -12,7 +12,10 @@ use crate::texel::Float;
 use crate::texture::checked_size;
 use crate::{Lookups, Texture, TextureError};
 
-/// Six square faces in OpenGL's order and orientation (+X, −X, +Y, −Y, +Z, −Z), at one or more levels.
+/// Six square faces, at one or more levels.
+///
+/// They come and go as the pictures of a skybox: right, left, top, bottom, front and back, each as
+/// it is seen from inside. The front is at +Z and the top at +Y, which puts the right at −X.
 #[derive(Clone)]
 pub struct CubeMap {
     /// The faces stand above each other. Each has a border of its own, copied from its neighbours.
@@ -22,6 +25,20 @@ pub struct CubeMap {
 /// The direction through a point of a face, whose coordinates run from −1 to 1, right and down.
 fn direction(face: usize, s: f32, t: f32) -> Vec3 {
     Vec3::from([[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face])
+}
+
+/// The picture that a face is the mirror image of, and the other way round. [`direction`] follows
+/// OpenGL, whose cube is left-handed.
+fn mirrored(face: usize) -> usize {
+    [1, 0, 2, 3, 4, 5][face]
+}
+
+/// Makes a level from a skybox. `row` gives a row of one of its pictures, and what follows it.
+fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float]) -> Level<Float> {
+    assemble(side, |face, y, texels| {
+        texels.copy_from_slice(&row(mirrored(face), y)[..side]);
+        texels.reverse();
+    })
 }
 
 /// The inverse of [`direction`]: the face's number, and coordinates on it from 0 to 1.
@@ -102,10 +119,7 @@ impl CubeMap {
         }
         let side = Self::checked_side(side)?;
         let faces = faces.each_ref().map(|face| face.level(0));
-        let fill = |face: usize, y, row: &mut [Float]| {
-            row.copy_from_slice(&faces[face].as_chunks().0[y * side..][..side])
-        };
-        Ok(Self { levels: vec![assemble(side, fill)] })
+        Ok(Self { levels: vec![from_skybox(side, |face, y| &faces[face].as_chunks().0[y * side..])] })
     }
 
     /// From one picture with the six faces in a row or in a column. It has one level.
@@ -116,9 +130,7 @@ impl CubeMap {
         }
         let (side, strip) = (Self::checked_side(width.min(height))?, strip.level(0));
         let start = |face, y| if width > height { (y * 6 + face) * side } else { (face * side + y) * side };
-        let fill =
-            |face, y, row: &mut [Float]| row.copy_from_slice(&strip.as_chunks().0[start(face, y)..][..side]);
-        Ok(Self { levels: vec![assemble(side, fill)] })
+        Ok(Self { levels: vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])] })
     }
 
     /// A cube of one level, whose texels `radiance` colours from their unit directions.
@@ -188,8 +200,10 @@ impl CubeMap {
     pub fn strip(&self) -> Result<Rgba32FImage, TextureError> {
         let side = self.side();
         let [width, height] = checked_size(6 * side, side)?;
-        let texel =
-            |x, y| face_texel(&self.levels[0], (x / side) as usize, (x % side) as usize, y as usize).into();
+        let texel = |x: u32, y: u32| {
+            let face = mirrored((x / side) as usize);
+            face_texel(&self.levels[0], face, (side - 1 - x % side) as usize, y as usize).into()
+        };
         Ok(Rgba32FImage::from_fn(width, height, texel))
     }
 

@@ -20,12 +20,12 @@ fn direction(layout: Layout, u: f32, v: f32) -> Vector3<f32> {
             let ((east, ahead), (across, up)) = (libm::sincosf(s * PI), libm::sincosf(v * PI));
             Vector3::new(ahead * across, up, east * across)
         }
-        // Table 8.19 of the OpenGL 4.6 specification.
+        // Pictures from a camera that looks right, left, up, down, ahead and back.
         Layout::Cube => {
+            let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+            let (ahead, up) = [(-x, y), (x, y), (y, -z), (-y, z), (z, y), (-z, y)][(u * 6.0) as usize];
             let s = (u * 6.0).fract() * 2.0 - 1.0;
-            let faces =
-                [[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]];
-            Vector3::from(faces[(u * 6.0) as usize]).normalize()
+            (ahead + ahead.cross(&up) * s - up * t).normalize()
         }
     }
 }
