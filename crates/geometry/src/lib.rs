@@ -20,6 +20,7 @@
 //! ```
 
 mod clip;
+mod cloud;
 mod clusters;
 mod cull;
 mod ears;
@@ -38,9 +39,11 @@ mod standard;
 mod subdivision;
 mod tangents;
 mod transforms;
+mod twins;
 mod vertices;
 
 pub use clip::{ClipVolume, Polygon};
+pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
 pub use cull::{ClusterExtents, Culling};
 pub use error::MeshError;
@@ -53,3 +56,4 @@ pub use shader::{Vertex, VertexInput, VertexShader, VertexStage};
 pub use skin::{Influence, joints_needed, skin};
 pub use standard::{PlainVertexShader, SurfaceVertexShader};
 pub use transforms::{Transforms, View};
+pub use twins::separate_twins;

@@ -65,6 +65,8 @@ pub struct Mesh {
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
     pub(crate) numbers: Attribute<u32>,
+    /// For each triangle, whether its back is never drawn.
+    pub(crate) one_sided: Option<Arc<[bool]>>,
     clusters: Arc<OnceLock<Clusters>>,
 }
 
@@ -98,6 +100,7 @@ impl Mesh {
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
             numbers: Attribute::ABSENT,
+            one_sided: None,
             clusters: Arc::default(),
         })
     }
@@ -165,6 +168,10 @@ impl Mesh {
     /// The numbers from [`with_primitive_numbers`](Self::with_primitive_numbers).
     pub fn primitive_numbers(&self) -> Option<&[u32]> {
         self.numbers.values()
+    }
+
+    pub(crate) fn with_one_sided(self, flags: Vec<bool>) -> Self {
+        Self { one_sided: Some(flags.into()), ..self }
     }
 
     /// What the indices describe.

@@ -20,8 +20,13 @@ pub(crate) fn number_alike<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<
 
 /// Numbers the places that vertices occupy, so that both sides of a seam get the same number.
 pub(crate) fn number_places(positions: &[Point3<f32>]) -> (Vec<u32>, usize) {
+    number_alike(positions.iter().map(place_key))
+}
+
+/// Equal for equal positions.
+pub(crate) fn place_key(position: &Point3<f32>) -> [u32; 3] {
     // Adding zero turns −0 into +0.
-    number_alike(positions.iter().map(|point| <[f32; 3]>::from(*point).map(|value| (value + 0.0).to_bits())))
+    <[f32; 3]>::from(*position).map(|value| (value + 0.0).to_bits())
 }
 
 impl Mesh {

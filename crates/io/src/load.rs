@@ -55,7 +55,7 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
         return Err(Cause::invalid("the file is empty"));
     }
     let format = format.or_else(|| Format::from_content(bytes)).ok_or(Cause::UnknownFormat)?;
-    let model: Model = match format {
+    let mut model: Model = match format {
         Format::Gltf => crate::gltf::read(bytes, &context),
 
         Format::Obj => crate::obj::read(bytes, &context),
@@ -67,6 +67,7 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     if primitive_count(&model) > limit {
         return Err(Cause::Primitives(limit));
     }
+    model.expose_lights();
     let memory = context.charged();
     let (warnings, files_read) = context.finish();
     Ok(Loaded { model, format, warnings, files_read, memory })

@@ -4,6 +4,7 @@
 use std::{fmt::Display, path::Path};
 
 use crate::MAX_PICTURE_SIDE;
+use crate::lights::MAX_LIGHTS;
 
 /// Why there is no picture.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +22,15 @@ pub enum Error {
     Material { name: String, cause: rastrum_shading::ShadingError },
     #[error("the frame has no {0}, since that output was not asked for")]
     NotRendered(&'static str),
+    #[error("the scene has {0} lights, and the limit is {MAX_LIGHTS}")]
+    TooManyLights(usize),
+    /// Past [`Settings::memory`](crate::Settings::memory), which is this many bytes.
+    #[error("drawing it needs more than the {} MiB that are left of the memory limit", .0 >> 20)]
+    Memory(u64),
+    #[error("part of the picture is covered by more than the limit of {0} surfaces")]
+    Overdraw(usize),
+    #[error("part of the picture is covered by more than the limit of {0} translucent or cut-out surfaces")]
+    Layers(usize),
     #[error("interrupted")]
     Interrupted,
     /// Options that make no sense, whatever the model.

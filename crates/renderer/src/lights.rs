@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
-use rastrum_math::{Axis, Projection, Rgb};
+use rastrum_math::nalgebra::{Isometry3, Vector3};
+use rastrum_math::{Aabb, Axis, Projection, Rgb};
 use rastrum_scene::{Object, Scene};
-use rastrum_shading::{Environment, EnvironmentLight, GroundShadow, Light, Lighting, PlacedLight, ShadowMap};
+use rastrum_shading::{
+    Environment, EnvironmentLight, GroundShadow, Light, Lighting, PlacedLight, Receiver, ShadowMap,
+    ShadowView,
+};
 
-use crate::pipeline::{Pass, Pipeline, Targets};
+use crate::pipeline::{Pass, Pipeline, Selection, Targets};
 use crate::{Error, Outputs, Settings, Surroundings};
 
 /// The texels of all shadow maps of a frame together: as many as eight of full size.
@@ -18,10 +21,14 @@ const STUDIO_LIGHTS: &[([f64; 3], f32)] = &[([-0.38, 0.62, 0.68], 0.25)];
 const THREE_POINT_LIGHTS: &[([f64; 3], f32)] =
     &[([-0.38, 0.66, 0.65], 1.1), ([0.95, 0.1, 0.3], 0.45), ([0.0, 0.4, -0.9], 0.6)];
 
+/// Every light costs every pixel some time.
+pub const MAX_LIGHTS: usize = 1024;
+
 fn choose_lights(scene: &Scene, settings: &Settings) -> Result<Vec<Light>, Error> {
-    let rig = match (&settings.lights, &settings.environment) {
+    let given = settings.lights.as_ref().or(Some(&scene.lights).filter(|lights| !lights.is_empty()));
+    let rig = match (given, &settings.environment) {
+        (Some(lights), _) if lights.len() > MAX_LIGHTS => return Err(Error::TooManyLights(lights.len())),
         (Some(lights), _) => return Ok(lights.clone()),
-        _ if !scene.lights.is_empty() => return Ok(scene.lights.clone()),
         (_, Surroundings::Studio) => STUDIO_LIGHTS,
         (_, Surroundings::None) => THREE_POINT_LIGHTS,
         (_, Surroundings::Map(_)) => &[],
@@ -36,14 +43,26 @@ fn choose_lights(scene: &Scene, settings: &Settings) -> Result<Vec<Light>, Error
     Ok(rig.iter().map(light).collect::<Result<_, _>>()?)
 }
 
-/// Shadows do not depend on the camera, so they stay until the objects or the lights change.
+/// The side of the picture in which the surfaces in view are surveyed.
+const SURVEY_SIDE: u32 = 64;
+
+/// A camera as a frame uses it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Viewpoint {
+    pub pose: Isometry3<f64>,
+    pub projection: Projection,
+    /// No object is nearer along the view axis.
+    pub nearest: f64,
+}
+
+/// Shadow maps stay until the objects change, or until no frame asks for them.
 #[derive(Default)]
 pub struct ShadowCache {
     objects: Vec<Object>,
     /// What else decides which surfaces cast shadows.
     conditions: (Axis, rastrum_shading::Overrides),
-    lights: Vec<Light>,
-    maps: Vec<Option<Arc<ShadowMap>>>,
+    bounds: Option<Aabb>,
+    maps: Vec<Arc<ShadowMap>>,
     ground: Option<Option<GroundShadow>>,
 }
 
@@ -54,21 +73,19 @@ impl ShadowCache {
         pipeline: &mut Pipeline,
         scene: &Scene,
         settings: &Settings,
-        eye: &Point3<f64>,
+        viewpoint: &Viewpoint,
         lighting: &mut Lighting,
     ) -> Result<Option<&GroundShadow>, Error> {
         let lights = choose_lights(scene, settings)?;
+        let mut maps = vec![Vec::new(); lights.len()];
         if settings.shadows || settings.ground_shadow {
-            self.update(pipeline, scene, settings, &lights)?;
+            self.update(pipeline, scene, settings, viewpoint, &lights, &mut maps)?;
         } else {
             *self = Self::default();
         }
-        let shadow = |index: usize| self.maps.get(index).cloned().flatten().filter(|_| settings.shadows);
-        lighting.lights = lights
-            .iter()
-            .enumerate()
-            .map(|(index, light)| PlacedLight::new(light, eye, shadow(index)))
-            .collect();
+        let eye = viewpoint.pose.translation.vector.into();
+        lighting.lights =
+            lights.iter().zip(maps).map(|(light, maps)| PlacedLight::new(light, &eye, maps)).collect();
         lighting.ambient = settings.ambient;
         lighting.environment = match &settings.environment {
             Surroundings::Studio => Some(EnvironmentLight::studio()),
@@ -86,7 +103,9 @@ impl ShadowCache {
         pipeline: &mut Pipeline,
         scene: &Scene,
         settings: &Settings,
+        viewpoint: &Viewpoint,
         lights: &[Light],
+        maps: &mut [Vec<Arc<ShadowMap>>],
     ) -> Result<(), Error> {
         let conditions = (scene.up, settings.overrides);
         let same_objects = self.objects.len() == scene.objects.len()
@@ -94,21 +113,46 @@ impl ShadowCache {
         if !same_objects || self.conditions != conditions {
             *self = Self { objects: scene.objects.clone(), conditions, ..Self::default() };
         }
-        let mut draw = |pose: &Isometry3<f64>, projection: &Projection, side: u32, distances: &mut [f32]| {
-            let Settings { overrides, simd, .. } = *settings;
-            let (settings, unlit) =
-                (Settings { size: [side; 2], overrides, simd, ..Settings::default() }, Lighting::default());
-            let pass = Pass::new(scene, pose, projection, &settings, Outputs::DEPTH, &unlit, None)?;
-            pipeline.run(&pass.for_shadows(), Targets::of_depth(side, distances))
-        };
-        if settings.shadows && self.lights != lights {
-            let (bounds, side) = (scene.bounds(), (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32);
-            let map = |light| Ok(ShadowMap::new(light, &bounds, side, &mut draw)?.map(Arc::new));
-            self.maps = lights.iter().map(map).collect::<Result<_, Error>>()?;
-            self.lights = lights.to_vec();
+        let bounds = *self.bounds.get_or_insert_with(|| scene.bounds());
+        let mut draw =
+            |selection, pose: &Isometry3<f64>, projection: &Projection, side: u32, distances: &mut [f32]| {
+                let Settings { overrides, simd, memory, .. } = *settings;
+                let interrupt = settings.interrupt.clone();
+                let settings =
+                    Settings { size: [side; 2], overrides, simd, memory, interrupt, ..Settings::default() };
+                let unlit = Lighting::default();
+                let pass = Pass::new(scene, pose, projection, &settings, Outputs::DEPTH, &unlit, None)?;
+                pipeline.run(&Pass { selection, ..pass }, Targets::of_depth(side, distances))
+            };
+        if settings.shadows {
+            let side = (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32;
+            let wholes: Vec<_> = lights.iter().map(|light| ShadowView::fit(light, &bounds, side)).collect();
+            let Viewpoint { pose, projection, nearest } = viewpoint;
+            let finest_pixel = projection.pixel_width(settings.size[1], nearest.max(projection.planes().0));
+            let mut receivers = Vec::new();
+            if !wholes.iter().flatten().all(|view| view.is_sharp_for(finest_pixel)) {
+                let mut distances = vec![0.0; SURVEY_SIDE.pow(2) as usize];
+                draw(Selection::Receivers, pose, projection, SURVEY_SIDE, &mut distances)?;
+                receivers = Receiver::survey(pose, projection, settings.size, &distances);
+            }
+            let earlier = std::mem::take(&mut self.maps);
+            for (whole, maps) in wholes.into_iter().zip(maps) {
+                let Some(whole) = whole else { continue };
+                for view in whole.close_ups(&receivers).into_iter().chain([whole]) {
+                    maps.push(match earlier.iter().find(|map| *map.view() == view) {
+                        Some(map) => map.clone(),
+                        None => {
+                            Arc::new(ShadowMap::new(view, |a, b, c, d| draw(Selection::Casters, a, b, c, d))?)
+                        }
+                    });
+                }
+                self.maps.extend_from_slice(maps);
+            }
         }
         if settings.ground_shadow && self.ground.is_none() {
-            self.ground = Some(GroundShadow::new(&scene.bounds(), scene.up, &mut draw)?);
+            self.ground = Some(GroundShadow::new(&bounds, scene.up, |a, b, c, d| {
+                draw(Selection::Casters, a, b, c, d)
+            })?);
         }
         Ok(())
     }

@@ -1,18 +1,19 @@
 //! The call that makes a frame.
 
-use rastrum_math::Projection;
-use rastrum_math::nalgebra::Isometry3;
-use rastrum_scene::{Camera, Scene};
+use std::borrow::Cow;
+
+use rastrum_scene::{Camera, Retoucher, Scene};
 use rastrum_shading::Lighting;
 
-use crate::lights::ShadowCache;
+use crate::lights::{ShadowCache, Viewpoint};
 use crate::pipeline::{Pass, Pipeline, Targets, span};
-use crate::{Antialiasing, Error, Frame, Outputs, Settings, Visibility};
+use crate::{Antialiasing, Error, Frame, Outputs, Reflectance, Settings, Visibility};
 
 /// Draws frames. Keep one for many frames: after the first, it allocates nothing large.
 #[derive(Default)]
 pub struct Renderer {
     pipeline: Pipeline,
+    retoucher: Retoucher,
     shadows: ShadowCache,
     frame: Frame,
 }
@@ -42,32 +43,35 @@ impl Renderer {
         settings.validate()?;
         // One step into the pool for the whole frame, so that its threads stay awake between phases.
         rayon::scope(|_| {
+            scene.prepare();
+            let is_lit =
+                settings.outputs.any_color() && settings.overrides.reflectance != Some(Reflectance::Unlit);
+            let scene = &*self.retoucher.retouch(scene, is_lit);
+            let mut settings = Cow::Borrowed(settings);
+            if settings.point_size == Settings::FITTED {
+                settings.to_mut().point_size = scene.point_size(camera, settings.size)?;
+            }
             self.pipeline.list(scene)?;
-            let projection = camera.projection(settings.size, span(scene, camera))?;
+            let span = span(scene, camera);
+            let projection = camera.projection(settings.size, span)?;
             frame.resize(settings.size, settings.outputs);
             frame.projection = Some(projection);
-            self.draw(scene, &camera.pose, &projection, settings, frame)
+            self.draw(scene, &Viewpoint { pose: camera.pose, projection, nearest: span[0] }, &settings, frame)
         })
     }
 
     fn draw(
         &mut self,
         scene: &Scene,
-        pose: &Isometry3<f64>,
-        projection: &Projection,
+        viewpoint: &Viewpoint,
         settings: &Settings,
         frame: &mut Frame,
     ) -> Result<(), Error> {
+        let Viewpoint { pose, projection, .. } = viewpoint;
         let mut lighting = Lighting::new(pose, projection.is_orthographic());
         let mut ground = None;
         if settings.outputs.any_color() {
-            ground = self.shadows.light(
-                &mut self.pipeline,
-                scene,
-                settings,
-                &pose.translation.vector.into(),
-                &mut lighting,
-            )?;
+            ground = self.shadows.light(&mut self.pipeline, scene, settings, viewpoint, &mut lighting)?;
         }
         for outputs in passes(settings) {
             let pass = Pass::new(scene, pose, projection, settings, outputs, &lighting, ground)?;

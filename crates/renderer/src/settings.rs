@@ -150,12 +150,15 @@ pub struct Settings {
     pub background: Background,
     /// Draws the edges of triangles over them, in this colour.
     pub wireframe: Option<Rgba>,
-    /// The side of a point, in pixels.
+    /// The side of a point, in pixels, or [`FITTED`](Self::FITTED).
     pub point_size: f32,
     /// The width of lines and of the wireframe, in pixels.
     pub line_width: f32,
     /// The instruction set, which changes no byte of the output.
     pub simd: SimdLevel,
+    /// The bytes that the lists of what each tile shows, and its translucent layers, may take.
+    /// A frame may always take 16 MiB, and the default is 8 GiB.
+    pub memory: u64,
     /// Stops the frame when it is raised.
     pub interrupt: Interrupt,
 }
@@ -182,15 +185,19 @@ impl Default for Settings {
             tone_map: ToneMap::default(),
             background: Background::Color(Rgba::TRANSPARENT),
             wireframe: None,
-            point_size: 3.0,
+            point_size: Self::FITTED,
             line_width: 1.5,
             simd: SimdLevel::best(),
+            memory: 8 << 30,
             interrupt: Interrupt::default(),
         }
     }
 }
 
 impl Settings {
+    /// As a [`point_size`](Self::point_size): that at which a cloud closes up, or 3 for a few points.
+    pub const FITTED: f32 = 0.0;
+
     /// Refuses what makes no sense. Rendering does this too; call it to fail before loading a model.
     pub fn validate(&self) -> Result<(), Error> {
         let [width, height] = self.size;
@@ -215,11 +222,10 @@ impl Settings {
         amount(&[self.environment_intensity], "the environment's intensity")?;
         amount(&self.wireframe.unwrap_or_default().to_array(), "the wireframe's colour")?;
         require(self.environment_rotation.is_finite(), "the environment's rotation", "finite")?;
-        for (width, name) in
-            [(self.point_size, "the size of points"), (self.line_width, "the width of lines")]
-        {
-            require(width > 0.0 && width <= 256.0, name, "above 0 and at most 256 pixels")?;
-        }
+        let is_width = |width: f32| width > 0.0 && width <= 256.0;
+        let rule = "above 0 and at most 256 pixels";
+        require(is_width(self.point_size) || self.point_size == Self::FITTED, "the size of points", rule)?;
+        require(is_width(self.line_width), "the width of lines", rule)?;
         match (self.background, &self.environment) {
             (Background::Color(color), _) => amount(&color.to_array(), "the background")?,
             (_, Surroundings::None) => {

@@ -125,8 +125,9 @@ impl Framing {
 }
 
 impl Camera {
-    /// A three-quarter view in which a scene fills a picture of `size` pixels.
+    /// A three-quarter view in which a scene fills a picture of `size` pixels. A cloud's
+    /// [strays](Scene::without_strays) may lie outside it.
     pub fn framing(scene: &Scene, size: [u32; 2]) -> Result<Self, CameraError> {
-        Framing::default().camera(scene, size)
+        Framing::default().camera(&scene.without_strays(), size)
     }
 }

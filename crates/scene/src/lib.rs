@@ -24,13 +24,16 @@
 mod animation;
 mod camera;
 mod choice;
+mod cloud;
 mod error;
+mod exposure;
 mod framing;
 mod interrupt;
 mod model;
 mod node;
 mod pose;
 mod program;
+mod retouch;
 mod scene;
 
 pub use animation::{Animation, Easing, Property, Track};
@@ -43,4 +46,5 @@ pub use model::{Model, Part, Shape, Skin, Stage};
 pub use node::{Node, Transform, Trs};
 pub use pose::Pose;
 pub use program::Program;
+pub use retouch::Retoucher;
 pub use scene::{Appearance, Object, Scene};

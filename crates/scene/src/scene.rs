@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use rastrum_geometry::Mesh;
+use rastrum_geometry::{Mesh, Topology};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
 use rastrum_math::{Aabb, Axis};
-use rastrum_shading::{Light, Material};
+use rastrum_shading::{FragmentShader, Light, Material, MaterialShader, Overrides, Traits};
 use rayon::prelude::*;
 
 use crate::{Camera, Program};
@@ -68,6 +68,24 @@ impl Object {
         let rigid = Isometry3::new(position.coords, rotation).to_homogeneous();
         self.transform = Affine3::from_matrix_unchecked(rigid.prepend_scaling(scale));
         self
+    }
+
+    /// The shader that draws the mesh with a material.
+    pub fn material_shader<'a>(&self, material: &'a Material, overrides: Overrides) -> MaterialShader<'a> {
+        MaterialShader {
+            material,
+            overrides,
+            vertex_colors: self.mesh.colors().is_some(),
+            has_normals: self.mesh.topology() == Topology::Triangles || self.mesh.normals().is_some(),
+        }
+    }
+
+    /// How it is drawn, where nothing overrides its material.
+    pub(crate) fn traits(&self) -> Traits {
+        match &self.appearance {
+            Appearance::Material(material) => self.material_shader(material, Overrides::default()).traits(),
+            Appearance::Program(program) => program.fragment().stage_traits(),
+        }
     }
 
     /// If a vertex shader moves the vertices, the world's box around the places where it puts them.

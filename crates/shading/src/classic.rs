@@ -56,3 +56,9 @@ pub fn roughness_of_exponent<R: Real>(exponent: R) -> R {
 pub fn highlight_albedo<R: Real>(exponent: R) -> R {
     R::from(8.0) / (exponent + 8.0)
 }
+
+/// A soft light for a surface whose front is not known: `0.2 + 1.3 · (n·l)²`.
+#[inline(always)]
+pub fn two_sided_fill<R: Real>(nl: R) -> R {
+    nl.squared() * 1.3 + 0.2
+}

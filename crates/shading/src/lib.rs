@@ -50,5 +50,5 @@ pub use shader::{
     FragmentBatch, FragmentShader, FragmentStage, Fragments, Interpolated, Pass, ShaderScratch, Traits,
     Transparency,
 };
-pub use shadow::ShadowMap;
+pub use shadow::{Receiver, ShadowMap, ShadowView};
 pub use tonemap::{ToneMap, expose_all};

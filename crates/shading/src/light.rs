@@ -80,6 +80,11 @@ impl Light {
         Ok(Self { range: Some(range), ..self })
     }
 
+    /// The light with its intensity multiplied.
+    pub fn scaled(&self, factor: f32) -> Result<Self, ShadingError> {
+        Ok(Self { range: self.range, ..Self::new(self.kind, self.intensity * factor)? })
+    }
+
     /// The light, moved and turned. Scale changes neither its intensity nor its range.
     pub fn transformed(&self, transform: &Affine3<f64>) -> Result<Self, ShadingError> {
         let kind = match self.kind {

@@ -31,8 +31,8 @@ pub struct PlacedLight {
 }
 
 impl PlacedLight {
-    /// Places a light for points that are given as offsets from `eye`.
-    pub fn new(light: &Light, eye: &Point3<f64>, shadow: Option<Arc<ShadowMap>>) -> Self {
+    /// Places a light for points that are given as offsets from `eye`. Its shadow maps come finest first.
+    pub fn new(light: &Light, eye: &Point3<f64>, shadows: impl IntoIterator<Item = Arc<ShadowMap>>) -> Self {
         let (place, cone) = match *light.kind() {
             LightKind::Directional { toward } => (*toward, None),
             LightKind::Point { position } => (position - eye, None),
@@ -50,7 +50,7 @@ impl PlacedLight {
             intensity: light.intensity(),
             inverse_range_squared: light.range().map_or(0.0, |range| (1.0 / (range * range)) as f32),
             cone,
-            shadow: shadow.map(|map| PlacedShadow::new(map, eye)),
+            shadow: PlacedShadow::new(shadows, eye),
         }
     }
 

@@ -215,7 +215,7 @@ impl<'a, S: Simd, F: FragmentShader> Fragments<'a, S, F> {
         (&mut self.scratch.lookups, &mut self.scratch.texels[..self.batch.packets.len()])
     }
 
-    /// The colour that was set last.
+    /// The colour so far. It starts at zero.
     #[inline(always)]
     pub fn color(&self, packet: usize) -> Rgba<Floats<S>> {
         self.batch.colors[packet].load()
@@ -227,12 +227,21 @@ impl<'a, S: Simd, F: FragmentShader> Fragments<'a, S, F> {
         self.batch.colors[packet] = color.store();
     }
 
-    /// Adds to the colour that was set last.
+    /// Adds to the colour so far.
     #[inline(always)]
     pub fn add_light(&mut self, packet: usize, light: Rgb<Floats<S>>) {
         let color = &mut self.batch.colors[packet];
         let sum = (color.load().rgb() + light).store();
         (color.r, color.g, color.b) = (sum.r, sum.g, sum.b);
+    }
+
+    /// The share of each channel that passes through the surface so far. It starts at zero.
+    #[inline(always)]
+    pub fn filter(&self, packet: usize) -> Rgb<Floats<S>> {
+        match self.batch.filters.get(packet) {
+            Some(filter) => filter.load(),
+            None => Rgb::BLACK.broadcast(),
+        }
     }
 
     /// Sets the share of each channel that passes through the surface, under [`Transparency::Filter`].
@@ -273,6 +282,8 @@ impl<F: FragmentShader> FragmentStage for F {
 #[inline(always)]
 fn run<S: Simd, F: FragmentShader>(_: S, shader: &F, batch: FragmentBatch, scratch: &mut ShaderScratch) {
     let FragmentBatch { colors, filters, .. } = batch;
+    colors.fill(Rgba::default());
+    filters.fill(Rgb::default());
     let batch = FragmentBatch { colors: &mut *colors, filters: &mut *filters, ..batch };
     let (pass, mut discarded) = (batch.pass, [0; BATCH]);
     shader.shade(&mut Fragments::<S, F> { batch, scratch, discarded: &mut discarded, shader: PhantomData });

@@ -24,7 +24,6 @@
 //! ```
 
 mod batch;
-mod cloud;
 mod environment;
 pub(crate) mod export;
 mod info;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use rastrum_scene::{CameraError, Model, Pose};
 
-use super::{Plan, cloud, views};
-use crate::{Camera, Error, Frame, Reflectance, Renderer, Scene, Settings};
+use super::{Plan, views};
+use crate::{Camera, Error, Frame, Renderer, Scene, Settings};
 
 /// How fast a series plays that is no animation of the model.
 const FRAMES_PER_SECOND: f64 = 25.0;
@@ -45,7 +45,7 @@ pub struct Series<'a> {
     pub(super) plan: &'a Plan,
     subject: Subject<'a>,
     /// The scene of the first frame, and of all others unless they have times of their own.
-    first: Cow<'a, Scene>,
+    pub(super) first: Cow<'a, Scene>,
     /// What the sizes in edits are shares of.
     extent: f64,
     pub(super) cameras: Vec<Camera>,
@@ -65,9 +65,9 @@ impl<'a> Series<'a> {
         let (first, settings) = (edited(plan, first, extent)?, plan.settings.clone());
         let mut series = Self { plan, subject, first, extent, cameras: Vec::new(), times, settings };
         series.cameras = views::place(&series)?;
-        if plan.options.point_size.is_none() {
-            let fitted = cloud::point_size(&series.first, &series.cameras[0], series.settings.size)?;
-            series.settings.point_size = fitted.unwrap_or(series.settings.point_size);
+        // Fitted once, so that points keep their size from frame to frame.
+        if series.settings.point_size == Settings::FITTED {
+            series.settings.point_size = series.first.point_size(&series.cameras[0], series.settings.size)?;
         }
         Ok(series)
     }
@@ -151,9 +151,6 @@ fn posed<'a>(plan: &Plan, subject: Subject<'a>, time: Option<f64>) -> Result<Cow
 fn edited<'a>(plan: &Plan, mut scene: Cow<'a, Scene>, extent: f64) -> Result<Cow<'a, Scene>, Error> {
     if !plan.edits.is_empty() {
         plan.edits.apply(scene.to_mut(), extent)?;
-    }
-    if plan.settings.outputs.any_color() && plan.settings.overrides.reflectance != Some(Reflectance::Unlit) {
-        cloud::shade_bare(&mut scene)?;
     }
     Ok(scene)
 }

@@ -34,6 +34,7 @@ pub struct Bins {
     pub tiles: Vec<Vec<Entry>>,
     pub draws: Vec<Draw>,
     pub triangles: Vec<ScreenTriangles>,
+    entry_count: usize,
     scratch: Vec<Triangles>,
 }
 
@@ -43,6 +44,14 @@ impl Bins {
         self.tiles.iter_mut().for_each(Vec::clear);
         self.draws.clear();
         self.triangles.clear();
+        self.entry_count = 0;
+    }
+
+    /// About what it takes. Entries count double, since tiles copy them for sorting, and lists grow in leaps.
+    pub fn bytes(&self) -> usize {
+        2 * self.entry_count * size_of::<Entry>()
+            + size_of_val(&self.draws[..])
+            + size_of_val(&self.triangles[..])
     }
 
     /// Bins the groups of 16 clusters that start within one job's share of the scene.
@@ -105,6 +114,7 @@ impl Bins {
                 rect,
                 packets: [0; 2],
             };
+            self.entry_count += columns.len() * rows.len();
             for row in rows {
                 self.tiles[row * pass.tiles_across()..][columns.clone()]
                     .iter_mut()
@@ -123,6 +133,7 @@ impl Bins {
             Entry { nearest, cluster: cluster as u32, draw: self.draws.len() as u32 - 1, rect, packets };
         ScreenTriangles::for_each_tile(simd, &self.triangles[start..], |[column, row]| {
             self.tiles[row * pass.tiles_across() + column].push(entry);
+            self.entry_count += 1;
         });
     }
 }

@@ -5,15 +5,12 @@ use rastrum_geometry::{
     VertexStage,
 };
 use rastrum_math::{Triangles, Vec2};
-use rastrum_raster::{Cull, Group, ScreenTriangles};
-use rastrum_scene::{Appearance, Camera, Object, Scene};
-use rastrum_shading::{
-    FragmentShader, FragmentStage, Material, MaterialShader, MipLevelShader, Overrides, Reflectance, Traits,
-    Transparency,
-};
+use rastrum_raster::{Cull, Group, ScreenTriangles, Winding};
+use rastrum_scene::{Appearance, Camera, Scene};
+use rastrum_shading::{FragmentShader, FragmentStage, MipLevelShader, Traits, Transparency};
 use rayon::prelude::*;
 
-use super::Pass;
+use super::{Pass, Selection};
 use crate::{Error, Frequency};
 
 const OBJECTS_PER_JOB: usize = 512;
@@ -33,7 +30,6 @@ pub struct DrawList {
 
 impl DrawList {
     pub fn fill(&mut self, scene: &Scene) -> Result<(), Error> {
-        scene.prepare();
         // Each mesh is a wait for memory, which threads can share.
         let counts = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB);
         counts
@@ -100,20 +96,12 @@ pub struct Draw {
     pub first_id: i32,
     pub traits: Traits,
     pub cull: Cull,
+    /// Whether its front faces are clockwise in the picture.
+    pub mirrored: bool,
     transforms: Transforms,
     /// Whether its shader reads only the position and the normal.
     pub is_plain: bool,
     tangent_set: Option<usize>,
-}
-
-fn material_shader<'a>(pass: &Pass, object: &Object, material: &'a Material) -> MaterialShader<'a> {
-    let mesh = &object.mesh;
-    // glTF draws points and lines that have no normals unlit.
-    let unlit =
-        (mesh.topology() != Topology::Triangles && mesh.normals().is_none()).then_some(Reflectance::Unlit);
-    let overrides =
-        Overrides { reflectance: unlit.or(pass.settings.overrides.reflectance), ..pass.settings.overrides };
-    MaterialShader { material, overrides, vertex_colors: mesh.colors().is_some() }
 }
 
 impl Draw {
@@ -125,13 +113,13 @@ impl Draw {
                 material
                     .validate()
                     .map_err(|cause| Error::Material { name: material.name.clone(), cause })?;
-                let shader = material_shader(pass, object, material);
+                let shader = object.material_shader(material, pass.settings.overrides);
                 (shader.traits(), shader.is_plain(), shader.tangent_set(), shader.casts_shadows())
             }
             Appearance::Program(program) => (program.fragment().stage_traits(), false, None, true),
         };
         let is_surface = object.mesh.topology() == Topology::Triangles;
-        if pass.casts_shadows && !(casts_shadows && is_surface) {
+        if pass.selection != Selection::All && !(casts_shadows && is_surface) {
             return Ok(None);
         }
         let shows_levels = pass.settings.mip_levels && object.appearance.material().is_some();
@@ -139,17 +127,15 @@ impl Draw {
             (traits.transparency, traits.tone_mapped) = (Transparency::Opaque, false);
         }
         let transforms = pass.view.transforms(&object.transform);
-        let cull = match (traits.double_sided || pass.casts_shadows || !is_surface, transforms.is_mirrored())
-        {
-            (true, _) => Cull::None,
-            (false, true) => Cull::Front,
-            (false, false) => Cull::Back,
-        };
+        let has_two_sides = traits.double_sided || pass.selection == Selection::Casters || !is_surface;
+        let cull = if has_two_sides { Cull::None } else { Cull::Back };
+        let mirrored = transforms.is_mirrored() && is_surface;
         Ok(Some(Self {
             object: group.index,
             first_id: group.ids.start,
             traits,
             cull,
+            mirrored,
             transforms,
             is_plain,
             tangent_set,
@@ -190,7 +176,9 @@ impl Draw {
             Appearance::Material(material) if for_color && pass.settings.mip_levels => {
                 run(&MipLevelShader(material))
             }
-            Appearance::Material(material) => run(material_shader(pass, object, material).as_stage()),
+            Appearance::Material(material) => {
+                run(object.material_shader(material, pass.settings.overrides).as_stage())
+            }
         }
     }
 
@@ -204,8 +192,12 @@ impl Draw {
     ) -> f32 {
         let mut rasterizer = pass.rasterizer;
         rasterizer.cull = self.cull;
+        rasterizer.front = if self.mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
+        let input = self.vertex_input(pass);
+
         scratch.clear();
-        self.vertex_stage(pass).project(rasterizer.simd, &self.vertex_input(pass), triangles, scratch);
+        self.vertex_stage(pass).project(rasterizer.simd, &input, triangles, scratch);
+        input.mesh.cull_twins(triangles, self.mirrored, scratch);
         pass.volume.clip_all(rasterizer.simd, scratch);
         rasterizer.set_up(scratch, output)
     }

@@ -12,6 +12,16 @@ use super::backdrop::Backdrop;
 use super::rays::Rays;
 use crate::{Antialiasing, Error, Outputs, Settings};
 
+/// Which objects a pass draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    All,
+    /// The surfaces that stop light, and so show shadows.
+    Receivers,
+    /// The same surfaces, from both sides.
+    Casters,
+}
+
 pub struct Pass<'a> {
     pub scene: &'a Scene,
     pub settings: &'a Settings,
@@ -27,7 +37,7 @@ pub struct Pass<'a> {
     pub scale: usize,
     pub lighting: &'a Lighting,
     pub backdrop: Backdrop<'a>,
-    pub casts_shadows: bool,
+    pub selection: Selection,
     /// Set if the picture is too small to repay laying textures out.
     pub visit: Option<Visit>,
 }
@@ -64,14 +74,13 @@ impl<'a> Pass<'a> {
             scale: antialiasing.scale() as usize,
             lighting,
             backdrop: Backdrop::new(pose, projection, [width, height], settings, lighting, ground),
-            casts_shadows: false,
+            selection: Selection::All,
             visit: (u64::from(width) * u64::from(height) <= 1 << 20).then(Visit::unique),
         })
     }
 
-    /// Draws both sides of whatever stops light, and nothing else.
-    pub fn for_shadows(self) -> Self {
-        Self { casts_shadows: true, ..self }
+    pub fn check_interrupt(&self) -> Result<(), Error> {
+        if self.settings.interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     pub fn tiles_across(&self) -> usize {

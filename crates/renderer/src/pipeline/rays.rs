@@ -16,13 +16,8 @@ impl Rays {
         size: [u32; 2],
         from_view: impl Fn(Point3<f64>) -> Point3<f64>,
     ) -> Self {
-        let matrix = projection.matrix();
         let on_ray = |x: f64, y: f64, distance: f64| {
-            let clip =
-                [(2.0 * x + 1.0) / f64::from(size[0]) - 1.0, 1.0 - (2.0 * y + 1.0) / f64::from(size[1])];
-            let spread = if projection.is_orthographic() { 1.0 } else { distance };
-            let [x, y] = [0, 1].map(|axis| (clip[axis] + matrix[(axis, 2)]) / matrix[(axis, axis)] * spread);
-            from_view(Point3::new(x, y, -distance)).coords
+            from_view(projection.point_at(size, [x + 0.5, y + 0.5], distance)).coords
         };
         let at = |distance| {
             let corner: Vector3<f64> = on_ray(0.0, 0.0, distance);

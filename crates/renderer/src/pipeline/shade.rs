@@ -75,7 +75,6 @@ impl Shader {
         for (object, packets) in fragments.groups() {
             let draw = draw_of(object);
             let (input, vertex_stage) = (draw.vertex_input(pass), draw.vertex_stage(pass));
-            let mirrored = input.transforms.is_mirrored() && input.mesh.topology() == Topology::Triangles;
             let blending = match draw.traits.transparency {
                 Transparency::Opaque => Blending::Opaque,
                 Transparency::Blend => Blending::Alpha,
@@ -100,7 +99,7 @@ impl Shader {
                         tile.origin(),
                         &self.clip_space,
                         pass.settings.interpolation,
-                        mirrored,
+                        draw.mirrored,
                     );
                 }
                 self.batch.locate(simd, !draw.is_plain || pass.settings.wireframe.is_some());
@@ -165,10 +164,9 @@ impl Shader {
         first: usize,
     ) {
         let packets = places.unwrap_or(self.batch.fragments());
-        let (colors, filters) = (
-            &mut self.shaded.colors[first..][..packets.len()],
-            &mut self.shaded.filters[first..][..packets.len()],
-        );
+        let colors = &mut self.shaded.colors[first..][..packets.len()];
+        let has_filters = stage.stage_traits().transparency == Transparency::Filter;
+        let filters = &mut self.shaded.filters[first..][..if has_filters { packets.len() } else { 0 }];
         let batch = FragmentBatch {
             varyings: &self.varyings,
             packets,

@@ -1,4 +1,5 @@
 //! Tests of the scene crate.
 
 mod animation;
+mod exposure;
 mod pose;

@@ -47,6 +47,9 @@ pub struct MaterialShader<'a> {
     pub overrides: Overrides,
     /// Whether the vertex colours count.
     pub vertex_colors: bool,
+    /// Whether there are normals. Points and lines without any take no light: as glTF asks, they
+    /// show the sum of the base colour and the emission.
+    pub has_normals: bool,
 }
 
 type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
@@ -54,7 +57,7 @@ type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
 impl<'a> MaterialShader<'a> {
     /// The material as it is, without vertex colours.
     pub fn new(material: &'a Material) -> Self {
-        Self { material, overrides: Overrides::default(), vertex_colors: false }
+        Self { material, overrides: Overrides::default(), vertex_colors: false, has_normals: true }
     }
 
     /// The shader behind `dyn`. Going through here compiles it once, in this crate, not in each user's.
@@ -63,8 +66,12 @@ impl<'a> MaterialShader<'a> {
         self
     }
 
-    fn reflectance(&self) -> Reflectance {
+    fn chosen_reflectance(&self) -> Reflectance {
         self.overrides.reflectance.unwrap_or(self.material.reflectance)
+    }
+
+    fn reflectance(&self) -> Reflectance {
+        if self.has_normals { self.chosen_reflectance() } else { Reflectance::Unlit }
     }
 
     fn transmits(&self) -> bool {
@@ -172,6 +179,13 @@ impl FragmentShader for MaterialShader<'_> {
             Reflectance::Unlit => {
                 for packet in fragments.packets() {
                     fragments.set_color(packet, base[packet]);
+                }
+                if self.chosen_reflectance() != Reflectance::Unlit {
+                    let mut emissive = Values::new();
+                    inputs.color(fragments, &self.material.emissive, &mut emissive);
+                    for packet in fragments.packets() {
+                        fragments.add_light(packet, emissive[packet]);
+                    }
                 }
             }
             Reflectance::Pbr => pbr::shade(self, fragments, &mut inputs, &base),

@@ -117,6 +117,15 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         }
     }
 
+    /// A layer on top keeps a share of the light from the layers below, and of that from behind.
+    #[inline(always)]
+    fn cover(&mut self, packet: usize, share: Floats<S>) {
+        let below = self.fragments.color(packet);
+        self.fragments.set_color(packet, (below.rgb() * share.complement()).with_alpha(below.a));
+        let passing = self.fragments.filter(packet);
+        self.fragments.set_filter(packet, passing * share.complement());
+    }
+
     /// Leaves the lobes' albedos in the batch's texel buffer.
     #[inline(always)]
     fn look_up_albedos(&mut self, surface: &Surface<S>, roughness: &Values<Floats<S>>) {
@@ -182,13 +191,9 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         }
         self.look_up_albedos(surface, &roughness);
         for packet in self.fragments.packets() {
-            let (albedo, below) = (
-                color[packet] * self.fragments.lookups().1[packet].b.load::<S>(),
-                self.fragments.color(packet),
-            );
-            let light = below.rgb() * albedo.peak().complement()
-                + albedo * irradiance[packet] * self.occlusion[packet];
-            self.fragments.set_color(packet, light.with_alpha(below.a));
+            let albedo = color[packet] * self.fragments.lookups().1[packet].b.load::<S>();
+            self.cover(packet, albedo.peak());
+            self.fragments.add_light(packet, albedo * irradiance[packet] * self.occlusion[packet]);
         }
         for light in &lighting.lights {
             surface.meet(light, &mut incidence);
@@ -212,8 +217,8 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         surface.locate(self.fragments, self.inputs, coat.normal.as_ref(), None);
         for (packet, point) in surface.points.iter().enumerate() {
             let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.normal().dot(point.view()).abs()));
-            let (share, below) = (fresnel * weight[packet].min(1.0), self.fragments.color(packet));
-            self.fragments.set_color(packet, (below.rgb() * share.complement()).with_alpha(below.a));
+            let share = fresnel * weight[packet].min(1.0);
+            self.cover(packet, share);
             let (diffuse, roughness) = (Rgb::BLACK.broadcast(), roughness[packet].min(1.0));
             facets.push(Microfacets {
                 diffuse,

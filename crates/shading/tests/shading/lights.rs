@@ -4,7 +4,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
 use rastrum_math::{Aabb, Projection, Rgb, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_shading::{Light, LightKind, PlacedLight, ShadingError, ShadowMap};
+use rastrum_shading::{Light, LightKind, PlacedLight, ShadingError, ShadowMap, ShadowView};
 
 use crate::oracle::{assert_close, directions, narrow};
 
@@ -79,8 +79,8 @@ fn a_shadow_fades_over_three_texels() {
         Ok::<_, Infallible>(())
     };
     // The margins leave 100 texels for two units.
-    let Ok(map) = ShadowMap::new(&sun, &bounds, 112, draw);
-    let light = PlacedLight::new(&sun, &Point3::origin(), map.map(Arc::new));
+    let Ok(map) = ShadowMap::new(ShadowView::fit(&sun, &bounds, 112).unwrap(), draw);
+    let light = PlacedLight::new(&sun, &Point3::origin(), [Arc::new(map)]);
     for simd in SimdLevel::available() {
         let at = |x, z| dispatch!(simd, simd => shadowed(simd, &light, Vec3::new(x, 0.3, z), Vec3::new(0.0, 0.0, 1.0)));
         for texels in (-8..=8).map(|step| step as f32 / 4.0) {

@@ -22,6 +22,10 @@ impl Options {
     /// Refuses, as [`Error::Usage`], what makes no sense with these settings. It reads no file.
     pub(crate) fn validate(&self, settings: &Settings) -> Result<(), Error> {
         settings.validate().map_err(Error::usage)?;
+        require(
+            self.point_size != Some(Settings::FITTED),
+            "the size of points must be above 0 and at most 256 pixels",
+        )?;
         self.check_conflicts()?;
         self.check_camera(settings.size).map_err(Error::usage)?;
         self.check_views()?;

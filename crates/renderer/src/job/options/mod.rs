@@ -96,7 +96,7 @@ flags! {
             environment: Option<EnvironmentSource> = "SOURCE",
             /// The layout of that file; told by its shape, if not given
             environment_layout: Option<Layout> = "LAYOUT",
-            /// An environment as six images: give it for +X, -X, +Y, -Y, +Z and -Z in turn
+            /// An environment as six images: a skybox's right, left, top, bottom, front and back
             cube_face: Vec<PathBuf> = "FILE",
             /// Multiplies the environment's light (default: 1)
             environment_intensity: Option<f32> = "FACTOR",

@@ -7,13 +7,12 @@ mod pose;
 use std::borrow::Cow;
 use std::f64::consts::TAU;
 
-use rastrum_geometry::Topology;
 use rastrum_math::nalgebra::{Affine3, Matrix4, Point3, Translation3, Vector3};
 
 pub(super) use self::list::{CameraList, describe};
 pub(super) use self::pose::given_pose;
 use super::Series;
-use crate::{Camera, Error, Framing, Material, Mesh, Scene};
+use crate::{Camera, Error, Framing, Scene};
 
 /// The most frames in a series.
 pub const MAX_VIEWS: u32 = 1_000_000;
@@ -103,18 +102,15 @@ fn center(scene: &Scene) -> Result<Point3<f64>, Error> {
 /// What has to be in view: the scene or, if that moves, the corners of its bounds in every frame.
 fn stage<'a>(series: &'a Series) -> Result<Cow<'a, Scene>, Error> {
     if series.times.len() < 2 {
-        return series.scene(0);
+        return Ok(series.first.without_strays());
     }
     let mut corners = Vec::new();
     for index in 0..series.times.len() {
-        let bounds = series.scene(index)?.bounds();
+        let bounds = series.scene(index)?.without_strays().bounds();
         corners.extend(bounds.corners().into_iter().filter(|_| !bounds.is_empty()));
     }
-    let origin = corners.first().map_or(Vector3::zeros(), |corner| corner.coords);
-    let points: Vec<_> = corners.iter().map(|corner| (corner - origin).cast()).collect();
-    let mut stage = Scene { up: series.scene(0)?.up, ..Scene::default() };
-    let mesh = Mesh::new(Topology::Points, points, (0..corners.len() as u32).collect())?;
-    stage.add(mesh, Material::default()).place(origin.into(), Vector3::zeros(), 1.0);
+    let mut stage = Scene { up: series.first.up, ..Scene::default() };
+    stage.add_points(&corners);
     Ok(Cow::Owned(stage))
 }
 

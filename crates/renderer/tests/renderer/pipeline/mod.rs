@@ -1,10 +1,13 @@
 //! The properties of the whole pipeline, and whole pictures of the fixtures.
 
+mod clouds;
 mod faults;
 mod geometry;
+mod limits;
 mod memory;
 mod pictures;
 mod sameness;
+mod twins;
 
 use std::path::PathBuf;
 

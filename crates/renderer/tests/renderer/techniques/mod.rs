@@ -1,5 +1,6 @@
 //! Each technique through the whole renderer, against its formula.
 
+mod emission;
 mod environment;
 #[cfg(feature = "gallery")]
 mod gallery;

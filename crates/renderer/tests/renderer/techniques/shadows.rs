@@ -158,3 +158,32 @@ fn the_ground_shadow_lies_under_what_stands_on_the_ground() {
         );
     }
 }
+
+#[test]
+fn a_small_object_on_a_vast_floor_keeps_the_shadow_that_it_has_on_a_small_one() {
+    let toward = Vector3::new(1.0, 1.5, -0.8);
+    let camera = Camera::look_at([1.5, 1.2, 4.0].into(), Point3::origin(), Axis::Y, Lens::default()).unwrap();
+    let sun = Light::directional(toward, Rgb::WHITE).unwrap();
+    let far_lamp = Light::point((toward * 150.0).into(), Rgb::splat(87525.0)).unwrap();
+    let far_spot = Light::spot((toward * 150.0).into(), -toward, [0.8, 0.9], far_lamp.intensity()).unwrap();
+    for light in [sun, far_lamp, far_spot] {
+        let [small, vast] = [4.0, 1000.0].map(|side| {
+            let mut scene = Scene::default();
+            let floor = scene.add(shapes::quad(side, side).unwrap(), white());
+            floor.place([0.0, -0.5, 0.0].into(), Vector3::x() * -std::f64::consts::FRAC_PI_2, 1.0);
+            scene.add(shapes::cube(1.0).unwrap(), white());
+            render(
+                &scene,
+                &camera,
+                &Settings { size: [256; 2], lights: Some(vec![light]), shadows: true, ..settings() },
+            )
+        });
+        let shared: Vec<_> = (0..256 * 256).filter(|&pixel| small.ids[pixel] != 0).collect();
+        let differs = |pixel: usize| (rgb(&small, pixel).x - rgb(&vast, pixel).x).abs() > 0.25;
+        let in_shadow =
+            shared.iter().filter(|&&pixel| small.ids[pixel] == 1 && rgb(&small, pixel).x < 0.1).count();
+        let wrong = shared.iter().filter(|&&pixel| differs(pixel)).count();
+        assert!(in_shadow > 1000 && wrong < in_shadow / 5, "{light:?}: {wrong} of {in_shadow}");
+        assert!(!shared.iter().any(|&pixel| small.ids[pixel] == 2 && differs(pixel)), "{light:?}");
+    }
+}

@@ -1,0 +1,70 @@
+//! Bringing lights in physical units into the range of a picture.
+
+use rastrum_math::nalgebra::{Point3, Vector3};
+use rastrum_shading::{Light, LightKind, PlacedLight};
+
+use crate::{Model, Object, Pose, Scene};
+
+/// Light up to this strong is taken as meant. It makes a white surface ten times as bright as white.
+const MODEST: f32 = 32.0;
+/// Lamps up to this many candela are taken as meant too, however near. In Blender that is 5 watts.
+const MODEST_LAMP: f32 = 256.0;
+/// Stronger light is dimmed to this, which leaves room for the environment's.
+const WELL_EXPOSED: f32 = 2.0;
+
+/// This share of the lit surface is metered for. What is next to a bulb may burn out.
+const METERED_SHARE: f64 = 0.9;
+const SAMPLES: usize = 512;
+
+impl Model {
+    /// Dims all lights alike, as a camera's exposure would, if they would burn the picture out.
+    /// Lamps in candela and suns in lux do that.
+    pub fn expose_lights(&mut self) {
+        let is_modest = |light: &Light| match light.kind() {
+            LightKind::Directional { .. } => light.intensity().peak() <= MODEST,
+            _ => light.intensity().peak() <= MODEST_LAMP,
+        };
+        if self.lights.iter().all(is_modest) {
+            return;
+        }
+        let metered = self.pose(&Pose::default()).ok().and_then(|scene| meter(&scene));
+        if let Some(metered) = metered.filter(|&metered| metered > MODEST) {
+            for light in &mut self.lights {
+                *light = light.scaled(WELL_EXPOSED / metered).unwrap_or(*light);
+            }
+        }
+    }
+}
+
+/// How strong the light is on the brighter parts of a scene, if any part is lit.
+fn meter(scene: &Scene) -> Option<f32> {
+    let objects: Vec<_> = scene.objects.iter().filter(|object| object.mesh.primitive_count() > 0).collect();
+    let sample = |step: usize| Some(spot_on(objects.get(step * objects.len() / SAMPLES)?, step));
+    let spots: Vec<_> = (0..SAMPLES).filter_map(sample).collect();
+
+    let origin = *spots.first()?;
+    let lights: Vec<_> = scene.lights.iter().map(|light| PlacedLight::new(light, &origin, None)).collect();
+    let strength = |spot: &Point3<f64>| {
+        let offset = (spot - origin).cast::<f32>().into();
+        lights.iter().map(|light| light.arrival::<f32>(offset).intensity.peak()).sum::<f32>()
+    };
+    let mut lit: Vec<_> = spots.iter().map(strength).filter(|strength| strength.is_normal()).collect();
+    lit.sort_by(f32::total_cmp);
+    lit.get((lit.len() as f64 * METERED_SHARE) as usize).copied()
+}
+
+/// One of a sequence of points that spread over an object's primitives.
+fn spot_on(object: &Object, step: usize) -> Point3<f64> {
+    // Multiples of the roots of primes never fall in step with each other.
+    let share = |prime: f64| ((step + 1) as f64 * prime.sqrt()).fract();
+    let mesh = &object.mesh;
+    let corners = mesh.topology().indices_per_primitive();
+    let primitive = (share(2.0) * mesh.primitive_count() as f64) as usize;
+    let vertices = &mesh.indices()[primitive * corners..][..corners];
+
+    let weights = &[3.0, 5.0, 7.0].map(share)[..corners];
+    let weighted =
+        |(&vertex, weight): (&u32, &f64)| mesh.positions()[vertex as usize].coords.cast::<f64>() * *weight;
+    let sum: Vector3<f64> = vertices.iter().zip(weights).map(weighted).sum();
+    object.transform * Point3::from(sum / weights.iter().sum::<f64>())
+}
