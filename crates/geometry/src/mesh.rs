@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
+use rastrum_math::TangentBasis;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 
 use crate::{Clusters, MeshError};
@@ -62,6 +63,7 @@ pub struct Mesh {
     pub(crate) positions: Attribute<Point3<f32>>,
     pub(crate) normals: Attribute<Vector3<f32>>,
     pub(crate) tangents: Attribute<Vector4<f32>>,
+    pub(crate) tangent_basis: Option<TangentBasis>,
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
     pub(crate) numbers: Attribute<u32>,
@@ -97,6 +99,7 @@ impl Mesh {
             positions: Attribute::new(positions),
             normals: Attribute::ABSENT,
             tangents: Attribute::ABSENT,
+            tangent_basis: None,
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
             numbers: Attribute::ABSENT,
@@ -131,13 +134,13 @@ impl Mesh {
 
     /// Without normals and tangents, and so shaded flat.
     pub fn without_normals(self) -> Self {
-        Self { normals: Attribute::ABSENT, tangents: Attribute::ABSENT, ..self }
+        Self { normals: Attribute::ABSENT, tangents: Attribute::ABSENT, tangent_basis: None, ..self }
     }
 
     /// With tangents as glTF has them: xyz points along +u, and `w · (normal × tangent)` along −v,
     /// which is up in the image.
     pub fn with_tangents(self, tangents: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { tangents: self.attribute("tangents", tangents)?, ..self })
+        Ok(Self { tangents: self.attribute("tangents", tangents)?, tangent_basis: None, ..self })
     }
 
     /// With texture coordinates in set 0 or 1. (0, 0) is the top left of an image.
@@ -226,6 +229,11 @@ impl Mesh {
     /// The tangent of each vertex.
     pub fn tangents(&self) -> Option<&[Vector4<f32>]> {
         self.tangents.values()
+    }
+
+    /// What the tangents were generated for. Those that were given have no basis, and suit every map.
+    pub fn tangent_basis(&self) -> Option<TangentBasis> {
+        self.tangent_basis
     }
 
     /// The texture coordinates of each vertex in a set.

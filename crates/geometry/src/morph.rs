@@ -37,7 +37,8 @@ fn displaced<'a, T: Copy>(
 
 /// Adds Σ weight × offset to each position, normal and tangent. A target without a weight counts as 0.
 ///
-/// Normals and tangents are not brought back to unit length, since shading does that.
+/// Generated tangents are generated again, for the new shape. Normals and other tangents are not
+/// brought back to unit length, since shading does that.
 pub fn morph(mesh: &Mesh, targets: &[MorphTarget], weights: &[f32]) -> Result<Mesh, MeshError> {
     let terms = |offsets: fn(&MorphTarget) -> &Vec<Vector3<f32>>| {
         targets.iter().map(offsets).zip(weights.iter().copied())
@@ -46,9 +47,11 @@ pub fn morph(mesh: &Mesh, targets: &[MorphTarget], weights: &[f32]) -> Result<Me
     let positions = displaced("position offsets", Some(mesh.positions()), positions, |p, by| *p += by)?;
     let normals =
         displaced("normal offsets", mesh.normals(), terms(|target| &target.normals), |n, by| *n += by)?;
+    let given = mesh.tangents().filter(|_| mesh.tangent_basis().is_none());
     let tangents = terms(|target| &target.tangents);
-    let tangents = displaced("tangent offsets", mesh.tangents(), tangents, |t, by| *t += by.push(0.0))?;
+    let tangents = displaced("tangent offsets", given, tangents, |t, by| *t += by.push(0.0))?;
 
+    let is_reshaped = positions.is_some() || normals.is_some();
     let mut mesh = mesh.clone();
     if let Some(positions) = positions {
         mesh = mesh.with_positions(positions)?;
@@ -59,5 +62,5 @@ pub fn morph(mesh: &Mesh, targets: &[MorphTarget], weights: &[f32]) -> Result<Me
     if let Some(tangents) = tangents {
         mesh = mesh.with_tangents(tangents)?;
     }
-    Ok(mesh)
+    if is_reshaped { mesh.with_fresh_tangents() } else { Ok(mesh) }
 }

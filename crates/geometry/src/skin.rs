@@ -24,11 +24,11 @@ const VERTICES_PER_TASK: usize = 4096;
 
 /// Σ weight × joint matrix, with the weights scaled to sum to 1. A vertex without any stays put.
 #[inline]
-fn blended(sets: &[Vec<Influence>], vertex: usize, joints: &[Matrix4<f32>]) -> Matrix4<f32> {
+fn blended(sets: &[Vec<Influence>], vertex: usize, joints: &[Affine3<f32>]) -> Matrix4<f32> {
     let mut sum = Matrix4::zeros();
     for Influence { joints: indices, weights } in sets.iter().map(|set| set[vertex]) {
         for (index, weight) in indices.into_iter().zip(weights).filter(|&(_, weight)| weight != 0.0) {
-            sum += joints[usize::from(index)] * weight;
+            sum += joints[usize::from(index)].matrix() * weight;
         }
     }
     // An affine matrix ends in 1, so that element has summed the weights.
@@ -42,6 +42,14 @@ fn carried_normal(matrix: &Matrix4<f32>, normal: Vector3<f32>) -> Vector3<f32> {
     let yz = y.cross(&z);
     let carried = yz * normal.x + z.cross(&x) * normal.y + x.cross(&y) * normal.z;
     unit(if x.dot(&yz) < 0.0 { -carried } else { carried })
+}
+
+/// The matrix applied to a tangent. One that mirrors changes the handedness.
+#[inline]
+fn carried_tangent(matrix: &Matrix4<f32>, tangent: Vector4<f32>) -> Vector4<f32> {
+    let along = matrix * tangent.xyz().push(0.0);
+    let [x, y, z] = [0, 1, 2].map(|axis| matrix.column(axis).xyz());
+    unit(along.xyz()).push(if x.dot(&y.cross(&z)) < 0.0 { -tangent.w } else { tangent.w })
 }
 
 #[inline]
@@ -62,26 +70,25 @@ pub fn skin(mesh: &Mesh, sets: &[Vec<Influence>], joints: &[Affine3<f32>]) -> Re
             return Err(MeshError::JointOutOfRange { joint, joints: joints.len() });
         }
     }
-    let joints: Vec<_> = joints.iter().map(Affine3::to_homogeneous).collect();
+
     let mut positions = mesh.positions().to_vec();
     let mut normals = mesh.normals().unwrap_or_default().to_vec();
     let mut tangents = mesh.tangents().unwrap_or_default().to_vec();
 
-    let (mut normal_runs, mut tangent_runs) =
-        (normals.chunks_mut(VERTICES_PER_TASK), tangents.chunks_mut(VERTICES_PER_TASK));
+    let mut normal_runs = normals.chunks_mut(VERTICES_PER_TASK);
+    let mut tangent_runs = tangents.chunks_mut(VERTICES_PER_TASK);
     let runs: Vec<_> = (positions.chunks_mut(VERTICES_PER_TASK))
         .map(|run| (run, normal_runs.next().unwrap_or_default(), tangent_runs.next().unwrap_or_default()))
         .collect();
     runs.into_par_iter().enumerate().for_each(|(run, (positions, normals, tangents))| {
         for (offset, position) in positions.iter_mut().enumerate() {
-            let matrix = blended(sets, run * VERTICES_PER_TASK + offset, &joints);
+            let matrix = blended(sets, run * VERTICES_PER_TASK + offset, joints);
             *position = Point3::from((matrix * position.to_homogeneous()).xyz());
             if let Some(normal) = normals.get_mut(offset) {
                 *normal = carried_normal(&matrix, *normal);
             }
             if let Some(tangent) = tangents.get_mut(offset) {
-                let along = matrix * Vector4::new(tangent.x, tangent.y, tangent.z, 0.0);
-                *tangent = unit(along.xyz()).push(tangent.w);
+                *tangent = carried_tangent(&matrix, *tangent);
             }
         }
     });
@@ -92,6 +99,7 @@ pub fn skin(mesh: &Mesh, sets: &[Vec<Influence>], joints: &[Affine3<f32>]) -> Re
     }
     if mesh.tangents().is_some() {
         skinned = skinned.with_tangents(tangents)?;
+        skinned.tangent_basis = mesh.tangent_basis;
     }
     Ok(skinned)
 }

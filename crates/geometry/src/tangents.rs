@@ -1,7 +1,7 @@
 //! MikkTSpace tangents, which normal-map bakers assume.
 
 use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
-use rastrum_math::{Real, Vec3};
+use rastrum_math::{Real, TangentBasis, Vec2, Vec3};
 use rayon::prelude::*;
 
 use crate::vertices::number_alike;
@@ -23,7 +23,12 @@ impl Mesh {
     /// vertices. Where there is no vertex normal, the face's is used. Lines and points are returned as
     /// they are.
     pub fn with_generated_tangents(&self, uv_set: usize) -> Result<Self, MeshError> {
-        let uvs = self.uvs(uv_set).ok_or(MeshError::MissingUvs(uv_set))?;
+        self.with_tangents_for(TangentBasis::of_set(uv_set))
+    }
+
+    /// The same for a map that may be turned or mirrored.
+    pub fn with_tangents_for(&self, basis: TangentBasis) -> Result<Self, MeshError> {
+        self.uvs(basis.uv_set).ok_or(MeshError::MissingUvs(basis.uv_set))?;
         if self.topology() != Topology::Triangles || self.indices().is_empty() {
             return Ok(self.clone());
         }
@@ -34,16 +39,46 @@ impl Mesh {
             let (mesh, normals) = self.split_vertices(
                 (0..self.indices().len()).map(|corner| self.corner_normal(corner, &faces).add_scalar(0.0)),
             )?;
-            return mesh.with_tangents_around(mesh.uvs(uv_set).unwrap_or(uvs), &normals);
+            return mesh.with_tangents_around(basis, &normals);
         };
-        self.with_tangents_around(uvs, normals)
+        self.with_tangents_around(basis, normals)
+    }
+
+    /// With generated tangents made anew for vertices that have moved. No vertex is added: which
+    /// triangles need a split depends on texture coordinates alone.
+    pub(crate) fn with_fresh_tangents(self) -> Result<Self, MeshError> {
+        let (Some(basis), Some(normals)) = (self.tangent_basis, self.normals()) else { return Ok(self) };
+
+        let mut tangents = self.tangents().unwrap_or_default().to_vec();
+        for (&vertex, tangent) in self.indices().iter().zip(self.corner_tangents(basis, normals)) {
+            tangents[vertex as usize] = tangent;
+        }
+        self.with_tangents_of(basis, tangents)
+    }
+
+    fn with_tangents_around(&self, basis: TangentBasis, normals: &[Vector3<f32>]) -> Result<Self, MeshError> {
+        let (mesh, tangents) = self.split_vertices(self.corner_tangents(basis, normals))?;
+        mesh.with_tangents_of(basis, tangents)
+    }
+
+    fn with_tangents_of(self, basis: TangentBasis, tangents: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
+        let mut mesh = self.with_tangents(tangents)?;
+        mesh.tangent_basis = Some(basis);
+        Ok(mesh)
     }
 
     /// Mikkelsen's method: vertices that agree in position, normal and coordinates are one, and its
     /// tangent is the angle-weighted mean over its triangles, with mirrored ones kept apart.
-    fn with_tangents_around(&self, uvs: &[Point2<f32>], normals: &[Vector3<f32>]) -> Result<Self, MeshError> {
+    fn corner_tangents(
+        &self,
+        basis: TangentBasis,
+        normals: &[Vector3<f32>],
+    ) -> impl Iterator<Item = Vector4<f32>> {
+        let uvs = self.uvs(basis.uv_set).unwrap_or_default();
         let key = |vertex: usize| {
-            let (p, n, uv) = (self.positions()[vertex], normals[vertex], uvs[vertex]);
+            let p = self.positions()[vertex];
+            let n = normals[vertex];
+            let uv = uvs[vertex];
             [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(|value| (value + 0.0).to_bits())
         };
         let vote = |triangle: &[u32; 3]| {
@@ -53,6 +88,7 @@ impl Mesh {
                 corners.map(|vertex| self.positions()[vertex].into()),
                 unit_normals,
                 corners.map(|vertex| uvs[vertex]),
+                basis,
             )
         };
         let ((welded, count), votes) = rayon::join(
@@ -69,7 +105,8 @@ impl Mesh {
             }
         }
         sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.normalize());
-        let tangent = |(corner, &vertex): (usize, &u32)| {
+
+        let tangent = move |(corner, &vertex): (usize, &u32)| {
             // A triangle with no say takes its neighbours' tangent.
             let [plain, mirrored] = sums[welded[vertex as usize] as usize];
             let is_mirrored =
@@ -81,16 +118,16 @@ impl Mesh {
                 Vector4::new(1.0, 0.0, 0.0, handedness)
             }
         };
-        let (mesh, tangents) = self.split_vertices(self.indices().iter().enumerate().map(tangent))?;
-        mesh.with_tangents(tangents)
+        self.indices().iter().enumerate().map(tangent)
     }
 }
 
 impl Vote {
-    fn new(positions: [Vec3; 3], normals: [Vec3; 3], uvs: [Point2<f32>; 3]) -> Self {
-        let (first, second) = (uvs[1] - uvs[0], uvs[2] - uvs[0]);
+    fn new(positions: [Vec3; 3], normals: [Vec3; 3], uvs: [Point2<f32>; 3], basis: TangentBasis) -> Self {
+        let [first, second] =
+            [uvs[1] - uvs[0], uvs[2] - uvs[0]].map(|step| basis.turned(Vec2::new(step.x, step.y)));
         // v runs down the image, so a texture that is not mirrored has a negative area.
-        let area = first.perp(&second);
+        let area = first.x * second.y - first.y * second.x;
         let along_u = ((positions[1] - positions[0]) * second.y - (positions[2] - positions[0]) * first.y)
             * area.signum();
         let tangents = [0, 1, 2].map(|corner| {

@@ -71,6 +71,7 @@ impl Mesh {
         }
         if let Some(tangents) = self.tangents() {
             mesh = mesh.with_tangents(more.extend(tangents))?;
+            mesh.tangent_basis = self.tangent_basis;
         }
         if let Some(colors) = self.colors() {
             mesh = mesh.with_colors(more.extend(colors))?;

@@ -27,6 +27,7 @@ mod interpolation;
 mod projection;
 mod real;
 mod simd;
+mod tangent_basis;
 mod transform;
 mod triangles;
 mod varyings;
@@ -42,6 +43,7 @@ pub use simd::{
     Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, prefetch,
     prefetch_all, set_bits,
 };
+pub use tangent_basis::TangentBasis;
 pub use transform::{Axis, look_at, normal_matrix};
 pub use triangles::{Triangles, is_counter_clockwise};
 pub use varyings::{Components, PlainVaryings, SurfaceVaryings, Varyings};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, Topology};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, Axis};
+use rastrum_math::{Aabb, Axis, TangentBasis};
 use rastrum_shading::{FragmentShader, Light, Material, MaterialShader, Overrides, Traits};
 use rayon::prelude::*;
 
@@ -72,11 +72,17 @@ impl Object {
 
     /// The shader that draws the mesh with a material.
     pub fn material_shader<'a>(&self, material: &'a Material, overrides: Overrides) -> MaterialShader<'a> {
+        let tangent_basis = match self.mesh.tangents() {
+            Some(_) => self.mesh.tangent_basis(),
+            // Each face then gets its own, from the coordinates as they are.
+            None => MaterialShader::new(material).tangent_set().map(TangentBasis::of_set),
+        };
         MaterialShader {
             material,
             overrides,
             vertex_colors: self.mesh.colors().is_some(),
             has_normals: self.mesh.topology() == Topology::Triangles || self.mesh.normals().is_some(),
+            tangent_basis,
         }
     }
 

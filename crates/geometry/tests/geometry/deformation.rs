@@ -79,3 +79,12 @@ fn morphing_adds_weighted_offsets() {
     let short = MorphTarget { positions: vec![Vector3::x()], ..MorphTarget::default() };
     assert!(matches!(morph(&rest, &[short], &[1.0]), Err(MeshError::AttributeLength { values: 1, .. })));
 }
+
+#[test]
+fn a_mirroring_joint_changes_the_handedness_of_tangents() {
+    let bound = Influence { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] };
+    let mirror =
+        Affine3::from_matrix_unchecked(Matrix4::new_nonuniform_scaling(&Vector3::new(-1.0, 1.0, 1.0)));
+    let skinned = skin(&quad(), &[vec![bound; 4]], &[mirror]).unwrap();
+    assert_eq!(skinned.tangents().unwrap()[0], (-Vector3::x()).push(-1.0));
+}

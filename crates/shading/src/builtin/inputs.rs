@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use rastrum_math::{Floats, Matrix, Packet, Real, Rgb, Simd, Staged, SurfaceVaryings, Vec2};
+use rastrum_math::{Floats, Matrix, Packet, Real, Rgb, Simd, Staged, SurfaceVaryings, TangentBasis, Vec2};
 use rastrum_texture::{Filter, Footprint, Sampler};
 
 use crate::{ColorInput, FragmentShader, Fragments, ImageMap, Map, ScalarInput};
@@ -60,6 +60,7 @@ impl<T> Index<usize> for Values<T> {
 /// Samples maps into the batch's texel buffer, without repeating what the last map already did.
 pub struct Inputs<'m> {
     filter: Option<Filter>,
+    tangent_basis: Option<TangentBasis>,
     last: Option<&'m ImageMap>,
 }
 
@@ -85,8 +86,15 @@ pub fn footprint<S: Simd, F: FragmentShader<Varyings = SurfaceVaryings>>(
 }
 
 impl<'m> Inputs<'m> {
-    pub fn new(filter: Option<Filter>) -> Self {
-        Self { filter, last: None }
+    pub fn new(filter: Option<Filter>, tangent_basis: Option<TangentBasis>) -> Self {
+        Self { filter, tangent_basis, last: None }
+    }
+
+    /// The basis of a normal map, if the mesh's tangents were generated for another.
+    pub fn unmet_basis(&self, map: &Map) -> Option<TangentBasis> {
+        let Map::Image(image) = map else { return None };
+        let held = self.tangent_basis?;
+        Some(TangentBasis::new(image.uv_set.min(1), image.transform.as_ref())).filter(|&basis| basis != held)
     }
 
     pub fn sampler(&self, image: &ImageMap) -> Sampler {

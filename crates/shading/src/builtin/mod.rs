@@ -6,7 +6,7 @@ mod mip_level;
 mod pbr;
 mod surface;
 
-use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, SurfaceVaryings};
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, SurfaceVaryings, TangentBasis};
 use rastrum_texture::Filter;
 
 use self::inputs::{Inputs, Values};
@@ -50,6 +50,9 @@ pub struct MaterialShader<'a> {
     /// Whether there are normals. Points and lines without any take no light: as glTF asks, they
     /// show the sum of the base colour and the emission.
     pub has_normals: bool,
+    /// What the mesh's tangents were generated for, if they were. A normal map that is placed in
+    /// another way gets tangents of its own.
+    pub tangent_basis: Option<TangentBasis>,
 }
 
 type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
@@ -57,7 +60,7 @@ type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
 impl<'a> MaterialShader<'a> {
     /// The material as it is, without vertex colours.
     pub fn new(material: &'a Material) -> Self {
-        Self { material, overrides: Overrides::default(), vertex_colors: false, has_normals: true }
+        Self { material, overrides: Overrides::default(), vertex_colors: false, has_normals: true, tangent_basis: None }
     }
 
     /// The shader behind `dyn`. Going through here compiles it once, in this crate, not in each user's.
@@ -159,7 +162,7 @@ impl FragmentShader for MaterialShader<'_> {
 
     #[inline(always)]
     fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {
-        let (mut inputs, mut base) = (Inputs::new(self.overrides.filter), Values::new());
+        let (mut inputs, mut base) = (Inputs::new(self.overrides.filter, self.tangent_basis), Values::new());
         self.base_color(fragments, &mut inputs, &mut base);
         if fragments.pass() == Pass::Coverage {
             // Where a blended surface is wholly clear, it leaves no depth or ID either.

@@ -1,10 +1,11 @@
 //! Where each fragment is, which way it faces, and what light reaches it.
 
-use rastrum_math::{Floats, Packet, Real, Rgb, Simd, Staged, Vec2, Vec3};
+use rastrum_math::{Floats, Packet, Real, Rgb, Simd, Staged, TangentBasis, Vec2, Vec3, Vec4};
 use rastrum_texture::{Footprint, Solid};
 
 use super::Batch;
 use super::inputs::{Inputs, Values, footprint};
+use crate::normal::tangent_from_steps;
 use crate::prefilter::ROUGHEST_LEVEL;
 use crate::{
     Arrival, Cosines, Environment, ImageMap, Map, PlacedLight, ScaledMap, bump_normal, mapped_normal,
@@ -105,6 +106,23 @@ fn side<S: Simd>(fragments: &Batch<S>, packet: usize) -> Floats<S> {
     Floats::select(fragments.front_facing(packet), 1.0.into(), (-1.0).into())
 }
 
+/// A tangent for a basis that the mesh has none for. `normal` is that of the front.
+#[inline(always)]
+fn own_tangent<S: Simd>(
+    fragments: &Batch<S>,
+    packet: usize,
+    basis: TangentBasis,
+    normal: Vec3<Floats<S>>,
+) -> Vec4<Floats<S>> {
+    let [here, right, below] = fragments.varyings_with_neighbors(packet);
+    let [to_right, to_below] = match basis.uv_set {
+        0 => [right.uv - here.uv, below.uv - here.uv],
+        _ => [right.second_uv - here.second_uv, below.second_uv - here.second_uv],
+    };
+    let steps = [right.position - here.position, below.position - here.position];
+    tangent_from_steps(normal, steps, [basis.turned(to_right), basis.turned(to_below)])
+}
+
 impl<S: Simd> Surface<S> {
     #[inline(always)]
     pub fn empty() -> Self {
@@ -132,10 +150,15 @@ impl<S: Simd> Surface<S> {
                 }
                 if let Some(ScaledMap { map, scale }) = normal_map {
                     inputs.sample(fragments, map);
+                    let unmet = inputs.unmet_basis(map);
                     for (packet, point) in self.points.iter_mut().enumerate() {
                         let texel = fragments.lookups().1[packet].load().rgb();
-                        let tangent = fragments.varyings(packet).tangent * side(fragments, packet);
-                        point.set_normal(mapped_normal(point.normal(), tangent, texel, *scale));
+                        let side = side(fragments, packet);
+                        let tangent = match unmet {
+                            None => fragments.varyings(packet).tangent,
+                            Some(basis) => own_tangent(fragments, packet, basis, point.normal() * side),
+                        };
+                        point.set_normal(mapped_normal(point.normal(), tangent * side, texel, *scale));
                     }
                 }
                 if let Some(bump) = bump {

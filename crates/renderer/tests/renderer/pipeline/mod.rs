@@ -8,6 +8,7 @@ mod memory;
 mod pictures;
 mod sameness;
 mod twins;
+mod tangents;
 
 use std::path::PathBuf;
 
