@@ -10,7 +10,7 @@ use rastrum_shading::Material;
 use rayon::prelude::*;
 
 use crate::context::Context;
-use crate::costs::{Meter, charge_clusters, room};
+use crate::costs::{Meter, room};
 use crate::{Cause, text};
 
 /// Where to put the origin of a mesh before its positions are narrowed to `f32`.
@@ -35,7 +35,6 @@ pub(crate) fn add_object(
 ) -> Result<(), Cause> {
     text::check_name("an object", name, context);
     context.charge::<u8>(name.len())?;
-    parts.iter().try_for_each(|part| charge_clusters(&part.mesh, context))?;
     model.add(name, parts).transform = Transform::Trs(Trs { translation: origin, ..Trs::default() });
     Ok(())
 }

@@ -13,6 +13,11 @@ use crate::{Cause, LoadOptions, printable};
 
 /// More warnings than this are only counted.
 const MAX_WARNINGS: usize = 100;
+/// Counting them means keeping them, since repeats count once. So the count ends here.
+const MAX_COUNTED: usize = 1000;
+
+/// A file is read in pieces of this many bytes, with a look at the interrupt between them.
+const PIECE: u64 = 16 << 20;
 
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -31,15 +36,28 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(options: &'a LoadOptions, assets: Assets) -> Self {
-        Self { options, assets, charged: 0.into(), warnings: Mutex::default(), files_read: Mutex::default() }
+        Self {
+            options,
+            assets,
+            charged: options.memory_in_use.into(),
+            warnings: Mutex::default(),
+            files_read: Mutex::default(),
+        }
+    }
+
+    /// Fails once the load is asked to stop. Every charge does this too.
+    pub fn check_interrupt(&self) -> Result<(), Cause> {
+        if self.options.interrupt.is_raised() { Err(Cause::Interrupted) } else { Ok(()) }
     }
 
     /// Counts `count` values against the memory limit. Call it before allocating them.
     pub fn charge<T>(&self, count: usize) -> Result<(), Cause> {
-        if self.options.interrupt.is_raised() {
-            return Err(Cause::Interrupted);
-        }
-        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        self.charge_bytes((count as u64).saturating_mul(size_of::<T>() as u64))
+    }
+
+    /// The same for a number of bytes.
+    pub fn charge_bytes(&self, bytes: u64) -> Result<(), Cause> {
+        self.check_interrupt()?;
         let limit = self.options.limits.memory;
         let fits = |charged: u64| charged.checked_add(bytes).filter(|&total| total <= limit);
         self.charged
@@ -65,7 +83,12 @@ impl<'a> Context<'a> {
 
     /// Notes something that was left out or guessed. Repeats count once.
     pub fn warn(&self, message: impl Display) {
-        locked(&self.warnings).insert(printable(message));
+        let message = printable(message);
+        let mut warnings = locked(&self.warnings);
+        warnings.insert(message);
+        if warnings.len() > MAX_WARNINGS + MAX_COUNTED + 1 {
+            warnings.pop_last();
+        }
     }
 
     /// Reads a regular file. A path from a model must come through [`Assets::find`].
@@ -79,7 +102,10 @@ impl<'a> Context<'a> {
         }
         let mut bytes = self.reserve(usize::try_from(metadata.len()).unwrap_or(usize::MAX))?;
         locked(&self.files_read).insert(fs::canonicalize(path)?);
-        File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        let mut file = File::open(path)?.take(metadata.len());
+        while file.by_ref().take(PIECE).read_to_end(&mut bytes)? > 0 {
+            self.check_interrupt()?;
+        }
         Ok(bytes)
     }
 
@@ -99,8 +125,11 @@ impl<'a> Context<'a> {
     /// The warnings, and the files that were read.
     pub fn finish(self) -> (Vec<String>, Vec<PathBuf>) {
         let all = std::mem::take(&mut *locked(&self.warnings));
-        let more =
-            (all.len() > MAX_WARNINGS).then(|| format!("and {} more warnings", all.len() - MAX_WARNINGS));
+        let more = match all.len().saturating_sub(MAX_WARNINGS) {
+            0 => None,
+            count @ ..=MAX_COUNTED => Some(format!("and {count} more warnings")),
+            _ => Some(format!("and over {MAX_COUNTED} more warnings")),
+        };
         let files = locked(&self.files_read).iter().cloned().collect();
         (all.into_iter().take(MAX_WARNINGS).chain(more).collect(), files)
     }

@@ -2,17 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rastrum_geometry::{Mesh, Triangulator};
+use rastrum_geometry::Triangulator;
 use rastrum_math::nalgebra::Point3;
 
 use crate::Cause;
 use crate::context::Context;
 
-/// The bytes that a part takes however small it is: in the reader's tables, the model, a scene and its
-/// clusters. Measured from the peak memory of a process that draws half a million, and rounded up.
-const PART: usize = 3072;
-/// The bytes that a drawn triangle takes in its mesh's clusters, and while they are sorted.
-const CLUSTERED_TRIANGLE: usize = 30;
+/// The bytes that a part takes however small it is, in the reader's tables and the model. What a scene
+/// and its clusters add is charged for every format alike, once the model is read.
+const PART: usize = 1536;
 
 const MAX_CORNERS: usize = 16384;
 /// The steps that cutting up a face may take for each of its corners.
@@ -23,16 +21,6 @@ const SPARE_STEPS: u64 = 500_000_000;
 /// Counts one more part, before its mesh is made.
 pub(crate) fn charge_part(context: &Context) -> Result<(), Cause> {
     context.charge::<u8>(PART)
-}
-
-/// Counts the clusters that drawing a mesh will add to it.
-pub(crate) fn charge_clusters(mesh: &Mesh, context: &Context) -> Result<(), Cause> {
-    context.charge::<[u8; CLUSTERED_TRIANGLE]>(mesh.drawn_triangle_count())
-}
-
-/// For a long loop that allocates nothing, and so would not hear of an interrupt from a charge.
-pub(crate) fn check_interrupt(context: &Context) -> Result<(), Cause> {
-    if context.options.interrupt.is_raised() { Err(Cause::Interrupted) } else { Ok(()) }
 }
 
 /// Counts a table as it grows, since its final size is not known beforehand.
@@ -98,7 +86,7 @@ impl FaceBudget {
                     self.spare_steps
                 )));
             }
-            check_interrupt(context)
+            context.check_interrupt()
         })
     }
 }

@@ -6,7 +6,7 @@ use rastrum_scene::{Model, Node, Shape};
 
 use crate::assets::Assets;
 use crate::context::Context;
-use crate::{Cause, Format, LoadError, LoadOptions};
+use crate::{Cause, Format, LoadError, LoadOptions, footprint};
 
 /// A model, and what happened while it was read.
 #[derive(Clone, Debug)]
@@ -57,17 +57,19 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     let format = format.or_else(|| Format::from_content(bytes)).ok_or(Cause::UnknownFormat)?;
     let mut model: Model = match format {
         Format::Gltf => crate::gltf::read(bytes, &context),
-
         Format::Obj => crate::obj::read(bytes, &context),
         Format::Stl => crate::stl::read(bytes, &context),
         Format::Ply => crate::ply::read(bytes, &context),
     }?;
+
     model.validate()?;
     let limit = context.options.limits.primitives;
     if primitive_count(&model) > limit {
         return Err(Cause::Primitives(limit));
     }
     model.expose_lights();
+    footprint::charge(&model, &context)?;
+
     let memory = context.charged();
     let (warnings, files_read) = context.finish();
     Ok(Loaded { model, format, warnings, files_read, memory })

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use crate::Cause;
 use crate::context::Context;
-use crate::costs::check_interrupt;
 
 /// About how many bytes one thread parses at a time.
 const CHUNK: usize = 1 << 17;
@@ -278,7 +277,7 @@ pub(crate) fn parse_all<I: Sync, T: Send>(
     parse: impl Fn(&I) -> Result<T, Fault> + Sync + Send,
 ) -> Result<Vec<T>, Fault> {
     let attempt = |piece| {
-        check_interrupt(context).map_err(|cause| Fault::new(0, cause))?;
+        context.check_interrupt().map_err(|cause| Fault::new(0, cause))?;
         parse(piece)
     };
     pieces.par_iter().map(attempt).collect::<Vec<_>>().into_iter().collect()

@@ -106,7 +106,8 @@ impl Track {
         match (self.easing, self.property) {
             (Easing::CubicSpline, _) => {
                 let slopes = slot(3 * key + 2).zip(slot(3 * next));
-                let (rest, rise) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+                let rest = 1.0 - t;
+                let rise = t * t * (3.0 - 2.0 * t);
                 let hermite = |((from, to), (leaving, arriving)): ((f64, f64), (f64, f64))| {
                     from + (to - from) * rise + span * t * rest * (rest * leaving - t * arriving)
                 };

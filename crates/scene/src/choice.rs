@@ -34,6 +34,15 @@ impl FromStr for Choice {
     }
 }
 
+/// A name in quotes, cut short enough that a list of them stays one message.
+fn quoted(name: &str) -> String {
+    const LONGEST: usize = 40;
+    match name.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}...", &name[..end]),
+        None => format!("{name:?}"),
+    }
+}
+
 impl Choice {
     /// Finds the choice among things of one `kind`. The error lists what there is.
     pub fn among<'a>(
@@ -45,13 +54,11 @@ impl Choice {
         let names: Vec<_> = names.into_iter().collect();
         let (index, wanted) = match self {
             Self::Index(index) => (Some(*index), index.to_string()),
-            Self::Name(name) => {
-                (names.iter().position(|x| x == name).or(name.parse().ok()), format!("{name:?}"))
-            }
+            Self::Name(name) => (names.iter().position(|x| x == name).or(name.parse().ok()), quoted(name)),
         };
         index.filter(|&index| index < names.len()).ok_or_else(|| {
             let mut listed: Vec<_> =
-                (0..LISTED).zip(&names).map(|(index, name)| format!("{index} {name:?}")).collect();
+                (0..LISTED).zip(&names).map(|(index, name)| format!("{index} {}", quoted(name))).collect();
             match names.len() {
                 0 => listed.push("none".into()),
                 1..=LISTED => {}

@@ -26,10 +26,21 @@ pub struct Part {
 }
 
 impl Part {
+    /// Its material in a variant, or else its own.
+    pub(crate) fn material_in(&self, variant: Option<usize>) -> &Arc<Material> {
+        let replacement = variant.and_then(|wanted| self.variants.iter().find(|entry| entry.0 == wanted));
+        replacement.map_or(&self.material, |entry| &entry.1)
+    }
+
     /// A rigid part.
     pub fn new(mesh: impl Into<Arc<Mesh>>, material: impl Into<Arc<Material>>) -> Self {
-        let (mesh, material) = (mesh.into(), material.into());
-        Self { mesh, material, variants: Vec::new(), targets: Arc::default(), influences: Arc::default() }
+        Self {
+            mesh: mesh.into(),
+            material: material.into(),
+            variants: Vec::new(),
+            targets: Arc::default(),
+            influences: Arc::default(),
+        }
     }
 }
 
@@ -138,7 +149,8 @@ impl Model {
 
     /// The nodes at and below `roots`, depth first and once each; and for every node, whether it is one.
     pub(crate) fn descend(&self, roots: &[usize]) -> (Vec<usize>, Vec<bool>) {
-        let (mut order, mut reached) = (Vec::new(), vec![false; self.nodes.len()]);
+        let mut order = Vec::new();
+        let mut reached = vec![false; self.nodes.len()];
         let mut pending: Vec<_> = roots.iter().rev().copied().collect();
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut reached[node], true) {

@@ -100,6 +100,8 @@ pub struct Node {
     pub camera: Option<usize>,
     /// The light that it carries.
     pub light: Option<usize>,
+    /// Leaves out the shapes and lights of this node and of all below it. Cameras and joints stay.
+    pub hidden: bool,
 }
 
 impl Node {

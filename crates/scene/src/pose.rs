@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, MeshError, morph, skin};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3, Vector4};
+use rastrum_shading::Material;
 use rayon::prelude::*;
 
 use crate::node::mirrors;
@@ -36,6 +37,8 @@ impl Pose {
 struct Moment<'a> {
     to_world: Vec<Affine3<f64>>,
     weights: Vec<Cow<'a, [f32]>>,
+    /// Whether the node, or one above it, is hidden.
+    hidden: Vec<bool>,
 }
 
 /// The joints of a skin at one moment.
@@ -52,7 +55,8 @@ impl Palette {
         let origin = skin.joints.first().map_or(Point3::origin(), |joint| nodes[joint.0] * Point3::origin());
         let side = if 2 * joints().filter(mirrors).count() > skin.joints.len() { -1.0 } else { 1.0 };
         let flip = Trs { scale: Vector3::new(side, 1.0, 1.0), ..Trs::default() }.matrix();
-        let (to_world, from_world) = (Translation3::from(origin) * flip, flip * Translation3::from(-origin));
+        let to_world = Translation3::from(origin) * flip;
+        let from_world = flip * Translation3::from(-origin);
         let narrowed =
             |joint: Affine3<f64>| Affine3::from_matrix_unchecked((from_world * joint).into_inner().cast());
         Self { to_world, joints: joints().map(narrowed).collect() }
@@ -79,19 +83,28 @@ impl Model {
         let shown = self.shown(pose)?;
         let variants = self.variants.iter().map(String::as_str);
         let variant = pose.variant.as_ref().map(|choice| choice.among("variant", variants)).transpose()?;
+
+        // Once for each skin and each shape, however many nodes share it.
         let palettes: Vec<_> = self.skins.iter().map(|skin| Palette::new(skin, &moment.to_world)).collect();
+        let materials: Vec<Vec<_>> = (self.shapes.iter())
+            .map(|shape| shape.parts.iter().map(|part| part.material_in(variant)).collect())
+            .collect();
         let objects: Vec<_> =
-            shown.par_iter().map(|&node| self.objects(node, &moment, &palettes, variant)).collect();
+            shown.par_iter().map(|&node| self.objects(node, &moment, &palettes, &materials)).collect();
 
         let mut scene = Scene { up: self.up, ..Scene::default() };
+        scene.objects.reserve_exact(objects.iter().flatten().map(Vec::len).sum());
         for objects in objects {
             scene.objects.append(&mut objects?);
         }
+
         let mut cameras = Vec::new();
         for index in shown {
-            let (node, to_world) = (&self.nodes[index], &moment.to_world[index]);
+            let node = &self.nodes[index];
+            let to_world = &moment.to_world[index];
+            let light = node.light.filter(|_| !moment.hidden[index]);
             // A node that is scaled to nothing has no direction, and so neither shines nor sees.
-            scene.lights.extend(node.light.and_then(|light| self.lights[light].transformed(to_world).ok()));
+            scene.lights.extend(light.and_then(|light| self.lights[light].transformed(to_world).ok()));
             if let (Some(camera), Some(pose)) = (node.camera, rigid(to_world)) {
                 let own = &self.cameras[camera];
                 let name = if own.name.is_empty() { &node.name } else { &own.name }.clone();
@@ -136,13 +149,16 @@ impl Model {
                 }
             });
         }
+
         let mut to_world: Vec<_> = local.iter().map(Transform::matrix).collect();
+        let mut hidden: Vec<_> = self.nodes.iter().map(|node| node.hidden).collect();
         for (node, parent) in self.hierarchy()? {
             if let Some(parent) = parent {
                 to_world[node] = to_world[parent] * to_world[node];
+                hidden[node] |= hidden[parent];
             }
         }
-        Ok(Moment { to_world, weights })
+        Ok(Moment { to_world, weights, hidden })
     }
 
     fn objects(
@@ -150,18 +166,19 @@ impl Model {
         index: usize,
         moment: &Moment,
         palettes: &[Palette],
-        variant: Option<usize>,
+        materials: &[Vec<&Arc<Material>>],
     ) -> Result<Vec<Object>, ModelError> {
         let node = &self.nodes[index];
-        let Some(shape) = node.shape.map(|shape| &self.shapes[shape]) else { return Ok(Vec::new()) };
+        let Some(shape) = node.shape.filter(|_| !moment.hidden[index]) else { return Ok(Vec::new()) };
+        let materials = &materials[shape];
+        let shape = &self.shapes[shape];
         let weights = if moment.weights[index].is_empty() { &shape.weights } else { &*moment.weights[index] };
+
         let mut objects = Vec::with_capacity(shape.parts.len() * node.copies());
-        for part in &shape.parts {
+        for (part, &material) in shape.parts.iter().zip(materials) {
             let palette = node.skin.filter(|_| !part.influences.is_empty()).map(|skin| &palettes[skin]);
             let mesh = deformed(part, weights, palette)
                 .map_err(|source| ModelError::Mesh { node: index, source })?;
-            let replacement = variant.and_then(|wanted| part.variants.iter().find(|entry| entry.0 == wanted));
-            let material = replacement.map_or(&part.material, |replacement| &replacement.1);
             let id = u32::try_from(index + 1).unwrap_or(u32::MAX);
             let object =
                 |transform| Object { mesh: mesh.clone(), appearance: material.clone().into(), transform, id };

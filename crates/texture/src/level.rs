@@ -22,12 +22,17 @@ pub struct Level<T> {
     texels: Vec<T>,
 }
 
+/// How many texels a level of this size is stored in.
+pub fn stored_texels(width: usize, height: usize) -> usize {
+    (width / STRIP + 1) * (height + 2) * STRIDE
+}
+
 impl<T: Texel> Level<T> {
     /// Has `fill` write each row. It is asked twice for the first and for the last.
     pub fn from_rows(width: usize, height: usize, mut fill: impl FnMut(usize, &mut [T])) -> Self {
         let (strips, rows) = (width / STRIP + 1, height + 2);
         let row_len = strips * STRIP + 1;
-        let mut texels: Vec<T> = bytemuck::zeroed_vec(strips * rows * STRIDE);
+        let mut texels: Vec<T> = bytemuck::zeroed_vec(stored_texels(width, height));
         let mut band = vec![T::zeroed(); BAND.min(rows) * row_len];
         for first in (0..rows).step_by(BAND) {
             for (y, row) in (first..rows).zip(band.chunks_exact_mut(row_len)) {

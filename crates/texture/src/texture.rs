@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use image::{DynamicImage, Rgba32FImage};
+use image::{ColorType, DynamicImage, Rgba32FImage};
 use rastrum_math::{Packet, Rgba, SimdLevel, srgb_to_linear, srgb8_to_linear};
 
 use crate::chain::Chain;
-use crate::mipmap::level_count;
+use crate::level::stored_texels;
+use crate::mipmap::{level_count, level_size};
 use crate::texel::{Float, Narrow, Texel, Wide};
 use crate::{Footprint, Lookups, Sampler, TextureError};
 
@@ -85,6 +86,31 @@ impl Texture {
             })),
         };
         Ok(Self { size, has_alpha, texels: Arc::new(texels) })
+    }
+
+    /// The most bytes that a texture comes to hold, besides the image that it is made from.
+    pub fn memory_needed(size: [u32; 2], color: ColorType, space: ColorSpace) -> Result<u64, TextureError> {
+        /// A level's records, and its share of the table that decodes bytes.
+        const LEVEL: u64 = 768;
+        let size = checked_size(size[0], size[1])?;
+        let channel = u64::from(color.bytes_per_pixel() / color.channel_count());
+        let texel = match (channel, space) {
+            (1, ColorSpace::Linear) => size_of::<Narrow>(),
+            (1 | 2, _) => size_of::<Wide>(),
+            _ => size_of::<Float>(),
+        };
+
+        let of_level = |level: usize| {
+            let [width, height] = level_size(size, level).map(|side| side as usize);
+            let in_reading_order = if level == 0 { 0 } else { width * height };
+            (in_reading_order + stored_texels(width, height)) as u64 * texel as u64 + LEVEL
+        };
+        let levels: u64 = (0..level_count(size)).map(of_level).sum();
+
+        let is_kept = color.channel_count() == 4 || matches!(color, ColorType::L8 | ColorType::Rgb8);
+        let as_rgba = if is_kept { 0 } else { u64::from(size[0] * size[1]) * 4 * channel };
+        let table = if channel == 2 { size_of::<[u16; 1 << 16]>() as u64 } else { 0 };
+        Ok(levels + as_rgba + table)
     }
 
     fn bytes<const N: usize>(

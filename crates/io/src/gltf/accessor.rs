@@ -4,9 +4,9 @@ use bytemuck::Pod;
 use gltf::json::accessor::ComponentType;
 use gltf::json::{self, Accessor};
 
-use super::buffers::{Data, size};
-use super::document::defined;
-use super::item;
+use super::data::Data;
+use super::lists::item;
+use super::values::{defined, size};
 use crate::Cause;
 
 /// What components are read as.
@@ -173,7 +173,8 @@ impl<'a> Array<'a> {
             let stride = data.document.buffer_views[view.value()].byte_stride.map(|stride| stride.0);
             Elements::new(bytes, offset, stride, count, layout)
         };
-        let (offset, count) = (accessor.byte_offset.map_or(0, size), size(accessor.count));
+        let offset = accessor.byte_offset.map_or(0, size);
+        let count = size(accessor.count);
         let dense = accessor.buffer_view.map(|view| elements(view, offset, count, layout)).transpose()?;
         let mut sparse = None;
         if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &accessor.sparse {

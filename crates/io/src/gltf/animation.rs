@@ -8,9 +8,10 @@ use gltf::json::validation::Checked;
 use rastrum_scene::{Animation, Easing, ModelError, Property, Track};
 
 use super::accessor::Array;
-use super::buffers::{Data, Step};
-use super::document::{Channel, defined};
-use super::{each, item};
+use super::data::{Data, Step};
+use super::document::Channel;
+use super::lists::{each, item};
+use super::values::defined;
 use crate::Cause;
 
 /// Reads keys, once for each accessor and width.
@@ -24,8 +25,10 @@ impl Keys<'_> {
         if let Some(known) = self.known.get(&(accessor, N)) {
             return Ok(known.clone());
         }
-        let keys: Arc<[f32]> =
-            Array::new(self.data, accessor)?.floats::<N, [f32; N]>()?.as_flattened().into();
+        let keys = Array::new(self.data, accessor)?.floats::<N, [f32; N]>()?;
+        // They are copied to be shared.
+        self.data.context.charge::<[f32; N]>(keys.len())?;
+        let keys: Arc<[f32]> = keys.as_flattened().into();
         self.known.insert((accessor, N), keys.clone());
         Ok(keys)
     }
@@ -36,7 +39,8 @@ impl Keys<'_> {
             return Ok(None);
         };
         let sampler = item("sampler", samplers, channel.sampler)?;
-        let (times, output) = (self.read::<1>(sampler.input.value())?, sampler.output.value());
+        let times = self.read::<1>(sampler.input.value())?;
+        let output = sampler.output.value();
         let (property, values) = match path {
             json::Property::Translation => (Property::Translation, self.read::<3>(output)?),
             json::Property::Rotation => (Property::Rotation, self.read::<4>(output)?),
@@ -48,9 +52,9 @@ impl Keys<'_> {
             Interpolation::Linear => Easing::Linear,
             Interpolation::CubicSpline => Easing::CubicSpline,
         };
-        // Shared keys still cost each track time, and a pose holds a value for each.
-        self.data.charge::<Step>(times.len())?;
-        self.data.charge::<f32>(values.len() / times.len().max(1))?;
+        // Shared keys still cost each track time, and a pose holds a value for each, in f64 and in f32.
+        self.data.spend::<Step>(times.len())?;
+        self.data.charge::<[f32; 3]>(values.len() / times.len().max(1))?;
         match Track::new(node, property, easing, times, values) {
             Err(error @ ModelError::KeyTimes) => {
                 self.data.context.warn(format_args!("a channel that moves node {node} is left out: {error}"));

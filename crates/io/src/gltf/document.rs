@@ -3,24 +3,21 @@
 //! Types come from the `gltf` crate, except where it would lose something: it narrows transforms to
 //! f32, lacks several extensions, and refuses empty scenes and channels without a node.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use gltf::json;
 use gltf::json::validation::Checked;
-use gltf::json::{self, Value};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::material::Material;
+use super::metered;
+use super::values::unsupported_version;
 use crate::Cause;
 use crate::context::Context;
 
 pub const DRACO: &str = "KHR_draco_mesh_compression";
 pub const MESHOPT: &str = "EXT_meshopt_compression";
 pub const VARIANTS: &str = "KHR_materials_variants";
-
-/// The binary chunk of a GLB file.
-pub type Blob<'a> = Cow<'a, [u8]>;
 
 const SUPPORTED: &[&str] = &[
     "EXT_mesh_gpu_instancing",
@@ -35,7 +32,12 @@ const SUPPORTED: &[&str] = &[
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_node_visibility",
     "KHR_texture_transform",
+    // These two only describe the model.
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "MSFT_texture_dds",
     VARIANTS,
     #[cfg(feature = "basis")]
     "KHR_texture_basisu",
@@ -123,6 +125,13 @@ pub struct NodeExtensions {
     pub light: Option<NodeLight>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility", default)]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -149,6 +158,8 @@ struct TextureExtensions {
     webp: Option<TextureSource>,
     #[serde(rename = "KHR_texture_basisu")]
     basis: Option<TextureSource>,
+    #[serde(rename = "MSFT_texture_dds")]
+    dds: Option<TextureSource>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -157,12 +168,14 @@ struct TextureSource {
 }
 
 impl Texture {
-    /// An extension's image if this build can decode it, or else the core one.
+    /// An extension's image if this build can decode it, or else the core one. DDS comes last, since
+    /// its channels are often packed for one engine.
     pub fn image(&self) -> Option<usize> {
-        let TextureExtensions { webp, basis } = self.extensions;
+        let TextureExtensions { webp, basis, dds } = self.extensions;
         webp.or(basis.filter(|_| cfg!(feature = "basis")))
             .and_then(|extension| extension.source)
             .or(self.source)
+            .or(dds.and_then(|extension| extension.source))
     }
 }
 
@@ -186,25 +199,19 @@ pub struct Target {
     pub path: Checked<json::animation::Property>,
 }
 
-/// One of the extensions that the `gltf` crate leaves as JSON.
-pub fn extension<T: DeserializeOwned>(
-    extensions: Option<&serde_json::Map<String, Value>>,
-    name: &str,
-) -> Result<Option<T>, Cause> {
-    let value = extensions.and_then(|extensions| extensions.get(name));
-    value.map(T::deserialize).transpose().map_err(|error| Cause::invalid(error).within(name))
-}
-
-/// The value of an enumeration, if glTF defines it.
-pub fn defined<T: Copy>(value: Checked<T>, name: &str) -> Result<T, Cause> {
-    match value {
-        Checked::Valid(value) => Ok(value),
-        Checked::Invalid => Err(Cause::invalid(format_args!("its {name} is not one that glTF defines"))),
-    }
-}
-
-fn unsupported_version(version: impl std::fmt::Display) -> Cause {
-    Cause::Unsupported(format!("it needs glTF version {version}, and only 2.0 is supported"))
+/// Where the bytes of a view are stored, and how they are compressed.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "meshopt"), allow(dead_code))]
+pub struct Span {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: Option<String>,
+    pub filter: Option<String>,
 }
 
 fn check_version(asset: &json::Asset) -> Result<(), Cause> {
@@ -215,42 +222,31 @@ fn check_version(asset: &json::Asset) -> Result<(), Cause> {
     }
 }
 
-/// The two chunks of a GLB file.
-fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, Cause> {
-    let word = |index: usize| bytes.as_chunks().0.get(index).map(|&word| u32::from_le_bytes(word));
-    match (word(1), word(2).map(|length| length as usize)) {
-        (Some(version), _) if version != 2 => Err(unsupported_version(version)),
-        (_, Some(length)) if length > bytes.len() => Err(Cause::invalid(format_args!(
-            "the file is truncated: its header says {length} bytes, and it has {}",
-            bytes.len()
-        ))),
-        (_, Some(length @ 12..)) => gltf::Glb::from_slice(&bytes[..length])
-            .map_err(|error| Cause::invalid(error).within("damaged GLB")),
-        _ => Err(Cause::invalid("the GLB header is truncated or damaged")),
-    }
-}
-
 impl Document {
-    /// The document in a .gltf or .glb file, and the latter's binary chunk.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Blob<'_>>), Cause> {
+    pub fn parse(bytes: &[u8], context: &Context) -> Result<Self, Cause> {
         #[derive(Deserialize)]
         struct Header {
             asset: json::Asset,
         }
-        let glb = bytes.starts_with(b"glTF").then(|| split_glb(bytes)).transpose()?;
-        let text = encoding_rs::UTF_8.decode(glb.as_ref().map_or(bytes, |glb| &glb.json)).0;
+
+        if std::str::from_utf8(bytes).is_err() {
+            // The text is copied, and the mark that replaces a bad byte has three.
+            context.charge::<[u8; 3]>(bytes.len())?;
+        }
+        let text = encoding_rs::UTF_8.decode(bytes).0;
         // Some exporters pad the JSON chunk with zeros instead of spaces.
         let text = text.trim_end_matches('\0');
-        let document: Self = json::deserialize::from_str(text).map_err(|error| {
-            // glTF 1 has another layout, and its version is the better thing to report.
-            let version = json::deserialize::from_str(text).map(|Header { asset }| check_version(&asset));
-            version
-                .ok()
-                .and_then(Result::err)
-                .unwrap_or_else(|| Cause::invalid(error).within("invalid glTF JSON"))
-        })?;
+
+        let document = metered::parse::<Self>(text, context);
+        // glTF 1 has another layout, and its version is the better thing to report.
+        if let Err(Cause::Invalid(_)) = document
+            && let Ok(Header { asset }) = metered::parse(text, context)
+        {
+            check_version(&asset)?;
+        }
+        let document = document?;
         check_version(document.asset.as_ref().ok_or(Cause::invalid("it is JSON without glTF's \"asset\""))?)?;
-        Ok((document, glb.and_then(|glb| glb.bin)))
+        Ok(document)
     }
 
     /// Names the extensions that we lack: in an error if they are required, in warnings if not.

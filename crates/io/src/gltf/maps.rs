@@ -5,63 +5,21 @@ use std::sync::Arc;
 
 use gltf::json::texture::{self, MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
-use rastrum_math::nalgebra::Matrix2x3;
+use rastrum_math::TangentBasis;
 use rastrum_shading::{ImageMap, Material};
 use rastrum_texture::{ColorSpace, Filter, Interpolation, Mipmapping, Sampler, Texture, Wrap};
 use rayon::prelude::*;
-use serde::Deserialize;
 
-use super::buffers::Data;
+use super::data::{Data, Step};
 use super::document::Document;
-use super::mesh::Primitive;
+use super::lists::{each, item};
+use super::primitives::Primitive;
+use super::texture_info::TextureInfo;
 use super::uri::Resource;
-use super::{each, item};
+use super::values::short_name;
 use crate::Cause;
 use crate::context::Context;
 use crate::images::ImageSource;
-
-/// A material's reference to a texture.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TextureInfo {
-    index: usize,
-    #[serde(default)]
-    tex_coord: u32,
-    /// A normal map's scale, or an occlusion map's strength.
-    #[serde(alias = "strength")]
-    pub scale: Option<f32>,
-    #[serde(default)]
-    extensions: Extensions,
-}
-
-#[derive(Default, Deserialize)]
-struct Extensions {
-    #[serde(rename = "KHR_texture_transform")]
-    transform: Option<Transform>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Transform {
-    offset: [f64; 2],
-    rotation: f64,
-    scale: Option<[f64; 2]>,
-    tex_coord: Option<u32>,
-}
-
-impl TextureInfo {
-    fn uv_set(&self) -> u32 {
-        self.extensions.transform.as_ref().and_then(|transform| transform.tex_coord).unwrap_or(self.tex_coord)
-    }
-
-    /// Scales, then turns anticlockwise in an image whose v points down, then shifts.
-    fn transform(&self) -> Option<Matrix2x3<f64>> {
-        let Transform { offset, rotation, scale, .. } = self.extensions.transform.as_ref()?;
-        let ([x, y], (sin, cos)) = (scale.unwrap_or([1.0; 2]), libm::sincos(*rotation));
-        let matrix = Matrix2x3::new(cos * x, sin * y, offset[0], -sin * x, cos * y, offset[1]);
-        (matrix != Matrix2x3::identity()).then_some(matrix)
-    }
-}
 
 /// What a sampler leaves open, or gives a value that glTF does not define, is trilinear and repeats.
 fn sampler(json: &texture::Sampler) -> Sampler {
@@ -113,7 +71,10 @@ impl<'a> Usage<'a> {
             if !(context.options.textures && used.contains(&index)) {
                 return Ok(());
             }
-            let (mut textures, mut sets) = (Vec::new(), BTreeSet::new());
+            context.check_interrupt()?;
+
+            let mut textures = Vec::new();
+            let mut sets = BTreeSet::new();
             material.convert(&mut |info, space| {
                 textures.push((info.index, space == ColorSpace::Srgb));
                 sets.insert(info.uv_set());
@@ -154,11 +115,12 @@ impl<'a> Usage<'a> {
         })
     }
 
-    /// The mesh's set of coordinates that a normal map of the primitive is placed by.
-    pub fn tangent_set(&self, primitive: &Primitive) -> Option<usize> {
-        primitive
-            .materials()
-            .find_map(|material| self.slot(material, self.document.materials[material].normal_map()?))
+    /// How the first normal map of a primitive lies on its mesh.
+    pub fn tangent_basis(&self, primitive: &Primitive) -> Option<TangentBasis> {
+        primitive.materials().find_map(|material| {
+            let info = self.document.materials[material].normal_map()?;
+            Some(TangentBasis::new(self.slot(material, info)?, info.transform().as_ref()))
+        })
     }
 
     fn slot(&self, material: usize, info: &TextureInfo) -> Option<usize> {
@@ -169,6 +131,7 @@ impl<'a> Usage<'a> {
     pub fn materials(&self, data: &Data) -> Result<Vec<Arc<Material>>, Cause> {
         let textures = self.textures(data)?;
         each("material", &self.document.materials, |index, material| {
+            data.context.check_interrupt()?;
             let mut map = |info: &TextureInfo, space| {
                 let uv_set = self.slot(index, info)?;
                 let json = &self.document.textures[info.index];
@@ -184,7 +147,8 @@ impl<'a> Usage<'a> {
     fn textures(&self, data: &Data) -> Result<BTreeMap<(usize, bool), Texture>, Cause> {
         let locate = |index: usize| {
             let image = &self.document.images[index];
-            let name = image.name.clone().unwrap_or_else(|| format!("image {index}"));
+            let name =
+                image.name.as_deref().map_or_else(|| format!("image {index}"), |name| short_name(Some(name)));
             let resource = match (&image.uri, image.buffer_view) {
                 (_, Some(view)) => data.view(view.value()).map(|bytes| Resource::Bytes(bytes.into())),
                 (Some(uri), None) => Resource::of(uri, data.context),
@@ -195,6 +159,15 @@ impl<'a> Usage<'a> {
         let images: BTreeSet<_> = self.images.iter().map(|image| image.0).collect();
         let located = images.into_par_iter().filter_map(|index| locate(index).transpose());
         let located: BTreeMap<_, _> = located.collect::<Result<_, Cause>>()?;
+
+        // Views may overlap, so a file can have its bytes decoded any number of times.
+        let embedded = located.values().filter_map(|(_, resource)| match resource {
+            Resource::Bytes(bytes) => Some((bytes.as_ptr(), bytes.len())),
+            Resource::File(_) => None,
+        });
+        for (_, length) in BTreeSet::from_iter(embedded) {
+            data.spend::<Step>(length)?;
+        }
 
         let request = |&(image, is_color): &(usize, bool)| {
             let source = match located.get(&image)? {

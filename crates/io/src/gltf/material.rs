@@ -8,8 +8,8 @@ use rastrum_texture::ColorSpace;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::document::defined;
-use super::maps::TextureInfo;
+use super::texture_info::TextureInfo;
+use super::values::{defined, short_name};
 use crate::Cause;
 
 type Texture = Option<Box<TextureInfo>>;
@@ -167,14 +167,15 @@ impl Material {
         &self,
         map: &mut dyn FnMut(&TextureInfo, ColorSpace) -> Option<Map>,
     ) -> Result<shading::Material, Cause> {
-        let (mut inputs, core) = (Inputs(map), &self.pbr_metallic_roughness);
+        let mut inputs = Inputs(map);
+        let core = &self.pbr_metallic_roughness;
         let (factor, texture) = match &self.extensions.glossy {
             Some(glossy) => (glossy.diffuse_factor, &glossy.diffuse_texture),
             None => (core.base_color_factor, &core.base_color_texture),
         };
         let [r, g, b, alpha] = factor.unwrap_or([1.0; 4]).map(|value| value.max(0.0));
         let mut material = shading::Material {
-            name: self.name.clone().unwrap_or_default(),
+            name: short_name(self.name.as_deref()),
             base_color: ColorInput {
                 factor: [r, g, b].into(),
                 map: inputs.map(texture, ColorSpace::Srgb, true),
@@ -207,7 +208,8 @@ impl Material {
             material.glossiness = Some(glossiness);
             return;
         }
-        let (core, specular) = (&self.pbr_metallic_roughness, &self.extensions.specular);
+        let core = &self.pbr_metallic_roughness;
+        let specular = &self.extensions.specular;
         let texture = &core.metallic_roughness_texture;
         material.metallic = inputs.scalar(core.metallic_factor.unwrap_or(1.0), texture, Channel::Blue);
         material.roughness = inputs.scalar(core.roughness_factor.unwrap_or(1.0), texture, Channel::Green);

@@ -1,92 +1,30 @@
 //! Meshes and their primitives.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gltf::json::mesh::{Mode, Semantic};
+use gltf::json::mesh::Mode;
 use gltf::json::{self, Index};
 use rastrum_geometry::{Mesh, MeshError, Topology};
-use rastrum_math::Rgb;
+use rastrum_math::{Rgb, TangentBasis};
 use rastrum_scene::{Part, Shape};
 use rastrum_shading::Material;
-use serde::Deserialize;
 
 use super::accessor::Array;
-use super::buffers::Data;
-use super::document::{DRACO, Document, VARIANTS, defined, extension};
+use super::data::Data;
+use super::document::Document;
+use super::lists::in_parallel;
 use super::maps::Usage;
-use super::vertices::{Deformers, Vertices, accessor_of};
-use super::{each, in_parallel, item};
-use crate::Cause;
-
-#[derive(Deserialize)]
-struct Variants {
-    mappings: Vec<Mapping>,
-}
-
-#[derive(Deserialize)]
-struct Mapping {
-    material: usize,
-    variants: Vec<usize>,
-}
-
-/// A primitive's Draco stream, and the ID that each attribute has in it.
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "camelCase")]
-pub struct Compressed {
-    pub buffer_view: usize,
-    pub attributes: BTreeMap<json::validation::Checked<Semantic>, u32>,
-}
-
-/// A primitive that some node draws. Its materials exist.
-pub struct Primitive<'a> {
-    json: &'a json::mesh::Primitive,
-    pub mesh: usize,
-    mode: Mode,
-    compressed: Option<Compressed>,
-    pub material: Option<usize>,
-    mappings: Vec<Mapping>,
-}
-
-impl Primitive<'_> {
-    /// Its own material, and those of its variants.
-    pub fn materials(&self) -> impl Iterator<Item = usize> {
-        self.material.into_iter().chain(self.mappings.iter().map(|mapping| mapping.material))
-    }
-}
-
-/// The primitives of the meshes that nodes refer to. glTF says to skip those without positions.
-pub fn primitives_in_use(document: &Document) -> Result<Vec<Primitive<'_>>, Cause> {
-    let used: BTreeSet<_> = document.nodes.iter().filter_map(|node| node.mesh).collect();
-    let mut primitives = Vec::new();
-    each("mesh", &document.meshes, |index, mesh| {
-        let drawn = |json: &&_| used.contains(&index) && accessor_of(json, Semantic::Positions).is_some();
-        for json in mesh.primitives.iter().filter(drawn) {
-            let extensions = json.extensions.as_ref().map(|extensions| &extensions.others);
-            let primitive = primitives.push_mut(Primitive {
-                json,
-                mesh: index,
-                mode: defined(json.mode, "mode")?,
-                compressed: extension(extensions.filter(|_| cfg!(feature = "draco")), DRACO)?,
-                material: json.material.as_ref().map(Index::value),
-                mappings: extension(extensions, VARIANTS)?
-                    .map_or(Vec::new(), |Variants { mappings }| mappings),
-            });
-            for material in primitive.materials() {
-                item("material", &document.materials, material)?;
-            }
-        }
-        Ok(())
-    })?;
-    Ok(primitives)
-}
+use super::primitives::{Mapping, Primitive};
+use super::vertices::{Deformers, Vertices};
+use crate::{Cause, footprint};
 
 /// How a primitive joins its vertices, and whether it needs tangents.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Joining {
     indices: Option<usize>,
     mode: u32,
-    tangent_set: Option<usize>,
+    tangent_basis: Option<TangentBasis>,
 }
 
 /// A part for each primitive, with a stand-in for its material.
@@ -95,6 +33,7 @@ struct Joining {
 pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Result<Vec<Part>, Cause> {
     let mut groups = BTreeMap::<_, BTreeMap<Joining, Vec<usize>>>::new();
     for (index, primitive) in primitives.iter().enumerate() {
+        data.context.check_interrupt()?;
         let json = primitive.json;
         let targets =
             json.targets.iter().flatten().map(|target| [target.positions, target.normals, target.tangents]);
@@ -102,7 +41,7 @@ pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Resul
         let joining = Joining {
             indices: json.indices.as_ref().map(Index::value),
             mode: primitive.mode.as_gl_enum(),
-            tangent_set: usage.tangent_set(primitive),
+            tangent_basis: usage.tangent_basis(primitive),
         };
         groups
             .entry((usage.uv_sets(primitive, data.context), attributes))
@@ -111,9 +50,11 @@ pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Resul
             .or_default()
             .push(index);
     }
+
     let stand_in = Arc::new(Material::default());
     let decode = |uv_sets: [u32; 2], joinings: &BTreeMap<Joining, Vec<usize>>| {
-        let (mut shared, mut parts) = (None, Vec::new());
+        let mut shared = None;
+        let mut parts = Vec::new();
         for (joining, users) in joinings {
             let primitive = &primitives[users[0]];
             let mut attempt = || {
@@ -129,7 +70,7 @@ pub fn geometries(data: &Data, primitives: &[Primitive], usage: &Usage) -> Resul
                 } else {
                     vertices.subset(&mut indices, data)?
                 };
-                with_tangents(own.into_mesh(topology, indices)?, joining.tangent_set, data)
+                with_tangents(own.into_mesh(topology, indices)?, joining.tangent_basis, data)
             };
             let (mesh, Deformers { targets, influences }) =
                 attempt().map_err(|cause| cause.within(format_args!("mesh {}", primitive.mesh)))?;
@@ -183,7 +124,9 @@ fn read_indices(
         Mode::Lines | Mode::LineLoop | Mode::LineStrip => Topology::Lines,
         Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => Topology::Triangles,
     };
-    let (length, corners) = (list.len(), topology.indices_per_primitive());
+
+    let length = list.len();
+    let corners = topology.indices_per_primitive();
     let segment = |i: usize| [list[i], list[(i + 1) % length]];
     let strip = |i: usize| [list[i], list[i + 1 + i % 2], list[i + 2 - i % 2]];
     let fan = |i: usize| [list[i + 1], list[i + 2], list[0]];
@@ -209,17 +152,23 @@ fn read_indices(
 /// Gives MikkTSpace tangents to a smooth mesh that has a normal map and lacks them.
 fn with_tangents(
     (mesh, deformers): (Mesh, Deformers),
-    uv_set: Option<usize>,
+    basis: Option<TangentBasis>,
     data: &Data,
 ) -> Result<(Mesh, Deformers), Cause> {
     let possible = !mesh.triangles().is_empty() && mesh.normals().is_some() && mesh.tangents().is_none();
-    let Some(uv_set) = uv_set.filter(|&set| possible && mesh.uvs(set).is_some()) else {
+    let Some(basis) = basis.filter(|basis| possible && mesh.uvs(basis.uv_set).is_some()) else {
         return Ok((mesh, deformers));
     };
-    /// About what the generator holds for each corner.
+
+    /// The work of one corner, in bytes of the allowance.
     type Corner = [f32; 8];
-    data.charge::<Corner>(mesh.indices().len())?;
-    let generated = mesh.with_generated_tangents(uv_set)?;
+    data.spend::<Corner>(mesh.indices().len())?;
+    data.context.charge_bytes(footprint::of_generating_tangents(&mesh))?;
+    let generated = mesh.with_tangents_for(basis)?;
+    if generated.positions().len() == mesh.positions().len() {
+        return Ok((generated, deformers));
+    }
+
     // Vertices are split where their tangents differ, and the corners tell where each came from.
     let mut origins = vec![0; generated.positions().len()];
     for (&new, &old) in generated.indices().iter().zip(mesh.indices()) {

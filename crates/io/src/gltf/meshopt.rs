@@ -3,10 +3,16 @@
 use meshoptimizer_rs::codec::{BufferView, Filter, Mode};
 use meshoptimizer_rs::{Limits, Workspace};
 
-use super::buffers::{Data, Span};
+use super::document::Span;
 use crate::Cause;
+use crate::panics::contained;
 
-pub fn decompress(bytes: &[u8], span: &Span, data: &Data) -> Result<Vec<u8>, Cause> {
+/// The bytes of a view. `admit` may refuse their number before they are allocated.
+pub fn decompress(
+    bytes: &[u8],
+    span: &Span,
+    admit: impl FnOnce(usize) -> Result<(), Cause>,
+) -> Result<Vec<u8>, Cause> {
     let unknown = |name: &str| Cause::invalid(format_args!("meshopt has no mode or filter \"{name}\""));
     let mode = match span.mode.as_deref().unwrap_or_default() {
         "ATTRIBUTES" => Mode::Attributes,
@@ -21,9 +27,11 @@ pub fn decompress(bytes: &[u8], span: &Span, data: &Data) -> Result<Vec<u8>, Cau
         Some("EXPONENTIAL") => Filter::Exponential,
         Some(other) => return Err(unknown(other)),
     };
+
     let damaged = |error| Cause::invalid(error).within("damaged meshopt data");
     let view = BufferView::new(mode, filter, span.count, span.byte_stride).map_err(damaged)?;
-    data.charge::<u8>(view.byte_length())?;
-    view.decode(bytes, &mut Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX }))
-        .map_err(damaged)
+    admit(view.byte_length())?;
+
+    let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
+    contained("meshopt", || view.decode(bytes, &mut workspace).map_err(damaged))
 }

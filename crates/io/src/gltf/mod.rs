@@ -1,41 +1,50 @@
 //! Reads glTF 2.0 and GLB.
 //!
-//! The `gltf` crate parses the container and most of the JSON. It is not asked to validate, read
-//! accessors or follow URIs, since it refuses extensions that we support and trusts the file.
+//! The `gltf` crate gives most of the JSON's types. It is not asked to validate, read accessors or
+//! follow URIs, since it refuses extensions that we support and trusts the file.
 
 mod accessor;
 mod animation;
 mod buffers;
+mod container;
+mod data;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
+mod lists;
 mod maps;
 mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
+mod metered;
 mod nodes;
+mod primitives;
+mod texture_info;
 mod uri;
+mod values;
 mod vertices;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use rastrum_scene::{Model, Stage};
-use rayon::prelude::*;
 
-use self::buffers::{Buffers, Data};
+use self::buffers::Buffers;
+use self::container::Chunks;
+use self::data::Data;
 use self::document::Document;
 use self::maps::Usage;
 use crate::Cause;
 use crate::context::Context;
 
 pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
-    let (document, blob) = Document::parse(bytes)?;
+    let chunks = Chunks::of(bytes)?;
+    let document = Document::parse(chunks.json, context)?;
     document.check_extensions(context)?;
-    let buffers = Buffers::read(&document, blob, context)?;
+    context.charge_bytes(overhead(&document))?;
+
+    let buffers = Buffers::read(&document, chunks.binary, context)?;
     let data = Data::new(&document, &buffers, bytes.len(), context)?;
 
-    let primitives = mesh::primitives_in_use(&document)?;
+    let primitives = primitives::in_use(&document)?;
     let usage = Usage::of(&document, &primitives, context)?;
     let (materials, geometries) =
         rayon::join(|| usage.materials(&data), || mesh::geometries(&data, &primitives, &usage));
@@ -56,33 +65,33 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     Ok(model)
 }
 
-/// The item at an index that the file gives.
-fn item<'a, T>(kind: &'static str, items: &'a [T], index: usize) -> Result<&'a T, Cause> {
-    let missing = || rastrum_scene::ModelError::Missing { kind, index, count: items.len() }.into();
-    items.get(index).ok_or_else(missing)
-}
+/// The bytes that the model's own form of a document's items takes, with the lists that lead to it.
+/// What grows with their binary data is charged as it is read.
+fn overhead(document: &Document) -> u64 {
+    let primitives = || document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let channels = document.animations.iter().map(|animation| animation.channels.len());
+    let names = (document.animations.iter().map(|animation| &animation.name))
+        .chain(document.nodes.iter().map(|node| &node.name))
+        .chain(document.scenes.iter().map(|scene| &scene.name))
+        .chain(document.extensions.variants.variants.iter().map(|variant| &variant.name));
+    let numbers = (document.nodes.iter().map(|node| node.children.len() + node.weights.len()))
+        .chain(document.scenes.iter().map(|scene| scene.nodes.len()))
+        .chain(document.meshes.iter().flat_map(|mesh| &mesh.weights).map(Vec::len));
 
-/// Converts each item. An error says which one it is about.
-fn each<'a, T, U>(
-    kind: &str,
-    items: &'a [T],
-    mut convert: impl FnMut(usize, &'a T) -> Result<U, Cause>,
-) -> Result<Vec<U>, Cause> {
-    let located =
-        |(index, item)| convert(index, item).map_err(|cause| cause.within(format_args!("{kind} {index}")));
-    items.iter().enumerate().map(located).collect()
-}
-
-/// Converts items in parallel. It gives the first one's error, and starts on none past a failure.
-fn in_parallel<'a, T: Sync, U: Send>(
-    items: &'a [T],
-    convert: impl Fn(usize, &'a T) -> Result<U, Cause> + Sync,
-) -> Result<Vec<U>, Cause> {
-    let failed = AtomicUsize::new(usize::MAX);
-    let attempt = |(index, item)| {
-        let note = |_: &Cause| _ = failed.fetch_min(index, Ordering::Relaxed);
-        (index < failed.load(Ordering::Relaxed)).then(|| convert(index, item).inspect_err(note))
-    };
-    let results: Vec<_> = items.par_iter().enumerate().map(attempt).collect();
-    results.into_iter().flatten().collect()
+    let counts_and_sizes = [
+        (names.flatten().map(String::len).sum(), 1),
+        (numbers.sum(), size_of::<usize>()),
+        (document.animations.len() + document.scenes.len() + document.skins.len(), 128),
+        (document.buffers.len() + document.buffer_views.len(), 256),
+        (document.cameras.len() + document.extensions.lights.lights.len(), 384),
+        (document.extensions.variants.variants.len(), size_of::<String>()),
+        (document.images.len(), 1024),
+        (document.materials.len(), size_of::<rastrum_shading::Material>() + 128),
+        (document.meshes.len(), 256),
+        (document.nodes.len(), size_of::<rastrum_scene::Node>()),
+        (primitives().count(), 1536),
+        (primitives().flat_map(|primitive| &primitive.targets).map(Vec::len).sum(), 320),
+        (channels.sum(), 384),
+    ];
+    counts_and_sizes.iter().map(|&(count, size)| count as u64 * size as u64).sum()
 }

@@ -12,9 +12,10 @@ use rastrum_scene::{Camera, Lens, Model, Node, Object, Skin, Transform, Trs};
 use rastrum_shading::Light;
 
 use super::accessor::{Array, floats};
-use super::buffers::{Data, Step};
-use super::document::{self, defined};
-use super::{each, item};
+use super::data::{Data, Step};
+use super::document;
+use super::lists::{each, item};
+use super::values::{defined, short_name};
 use crate::Cause;
 
 /// Adds the nodes to a model that has its shapes.
@@ -25,7 +26,8 @@ pub fn add_nodes(model: &mut Model, data: &Data) -> Result<(), Cause> {
     (model.lights, lights) = usable("light", &document.extensions.lights.lights, light, data);
     model.skins = each("skin", &document.skins, |_, json| skin(json, data))?;
     model.nodes = each("node", &document.nodes, |_, json| {
-        let (light, instancing) = (&json.extensions.light, &json.extensions.instancing);
+        let document::NodeExtensions { light, instancing, visibility } = &json.extensions;
+        data.context.check_interrupt()?;
         Ok(Node {
             name: json.name.clone().unwrap_or_default(),
             transform: transform(json),
@@ -36,10 +38,11 @@ pub fn add_nodes(model: &mut Model, data: &Data) -> Result<(), Cause> {
             instances: instancing.as_ref().map_or(Ok(None), |json| instances(&json.attributes, data))?,
             camera: json.camera.map_or(Ok(&None), |index| item("camera", &cameras, index))?.to_owned(),
             light: light.as_ref().map_or(Ok(&None), |json| item("light", &lights, json.light))?.to_owned(),
+            hidden: visibility.visible == Some(false),
         })
     })?;
     check_joints(model, data)?;
-    each("node", &model.nodes, |_, node| charge_pose(node, model, data)).map(drop)
+    each("node", &model.nodes, |_, node| spend_on_pose(node, model, data)).map(drop)
 }
 
 /// Those of `items` that make sense, and the new index of each. The rest are not worth losing a picture over.
@@ -101,7 +104,8 @@ fn instances(attributes: &BTreeMap<String, usize>, data: &Data) -> Result<Option
 
 fn skin(json: &json::Skin, data: &Data) -> Result<Skin, Cause> {
     let matrices = json.inverse_bind_matrices.map(|index| Array::new(data, index.value())).transpose()?;
-    let (matrices, joints): (Vec<Matrix4<f32>>, _) = (floats::<16, _>(matrices)?, json.joints.len());
+    let matrices: Vec<Matrix4<f32>> = floats::<16, _>(matrices)?;
+    let joints = json.joints.len();
     if json.inverse_bind_matrices.is_some() && matrices.len() < joints {
         return Err(Cause::invalid(format_args!(
             "it has {} bind matrices for {joints} joints",
@@ -121,12 +125,13 @@ fn check_joints(model: &Model, data: &Data) -> Result<(), Cause> {
         if let Entry::Vacant(unknown) = by_shape.entry(shape) {
             let mut needed = 0;
             for set in item("mesh", &model.shapes, shape)?.parts.iter().flat_map(|part| &*part.influences) {
-                data.charge::<Step>(set.len())?;
+                data.spend::<Step>(set.len())?;
                 needed = needed.max(joints_needed(set));
             }
             unknown.insert(needed);
         }
-        let (needed, joints) = (by_shape[&shape], item("skin", &model.skins, skin)?.joints.len());
+        let needed = by_shape[&shape];
+        let joints = item("skin", &model.skins, skin)?.joints.len();
         if needed > joints {
             Err(MeshError::JointOutOfRange { joint: needed - 1, joints }.into())
         } else {
@@ -136,18 +141,22 @@ fn check_joints(model: &Model, data: &Data) -> Result<(), Cause> {
     .map(drop)
 }
 
-/// Charges what a pose makes of a node, since nodes and instances multiply what they refer to.
-fn charge_pose(node: &Node, model: &Model, data: &Data) -> Result<(), Cause> {
+/// Counts what a pose makes of a node, since nodes and instances multiply what they refer to.
+fn spend_on_pose(node: &Node, model: &Model, data: &Data) -> Result<(), Cause> {
     /// A position, a normal and a tangent.
     type MovedVertex = [f32; 10];
     let Some(shape) = node.shape else { return Ok(()) };
     let parts = &item("mesh", &model.shapes, shape)?.parts;
-    data.charge::<Object>(parts.len().saturating_mul(node.copies().max(1)))?;
+    data.spend::<Object>(parts.len().saturating_mul(node.copies().max(1)))?;
     for part in parts {
         let passes = part.targets.len() + node.skin.map_or(0, |_| part.influences.len());
-        let vertices = if passes == 0 { 0 } else { part.mesh.positions().len() };
-        data.charge::<MovedVertex>(vertices)?;
-        data.charge::<Step>(vertices.saturating_mul(passes))?;
+        if passes > 0 {
+            let vertices = part.mesh.positions().len();
+            data.spend::<MovedVertex>(vertices)?;
+            data.spend::<Step>(vertices.saturating_mul(passes))?;
+            // A mesh that has moved is clustered anew.
+            data.spend::<u32>(part.mesh.indices().len())?;
+        }
     }
     Ok(())
 }
@@ -167,7 +176,7 @@ fn camera(json: &json::Camera) -> Result<Camera, Cause> {
         _ => return Err(Cause::invalid("it has no valid field of view")),
     };
     let far = far.filter(|&far| far > near.unwrap_or(0.0) && far.is_finite());
-    let name = json.name.clone().unwrap_or_default();
+    let name = short_name(json.name.as_deref());
     Ok(Camera { name, pose: Isometry3::identity(), lens, near: near.map(f64::from), far: far.map(f64::from) })
 }
 

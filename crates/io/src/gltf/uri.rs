@@ -16,6 +16,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
+/// The most bytes in a file's URI: Linux's longest path, with every byte escaped.
+const LONGEST_PATH: usize = 3 * 4096;
+
 /// What a URI stands for.
 pub enum Resource<'a> {
     Bytes(Cow<'a, [u8]>),
@@ -25,6 +28,9 @@ pub enum Resource<'a> {
 impl<'a> Resource<'a> {
     pub fn of(uri: &'a str, context: &Context) -> Result<Self, Cause> {
         let Some((header, payload)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) else {
+            if uri.len() > LONGEST_PATH {
+                return Err(Cause::invalid(format_args!("a URI of {} bytes cannot name a file", uri.len())));
+            }
             // Many exporters do not escape names, so "100%25.png" may be just that.
             let name = percent_decode_str(uri).decode_utf8_lossy();
             let exists = |name: &str| context.assets.find_image(name, None).is_ok();

@@ -1,19 +1,14 @@
 //! The vertex attributes of a primitive.
 
 use gltf::json::mesh::{Primitive, Semantic};
-use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 use rastrum_geometry::{Influence, Mesh, MorphTarget, Topology};
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 
 use super::accessor::{Array, floats};
-use super::buffers::Data;
+use super::data::Data;
+use super::primitives::accessor_of;
 use crate::Cause;
-
-/// The index of the accessor that holds an attribute.
-pub fn accessor_of(primitive: &Primitive, semantic: Semantic) -> Option<usize> {
-    primitive.attributes.get(&Checked::Valid(semantic)).map(Index::value)
-}
 
 /// What moves vertices.
 #[derive(Default)]
@@ -45,7 +40,7 @@ fn padded(array: Option<Array>, data: &Data) -> Result<Vec<Vector4<f32>>, Cause>
 /// The values at the indices in `order`.
 fn picked<T: Copy>(values: &[T], order: &[u32], data: &Data) -> Result<Vec<T>, Cause> {
     if values.is_empty() {
-        return data.charge::<Vec<T>>(1).map(|()| Vec::new());
+        return Ok(Vec::new());
     }
     data.collect(order.len(), order.iter().map(|&index| values[index as usize]))
 }
@@ -53,6 +48,8 @@ fn picked<T: Copy>(values: &[T], order: &[u32], data: &Data) -> Result<Vec<T>, C
 impl Deformers {
     /// For the vertices at the indices in `order`.
     pub fn picked(&self, order: &[u32], data: &Data) -> Result<Self, Cause> {
+        // Each list is a block of its own, however short it is.
+        data.charge::<[MorphTarget; 3]>(self.targets.len() + self.influences.len())?;
         let target = |target: &MorphTarget| {
             Ok(MorphTarget {
                 positions: picked(&target.positions, order, data)?,

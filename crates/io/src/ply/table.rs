@@ -4,7 +4,6 @@ use super::header::{Element, Scalar};
 use super::values::Values;
 use crate::Cause;
 use crate::context::Context;
-use crate::costs::check_interrupt;
 use crate::text::{self, Fault, quoted};
 
 /// The rows that one thread reads at a time.
@@ -40,7 +39,7 @@ impl<'a, V: Values<'a>> Table<'a, V> {
         let mut runs = Vec::new();
         let rows = if element.properties.is_empty() { 0 } else { element.rows };
         for first in (0..rows).step_by(RUN) {
-            check_interrupt(context)?;
+            context.check_interrupt()?;
             let length = RUN.min(rows - first);
             runs.push((*values, length));
             if let Some(found) = (0..length).position(|_| !values.skip_row(&element.properties)) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
-use rastrum_io::{Cause, Limits, LoadOptions, load, load_environment, load_texture};
+use rastrum_io::{Cause, ImageLoader, Limits, LoadOptions, load, load_environment, load_texture};
 use rastrum_math::nalgebra::Vector3;
 use rastrum_texture::{ColorSpace, EnvironmentMap};
 use tempfile::TempDir;
@@ -58,20 +58,43 @@ fn a_size_past_the_limit_is_refused_from_the_header() {
     );
 }
 
+fn within(memory: u64) -> LoadOptions {
+    LoadOptions { limits: Limits { memory, ..Limits::default() }, ..LoadOptions::default() }
+}
+
 #[test]
-fn files_and_textures_count_towards_the_memory_limit() {
-    let fits = |memory, textures| {
-        let options = LoadOptions {
-            limits: Limits { memory, ..Limits::default() },
-            textures,
-            ..LoadOptions::default()
-        };
-        let result = load(fixture("still-life.glb"), &options);
-        result.inspect_err(|error| assert!(matches!(error.cause, Cause::Memory(_)), "{error}")).is_ok()
-    };
-    // The file has 3.8 kB, its geometry about 2 kB, and its texture 14 kB.
-    assert_eq!(
-        [fits(3000, false), fits(12_000, false), fits(12_000, true), fits(30_000, true)],
-        [false, true, false, true]
-    );
+fn a_model_fits_in_just_what_it_counts() {
+    let path = fixture("still-life.glb");
+    let needed = load(&path, &LoadOptions::default()).unwrap().memory;
+    let bare = load(&path, &LoadOptions { textures: false, ..LoadOptions::default() }).unwrap().memory;
+    // Its texture has 14 kB.
+    assert!((14_000..40_000).contains(&(needed - bare)), "{needed} and {bare}");
+
+    assert!(load(&path, &within(needed)).is_ok());
+    for options in [within(needed - 1), LoadOptions { memory_in_use: 1, ..within(needed) }] {
+        assert!(matches!(load(&path, &options).unwrap_err().cause, Cause::Memory(_)));
+    }
+}
+
+#[test]
+fn named_images_share_one_limit() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("flat.png");
+    fs::write(&path, encoded(RgbImage::new(512, 512), ImageFormat::Png)).unwrap();
+
+    // Each takes 0.75 MiB as an image, and 3.7 MiB as a texture.
+    let options = within(10 << 20);
+    let loader = ImageLoader::new(&options);
+    assert_eq!([(); 3].map(|()| loader.texture(&path, ColorSpace::Srgb).is_ok()), [true, true, false]);
+}
+
+#[test]
+fn a_radiance_file_may_name_any_program() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("sky");
+    for program in ["RADIANCE", "RGBE"] {
+        let header = format!("#?{program}\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n");
+        fs::write(&path, [header.as_bytes(), &[128, 64, 32, 130]].concat()).unwrap();
+        assert_eq!(load_texture(&path, ColorSpace::Srgb).unwrap().level(0)[(0, 0)].0, [2.0, 1.0, 0.5, 1.0]);
+    }
 }

@@ -1,6 +1,7 @@
 //! Tests of the io crate.
 
 mod assets;
+mod decoders;
 mod gltf;
 mod images;
 mod meshes;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{OutputFormat, load_texture, save, save_picture, write_linear_exr};
-use rastrum_texture::{ColorSpace, CubeMap, EnvironmentMap, Layout, MAX_TEXTURE_SIDE};
+use rastrum_io::{ImageLoader, LoadOptions, OutputFormat, save, save_picture, write_linear_exr};
+use rastrum_texture::{CubeMap, EnvironmentMap, Layout, MAX_TEXTURE_SIDE};
 
 use super::export::Guard;
 use super::options::{flags, require};
@@ -11,15 +11,21 @@ use crate::{Error, Rgba};
 
 /// Reads one image in a layout (or in the one that its shape suggests), or the six faces of a cube.
 pub fn read_environment(files: &[PathBuf], layout: Option<Layout>) -> Result<EnvironmentMap, Error> {
-    require(matches!(files.len(), 1 | 6), "an environment is one image, or the six faces of a cube")?;
-    let textures = files.iter().map(|path| load_texture(path, ColorSpace::Srgb));
-    let mut textures = textures.collect::<Result<Vec<_>, _>>()?;
-    if let Ok(faces) = textures.as_slice().try_into() {
-        return Ok(EnvironmentMap::Cube(CubeMap::from_faces(faces)?.with_mipmaps()));
+    read_environment_with(&ImageLoader::new(&LoadOptions::default()), files, layout)
+}
+
+pub(super) fn read_environment_with(
+    images: &ImageLoader,
+    files: &[PathBuf],
+    layout: Option<Layout>,
+) -> Result<EnvironmentMap, Error> {
+    if let [file] = files {
+        return Ok(images.environment(file, layout)?);
     }
-    let texture = textures.remove(0);
-    let layout = layout.unwrap_or(Layout::of_size(texture.size()));
-    EnvironmentMap::new(texture, layout).map_err(|error| Error::from(error).in_file(&files[0]))
+    require(files.len() == 6, "an environment is one image, or the six faces of a cube")?;
+    let faces = files.iter().map(|path| images.cube_face(path)).collect::<Result<Vec<_>, _>>()?;
+    let faces = faces.as_slice().try_into().expect("there are six files");
+    Ok(EnvironmentMap::Cube(CubeMap::from_faces(faces)?.with_mipmaps()))
 }
 
 flags! {

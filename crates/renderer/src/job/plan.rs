@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rastrum_io::{Format, LoadError, LoadOptions, Loaded};
+use rastrum_io::{Format, ImageLoader, LoadError, LoadOptions, Loaded};
 use rastrum_math::nalgebra::Point3;
 use rastrum_shading::{AlphaMode, EnvironmentLight};
 
+use super::environment::read_environment_with;
 use super::views::CameraList;
-use super::{Options, Series, Subject, read_environment};
+use super::{Options, Series, Subject};
 use crate::edits::Edits;
 use crate::{Camera, Error, Outputs, Settings, Surroundings};
 
@@ -31,6 +32,8 @@ pub struct Plan {
     pub(super) camera_list: Option<CameraList>,
     /// Whether textures are read even if nothing drawn depends on them.
     pub(super) all_textures: bool,
+    /// The bytes of the memory limit that the environment and the maps take.
+    image_memory: u64,
 }
 
 impl Plan {
@@ -48,12 +51,23 @@ impl Plan {
         let camera_list = options.cameras.as_ref().map(read_list).transpose()?;
         settings.size = camera_list.as_ref().map_or(settings.size, |list| list.size);
         let all_textures = outputs.color || outputs.linear;
+        let load_options = options.load_options();
+        let images = ImageLoader::new(&load_options);
         if all_textures && !options.environment_files().is_empty() {
-            let map = read_environment(options.environment_files(), options.environment_layout)?;
+            let map =
+                read_environment_with(&images, options.environment_files(), options.environment_layout)?;
             settings.environment = Surroundings::Map(Arc::new(EnvironmentLight::new(map)?));
         }
-        let edits = options.edits()?;
-        Ok(Self { options: options.clone(), settings, view: preset.view, edits, camera_list, all_textures })
+        let edits = options.edits(&images)?;
+        Ok(Self {
+            options: options.clone(),
+            settings,
+            view: preset.view,
+            edits,
+            camera_list,
+            all_textures,
+            image_memory: images.memory(),
+        })
     }
 
     /// How frames are drawn. A [`Series`] fits the size of points to its scene.
@@ -83,6 +97,7 @@ impl Plan {
         options: &LoadOptions,
         load: impl Fn(&LoadOptions) -> Result<Loaded, LoadError> + Sync,
     ) -> Result<Loaded, Error> {
+        let options = &LoadOptions { memory_in_use: self.image_memory, ..options.clone() };
         // Only in glTF is it plain without the images whether alpha counts.
         if !self.all_textures && Format::from_path(name) == Some(Format::Gltf) {
             let bare = load(&LoadOptions { textures: false, ..options.clone() })?;

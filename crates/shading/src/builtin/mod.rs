@@ -60,7 +60,13 @@ type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
 impl<'a> MaterialShader<'a> {
     /// The material as it is, without vertex colours.
     pub fn new(material: &'a Material) -> Self {
-        Self { material, overrides: Overrides::default(), vertex_colors: false, has_normals: true, tangent_basis: None }
+        Self {
+            material,
+            overrides: Overrides::default(),
+            vertex_colors: false,
+            has_normals: true,
+            tangent_basis: None,
+        }
     }
 
     /// The shader behind `dyn`. Going through here compiles it once, in this crate, not in each user's.

@@ -163,3 +163,35 @@ fn vertices_that_tangents_split_keep_their_morph_offsets() {
         rest.positions().iter().map(|point| point * 3.0).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn generated_tangents_point_to_the_right_of_the_transformed_map() {
+    let tangent = |transform: Value| {
+        let mut gltf = butterfly();
+        let texture = gltf.texel([128, 128, 255, 255]);
+        let extensions = json!({"KHR_texture_transform": transform});
+        gltf.material(json!({"normalTexture": {"index": texture, "texCoord": 1, "extensions": extensions}}));
+        let mesh = gltf.object().mesh;
+        mesh.tangents().unwrap()[mesh.indices()[0] as usize]
+    };
+    assert_eq!(tangent(json!({"scale": [3, 5], "offset": [1, 2]})), Vector4::new(1.0, 0.0, 0.0, 1.0));
+    assert_eq!(tangent(json!({"scale": [-1, 1]})), Vector4::new(-1.0, 0.0, 0.0, -1.0));
+    assert_eq!(tangent(json!({"scale": [1, -1]})), Vector4::new(1.0, 0.0, 0.0, -1.0));
+    // A quarter turn makes the map's u of the mesh's v, which runs along −y.
+    assert_eq!(tangent(json!({"rotation": std::f64::consts::FRAC_PI_2})), Vector4::new(0.0, -1.0, 0.0, 1.0));
+}
+
+#[test]
+fn generated_tangents_follow_a_morph() {
+    let mut gltf = butterfly();
+    let texture = gltf.texel([128, 128, 255, 255]);
+    gltf.material(json!({"normalTexture": {"index": texture, "texCoord": 1}}));
+    // A quarter turn about z.
+    let turn = gltf.accessor(F32, &[[0.0_f32; 3], [-1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [1.0, -1.0, 0.0]]);
+    gltf.primitive()["targets"] = json!([{"POSITION": turn}]);
+    gltf.0["nodes"][0]["weights"] = json!([1]);
+
+    let mesh = gltf.object().mesh;
+    let tangents = [0, 3].map(|corner| mesh.tangents().unwrap()[mesh.indices()[corner] as usize]);
+    assert_eq!(tangents, [Vector4::new(0.0, 1.0, 0.0, 1.0), Vector4::new(0.0, -1.0, 0.0, -1.0)]);
+}

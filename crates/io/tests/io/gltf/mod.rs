@@ -4,8 +4,10 @@ mod bad_input;
 mod fixtures;
 mod geometry;
 mod materials;
+mod memory;
 mod mutation;
 mod nodes;
+mod spelling;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -30,7 +32,7 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/gltf").join(name)
 }
 
-fn data_uri(bytes: &[u8]) -> String {
+pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 

@@ -133,3 +133,34 @@ fn channels_that_cannot_play_are_skipped() {
     assert!(loaded.model.animations[0].tracks.is_empty());
     assert!(loaded.warnings.len() == 1 && loaded.warnings[0].contains("must not decrease"));
 }
+
+#[test]
+fn a_hidden_node_hides_the_meshes_and_lights_below_it_but_not_the_cameras() {
+    let mut gltf = Gltf::triangle();
+    gltf.0["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    gltf.0["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "point"}]}});
+    gltf.0["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]);
+    let node = |visibility: Value, children: &[usize]| {
+        let extensions = json!({"KHR_node_visibility": visibility, "KHR_lights_punctual": {"light": 0}});
+        json!({"mesh": 0, "camera": 0, "children": children, "extensions": extensions})
+    };
+    gltf.0["nodes"] = json!([
+        node(json!({"visible": true}), &[]),
+        node(json!({"visible": false}), &[0]),
+        node(json!({}), &[1]),
+    ]);
+
+    let scene = gltf.scene();
+    assert_eq!(Vec::from_iter(scene.objects.iter().map(|object| object.id)), [3]);
+    assert_eq!(scene.lights.len(), 1);
+    assert_eq!(scene.cameras.len(), 3);
+}
+
+#[test]
+fn a_name_that_every_node_gets_a_copy_of_is_cut() {
+    let mut gltf = Gltf::triangle();
+    let lens = json!({"yfov": 1, "znear": 1});
+    gltf.0["cameras"] = json!([{"type": "perspective", "perspective": lens, "name": "木".repeat(9000)}]);
+    gltf.0["nodes"][0]["camera"] = 0.into();
+    assert_eq!(gltf.scene().cameras[0].name, "木".repeat(85));
+}

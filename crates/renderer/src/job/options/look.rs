@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{LoadOptions, load_texture};
+use rastrum_io::{ImageLoader, LoadOptions};
 use rastrum_scene::Pose;
 use rastrum_texture::ColorSpace;
 
@@ -117,10 +117,10 @@ impl Options {
     }
 
     /// The changes to the scene. This reads their images.
-    pub(crate) fn edits(&self) -> Result<Edits, Error> {
+    pub(crate) fn edits(&self, images: &ImageLoader) -> Result<Edits, Error> {
         let swatch = |source: &Option<MapSource>, space| -> Result<_, Error> {
             Ok(match *source {
-                Some(MapSource::File(ref path)) => Some(Swatch::Image(load_texture(path, space)?)),
+                Some(MapSource::File(ref path)) => Some(Swatch::Image(images.texture(path, space)?)),
                 Some(MapSource::Solid(pattern, size)) => {
                     Some(Swatch::Solid { pattern, size, seed: self.seed.unwrap_or_default() })
                 }
@@ -146,7 +146,7 @@ impl Options {
             normal_map: self
                 .normal_map
                 .as_ref()
-                .map(|path| load_texture(path, ColorSpace::Linear))
+                .map(|path| images.texture(path, ColorSpace::Linear))
                 .transpose()?,
             bump: relief(&self.bump_map, self.bump_height.unwrap_or(BUMP_HEIGHT))?,
             occlusion: swatch(&self.occlusion_map, ColorSpace::Linear)?,

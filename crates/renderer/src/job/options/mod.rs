@@ -29,7 +29,7 @@ flags! {
         "Model" {
             /// A folder that the model may read files from, besides its own
             asset_root: Option<PathBuf> = "DIR",
-            /// The most memory that reading and decoding may take (default: 16G)
+            /// The most memory that a model and its images may take; what fits, up to 16G, if not given
             max_memory: Option<Bytes> = "SIZE",
             /// One of the file's scenes, by name or index
             scene: Option<Choice> = "NAME",

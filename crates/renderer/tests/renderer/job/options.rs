@@ -26,7 +26,7 @@ fn the_defaults_in_the_help_are_the_real_ones() {
     }
     assert!(checked > 20);
     assert_eq!(Plan::new(&Options::default(), Outputs::COLOR).unwrap().settings().size, [1024, 1024]);
-    assert_eq!(options("max-memory=16G").unwrap().load_options(), Options::default().load_options());
+    assert_eq!(options("max-memory=3G").unwrap().load_options().limits.memory, 3 << 30);
 }
 
 #[test]

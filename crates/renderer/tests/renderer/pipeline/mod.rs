@@ -7,8 +7,8 @@ mod limits;
 mod memory;
 mod pictures;
 mod sameness;
-mod twins;
 mod tangents;
+mod twins;
 
 use std::path::PathBuf;
 
