@@ -74,7 +74,7 @@ pub enum Command {
     },
     /// Converts an environment between the latitude-longitude, sphere and cube layouts
     Environment {
-        /// One image, or the cube faces +X, -X, +Y, -Y, +Z and -Z
+        /// One image, or a skybox's right, left, top, bottom, front and back
         #[arg(required = true)]
         inputs: Vec<PathBuf>,
         /// The picture to write. Only .exr keeps light that is brighter than white

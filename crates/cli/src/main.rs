@@ -20,7 +20,8 @@ const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let Arguments { command, threads } = Arguments::parse();
+    let Arguments { command, threads } =
+        Arguments::try_parse().unwrap_or_else(|complaint| messages::tidied(complaint).exit());
     let is_comparison = matches!(command, Command::Compare(_));
     match run(command, threads) {
         Ok(true) => ExitCode::SUCCESS,

@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use clap::error::ContextValue;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rastrum::io::printable;
+use rastrum::job::printable_json;
 
 /// Why a command stops.
 pub type Failure = Box<dyn std::error::Error>;
@@ -20,11 +22,7 @@ pub fn print(text: impl Display) -> io::Result<()> {
 
 /// Writes one line of JSON. What JSON allows in a string but a terminal may obey is escaped too.
 pub fn print_json(value: &serde_json::Value) -> io::Result<()> {
-    let escape = |character: char| match printable(character) {
-        plain if plain.chars().eq([character]) => plain,
-        _ => format!("\\u{:04x}", u32::from(character)),
-    };
-    print(value.to_string().chars().map(escape).collect::<String>() + "\n")
+    print(printable_json(&value.to_string()) + "\n")
 }
 
 /// Writes one line to standard error, with any control characters escaped.
@@ -41,6 +39,22 @@ pub fn warnings(subject: impl Display, warnings: &[String]) {
     for warning in warnings {
         note(format_args!("warning: {subject}: {warning}"));
     }
+}
+
+/// Clap's complaint, with the arguments that it quotes as short and plain text.
+pub fn tidied(mut complaint: clap::Error) -> clap::Error {
+    let tidy = |value: &ContextValue| match value {
+        ContextValue::String(text) => ContextValue::String(printable(text)),
+        ContextValue::StyledStrs(tips) => {
+            ContextValue::StyledStrs(tips.iter().map(|tip| printable(tip).into()).collect())
+        }
+        other => other.clone(),
+    };
+    let context: Vec<_> = complaint.context().map(|(kind, value)| (kind, tidy(value))).collect();
+    for (kind, value) in context {
+        complaint.insert(kind, value);
+    }
+    complaint
 }
 
 /// A bar that shows only on a terminal, and only if there is more than one step.

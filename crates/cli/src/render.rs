@@ -8,6 +8,7 @@ use std::time::Instant;
 use rastrum::io::{Loaded, WriteError, save_picture};
 use rastrum::job::{Export, Info, Options, Plan, Preset, Series, is_standard_stream};
 use rastrum::{Error, Frame, Outputs, Renderer};
+use same_file::Handle;
 use serde_json::json;
 
 use crate::arguments::Job;
@@ -31,8 +32,23 @@ fn load(model: &Path, plan: &Plan, options: &Options) -> Result<ManuallyDrop<Loa
     Ok(ManuallyDrop::new(plan.load_bytes(&bytes, STANDARD_INPUT)?))
 }
 
+/// The files that a load has read. The file on standard input has no name, so it is sought among the outputs.
+fn files_read(model: &Path, loaded: &Loaded, export: &Export) -> Result<Vec<PathBuf>, Error> {
+    let mut files = loaded.files_read.clone();
+    if is_standard_stream(model)
+        && let Ok(input) = Handle::stdin()
+    {
+        // Opening a pipe would wait for a writer.
+        let is_input =
+            |path: &PathBuf| path.is_file() && Handle::from_path(path).is_ok_and(|file| file == input);
+        files.extend(export.files()?.filter(is_input));
+    }
+    Ok(files)
+}
+
 fn write(name: &Path, export: &Export, series: &Series, files_read: &[PathBuf]) -> Result<(), Error> {
-    let (mut renderer, bar) = (ManuallyDrop::new(Renderer::new()), progress(export.count(), "frames"));
+    let mut renderer = ManuallyDrop::new(Renderer::new());
+    let bar = progress(export.count(), "frames");
     let report = export.write(series, files_read, &mut renderer, || bar.inc(1));
     drop(bar);
     warnings(name.display(), &report.map_err(|error| error.in_file(name))?.warnings);
@@ -40,15 +56,16 @@ fn write(name: &Path, export: &Export, series: &Series, files_read: &[PathBuf]) 
 }
 
 pub fn model(model: &Path, job: &Job) -> Result<(), Failure> {
-    let (name, options) = (name(model), &job.options.0);
+    let name = name(model);
+    let options = &job.options.0;
     let stem = Path::new(name.file_stem().unwrap_or("model".as_ref())).with_added_extension("render");
     let destinations = job.destinations.0.or_picture(stem);
     let plan = destinations.plan(options, Preset::default())?;
     let export = destinations.export(&plan)?;
     let loaded = load(model, &plan, options)?;
     warnings(name.display(), &loaded.warnings);
-    let series = ManuallyDrop::new(plan.series(&loaded.model).map_err(|error| error.in_file(name))?);
-    Ok(write(name, &export, &series, &loaded.files_read)?)
+    let series = ManuallyDrop::new(plan.series(&*loaded).map_err(|error| error.in_file(name))?);
+    Ok(write(name, &export, &series, &files_read(model, &loaded, &export)?)?)
 }
 
 pub fn demo(job: &Job) -> Result<(), Failure> {
@@ -79,29 +96,35 @@ pub fn info(model: &Path, options: &Options, json: bool) -> Result<(), Failure> 
 }
 
 pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
-    let (name, options, destinations) = (name(model), &job.options.0, &job.destinations.0);
+    let name = name(model);
+    let options = &job.options.0;
+    let destinations = &job.destinations.0;
     let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
     let start = Instant::now();
     let plan = destinations.plan(options, Preset::default())?;
     let export = destinations.export_first(&plan)?;
     let loaded = load(model, &plan, options)?;
-    let (load_ms, start) = (milliseconds(start), Instant::now());
+    let load_ms = milliseconds(start);
+
+    let start = Instant::now();
     warnings(name.display(), &loaded.warnings);
-    let series = plan.series(&loaded.model).map_err(|error| error.in_file(name))?;
+    let series = plan.series(&*loaded).map_err(|error| error.in_file(name))?;
     series.shot(0)?.scene.prepare();
     let prepare_ms = milliseconds(start);
 
-    let (mut renderer, mut frame) = (Renderer::new(), Frame::default());
+    let mut renderer = Renderer::new();
+    let mut frame = Frame::default();
     let mut frame_ms = vec![f64::INFINITY; series.count()];
     for index in (0..series.count()).chain(0..series.count()) {
         let start = Instant::now();
         series.render(index, &mut renderer, &mut frame).map_err(|error| error.in_file(name))?;
         frame_ms[index] = frame_ms[index].min(milliseconds(start));
     }
-    write(name, &export, &series, &loaded.files_read)?;
+    write(name, &export, &series, &files_read(model, &loaded, &export)?)?;
 
-    let (frames, threads, simd) =
-        (frame_ms.len(), rayon::current_num_threads(), series.settings().simd.name());
+    let frames = frame_ms.len();
+    let threads = rayon::current_num_threads();
+    let simd = series.settings().simd.name();
     let mean_ms = frame_ms.iter().sum::<f64>() / frames as f64;
     if json {
         return Ok(print_json(&json!({

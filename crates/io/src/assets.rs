@@ -8,9 +8,9 @@ use std::sync::Mutex;
 
 use image::ImageFormat;
 
-use crate::Cause;
 use crate::context::locked;
 use crate::text::is_garbled;
+use crate::{Cause, LoadOptions, Sources};
 
 /// How many of the last folders of a path from another machine are tried beside the model.
 const FOLDERS_TRIED: usize = 4;
@@ -49,6 +49,7 @@ pub(crate) struct Assets {
     any_file: Reach,
     images: Reach,
     listings: Mutex<BTreeMap<PathBuf, Listing>>,
+    pub sources: Mutex<Sources>,
 }
 
 /// The entries of a folder by their names in lower case. Garbled names that look alike have none.
@@ -98,6 +99,11 @@ fn normalized(path: &Path) -> PathBuf {
     normal
 }
 
+/// The folders in and below which a model may read files, with links resolved.
+pub fn readable_folders(model: &Path, options: &LoadOptions) -> Vec<PathBuf> {
+    Assets::new(Some(model), options.asset_root.as_deref()).unwrap_or_default().images.roots
+}
+
 impl Assets {
     pub fn new(model: Option<&Path>, asset_root: Option<&Path>) -> Result<Self, Cause> {
         let mut roots: Vec<PathBuf> = Vec::new();
@@ -127,7 +133,7 @@ impl Assets {
         images.roots.extend(siblings);
 
         let model_name = model.and_then(Path::file_name).map(PathBuf::from);
-        Ok(Self { model_name, any_file, images, listings: Mutex::default() })
+        Ok(Self { model_name, any_file, images, ..Self::default() })
     }
 
     /// The name of the model's file, if it came from one.
@@ -164,6 +170,9 @@ impl Assets {
                 from.into_iter().chain(reach.starts.iter().map(PathBuf::as_path)).enumerate()
             {
                 let path = normalized(&folder.join(relative));
+                if reach.allows(&path) {
+                    locked(&self.sources).note(&path);
+                }
                 let found =
                     if reach.allows(&path) { self.respelled(&path, reach) } else { Some(path.clone()) };
                 match found.and_then(|found| fs::canonicalize(found).ok()) {

@@ -91,8 +91,16 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Notes that a file could not be used, so that another load may give more.
+    pub fn note_gap(&self) {
+        locked(&self.assets.sources).has_gaps = true;
+    }
+
     /// Reads a regular file. A path from a model must come through [`Assets::find`].
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, Cause> {
+        let real = fs::canonicalize(path);
+        real.iter().for_each(|real| locked(&self.assets.sources).note(real));
+
         // Opening a pipe would wait for a writer.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
@@ -101,7 +109,7 @@ impl<'a> Context<'a> {
             return Err(io::Error::new(kind, "not a regular file").into());
         }
         let mut bytes = self.reserve(usize::try_from(metadata.len()).unwrap_or(usize::MAX))?;
-        locked(&self.files_read).insert(fs::canonicalize(path)?);
+        locked(&self.files_read).insert(real?);
         let mut file = File::open(path)?.take(metadata.len());
         while file.by_ref().take(PIECE).read_to_end(&mut bytes)? > 0 {
             self.check_interrupt()?;

@@ -35,18 +35,21 @@ mod options;
 mod panics;
 mod ply;
 mod printable;
+mod sources;
 mod stl;
 mod text;
 mod write;
 
 pub use arrays::Arrays;
+pub use assets::readable_folders;
 pub use error::{Cause, LoadError};
 pub use format::Format;
 pub use images::{ImageLoader, load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
 pub use options::{Limits, LoadOptions};
 pub use printable::printable;
+pub use sources::{Sources, Stamp};
 pub use write::{
-    AnimationWriter, NpyElement, OutputFile, OutputFormat, WriteError, save, save_picture, write_depth_exr,
-    write_gray16_png, write_linear_exr, write_npy, write_picture,
+    AnimationWriter, NpyElement, OutputFile, OutputFormat, WriteError, remove_unfinished, save, save_picture,
+    write_depth_exr, write_gray16_png, write_linear_exr, write_npy, write_picture,
 };

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rastrum_scene::{Model, Node, Shape};
 
 use crate::assets::Assets;
-use crate::context::Context;
-use crate::{Cause, Format, LoadError, LoadOptions, footprint};
+use crate::context::{Context, locked};
+use crate::{Cause, Format, LoadError, LoadOptions, Sources, footprint};
 
 /// A model, and what happened while it was read.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// Every file that was opened, the model included, sorted and with links resolved.
     pub files_read: Vec<PathBuf>,
+    /// The state of its files before they were read.
+    pub sources: Sources,
     /// The bytes that were counted against [`Limits::memory`](crate::Limits::memory).
     pub memory: u64,
 }
@@ -71,8 +73,9 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     footprint::charge(&model, &context)?;
 
     let memory = context.charged();
+    let sources = std::mem::take(&mut *locked(&context.assets.sources));
     let (warnings, files_read) = context.finish();
-    Ok(Loaded { model, format, warnings, files_read, memory })
+    Ok(Loaded { model, format, warnings, files_read, sources, memory })
 }
 
 /// The triangles, lines and points that a valid model draws, with every instance counted.

@@ -71,17 +71,27 @@ pub struct Camera {
     pub near: Option<f64>,
     /// The distance of the far plane. Without one, it is fitted to the scene.
     pub far: Option<f64>,
+    /// The width over the height of the picture that it was set up for. The lens follows the size that
+    /// is drawn, so this only [suggests](Self::picture_size) one.
+    pub aspect: Option<f64>,
 }
 
 impl Camera {
     /// A camera whose near and far planes are fitted to the scene.
     pub fn new(pose: Isometry3<f64>, lens: Lens) -> Self {
-        Self { name: String::new(), pose, lens, near: None, far: None }
+        Self { name: String::new(), pose, lens, near: None, far: None, aspect: None }
     }
 
     /// An upright camera at `eye` that looks at `target`.
     pub fn look_at(eye: Point3<f64>, target: Point3<f64>, up: Axis, lens: Lens) -> Result<Self, CameraError> {
         Ok(Self::new(look_at(&eye, &target, up).ok_or(CameraError::NoDirection)?, lens))
+    }
+
+    /// The size of a picture in its own shape, if it has one, whose longer side is `longest` pixels.
+    pub fn picture_size(&self, longest: u32) -> Option<[u32; 2]> {
+        let aspect = self.aspect.filter(|aspect| aspect.is_finite() && *aspect > 0.0)?;
+        let side = |share: f64| (f64::from(longest) * share.min(1.0)).round().max(1.0) as u32;
+        Some([side(aspect), side(1.0 / aspect)])
     }
 
     /// Where it is.

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::Desk;
 
-fn rows(desk: &Desk, folder: &str) -> Vec<Value> {
+pub fn rows(desk: &Desk, folder: &str) -> Vec<Value> {
     let report = String::from_utf8(desk.read(format!("{folder}/report.jsonl"))).unwrap();
     report.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn statuses(desk: &Desk, folder: &str) -> Vec<String> {
+pub fn statuses(desk: &Desk, folder: &str) -> Vec<String> {
     rows(desk, folder).iter().map(|row| row["status"].as_str().unwrap().into()).collect()
 }
 
@@ -78,6 +78,29 @@ fn a_model_that_needs_more_than_one_threads_memory_is_drawn_alone() {
     assert_eq!(statuses(&desk, "out"), ["rendered", "rendered", "rendered", "failed"]);
 }
 
+#[test]
+fn a_report_holds_no_control_that_a_terminal_obeys() {
+    let desk = Desk::new();
+    let name = "a\u{9b}\u{202e}\u{200f}é.gltf";
+    desk.write(format!("in/{name}"), desk.read("models/arm.gltf"));
+    desk.run("batch in --out-dir out --size 8 --turntable 1");
+    for file in ["report.jsonl".into(), format!("{name}.transforms.json")] {
+        let text = String::from_utf8(desk.read(format!("out/{file}"))).unwrap();
+        assert!(text.contains(r"a\u009b\u202e\u200fé") && text.replace('é', "").is_ascii(), "{text}");
+    }
+    assert_eq!(rows(&desk, "out")[0]["input"], format!("in/{name}"));
+}
+
+#[test]
+fn a_frame_that_needs_more_than_one_threads_memory_is_drawn_alone() {
+    let desk = Desk::new();
+    let words =
+        "batch models/arm.gltf models/quad.gltf models/mirror.gltf --out-dir out --size 1024 --threads 3";
+    desk.fails(1, &format!("{words} --max-memory 10M"), "3 failed");
+    assert!(rows(&desk, "out")[0]["error"].as_str().unwrap().contains("memory limit"));
+    desk.run(&format!("{words} --max-memory 30M"));
+}
+
 /// The run is held at a known model, whose output is a pipe that nobody reads.
 #[cfg(unix)]
 #[test]
@@ -86,7 +109,7 @@ fn a_killed_batch_resumes() {
     for index in 0..5 {
         desk.write(format!("in/{index}.glb"), desk.read("models/still-life.glb"));
     }
-    desk.write("out/.rastrum-AbCdEf", "half a picture");
+    std::fs::create_dir(desk.path("out")).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(desk.path("out/3.glb.png")).status().unwrap().success());
     let words = "batch in --out-dir out --size 24 --threads 1";
     let mut child = desk.command(words).stderr(Stdio::null()).spawn().unwrap();

@@ -89,10 +89,9 @@ fn the_written_cameras_read_back() {
 fn a_nerf_list_gives_the_view_of_the_same_flags() {
     let desk = Desk::new();
     let rows = [[1, 0, 0, 0], [0, -1, 0, 1], [0, 0, -1, 9]];
-    let list = json!({"camera_angle_x": 0.5, "k1": 0.1, "frames": [{"transform_matrix": rows}]});
+    let list = json!({"camera_angle_x": 0.5, "k1": 0, "frames": [{"transform_matrix": rows}]});
     desk.write("list.json", format!("\u{feff}{list}"));
-    let said = desk.run("render models/still-life.glb --size 32 --cameras list.json --axes opencv -o a.png");
-    assert!(said.stderr.contains("distortion"));
+    desk.run("render models/still-life.glb --size 32 --cameras list.json --axes opencv -o a.png");
     desk.run(&format!(
         "render models/still-life.glb --size 32 --eye 0,1,9 --target 0,1,0 --fov {} -o b.png",
         0.5_f64.to_degrees()

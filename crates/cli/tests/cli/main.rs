@@ -3,8 +3,12 @@
 mod batch;
 mod compare;
 mod datasets;
+mod keeping;
+mod loaders;
 mod render;
+mod resuming;
 mod same_bytes;
+mod stored;
 
 use std::fs;
 use std::path::{Path, PathBuf};

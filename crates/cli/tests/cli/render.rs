@@ -127,6 +127,62 @@ fn failures_name_their_cause_and_leave_no_file() {
 }
 
 #[test]
+fn a_wrong_argument_is_quoted_briefly_and_as_plain_text() {
+    let desk = Desk::new();
+    let loud = format!("\u{9b}\u{202e}{}", "x".repeat(20_000));
+    for words in
+        ["--", "--aa ", "--threads ", "--wireframe=", "-o ", ""].map(|flag| format!("{QUAD} {flag}{loud}"))
+    {
+        let said = desk.exits(2, &words).stderr;
+        assert!(said.len() < 6000 && !said.contains(['\u{9b}', '\u{202e}']), "{}", said.len());
+    }
+}
+
+#[test]
+fn what_a_job_keeps_counts_against_the_memory_limit() {
+    let desk = Desk::new();
+    let limited = "render models/quad.gltf --size 8 --max-memory 8M";
+    desk.run(&format!("{limited} --subdivide 4 --turntable 4 --contact-sheet sheet.png"));
+    desk.write("long.json", " ".repeat(1 << 20));
+    for flags in [
+        "--size 2048",
+        "--subdivide 10",
+        "--turntable 100000 -o a.gif",
+        "--size 100 --turntable 400 --contact-sheet big.png",
+        "--cameras long.json",
+    ] {
+        desk.fails(1, &format!("{limited} {flags}"), "memory limit");
+    }
+    assert_eq!(desk.list("."), ["long.json", "models", "sheet.png"]);
+}
+
+#[test]
+fn a_files_camera_gives_the_picture_its_shape() {
+    let desk = Desk::new();
+    let wide =
+        json!({"type": "perspective", "perspective": {"yfov": 0.5, "aspectRatio": 16.0 / 9.0, "znear": 0.1}});
+    let open = json!({"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}});
+    let tall = json!({"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 4, "znear": 0, "zfar": 9}});
+    for (camera, size) in [(wide, (1024, 576)), (open, (1024, 1024)), (tall, (256, 1024))] {
+        let mut model = desk.json("models/quad.gltf");
+        model["cameras"] = json!([camera]);
+        model["nodes"] = json!([{"mesh": 0}, {"camera": 0, "translation": [0, 0, 5]}]);
+        model["scenes"][0]["nodes"] = json!([0, 1]);
+        desk.write("models/m.gltf", model.to_string());
+
+        desk.run("render models/m.gltf --camera 0 --ids a.png --transforms a.json");
+        desk.run("batch models/m.gltf --out-dir . --camera 0 --ids a.png");
+        desk.run("render models/m.gltf --camera 0 --ids named.png --size 8");
+        assert_eq!(
+            [desk.picture("a.png").dimensions(), desk.picture("m.gltf.a.png").dimensions()],
+            [size; 2]
+        );
+        assert_eq!(desk.json("a.json")["h"], size.1);
+        assert_eq!(desk.picture("named.png").dimensions(), (8, 8));
+    }
+}
+
+#[test]
 fn a_view_of_nothing_is_a_warning() {
     let desk = Desk::new();
     for flags in ["", "--background #336699", "--background environment", "--depth d.npy"] {
@@ -204,8 +260,8 @@ fn an_environment_looks_the_same_in_every_layout() {
         sources.push(format!("--environment {layout}.exr"));
     }
     for source in sources {
-        // Turning the environment by a right angle brings its +Z to +X.
-        for (turn, face) in [(0, 0), (90, 4)] {
+        // A skybox has its left at +X. Turning it by a right angle brings its front there.
+        for (turn, face) in [(0, 1), (90, 4)] {
             let view =
                 "--eye 5,0,0 --target 6,0,0 --fov 5 --background environment --tonemap none -o seen.png";
             desk.run(&format!("{QUAD} {view} {source} --environment-rotation {turn}"));

@@ -177,7 +177,12 @@ fn camera(json: &json::Camera) -> Result<Camera, Cause> {
     };
     let far = far.filter(|&far| far > near.unwrap_or(0.0) && far.is_finite());
     let name = short_name(json.name.as_deref());
-    Ok(Camera { name, pose: Isometry3::identity(), lens, near: near.map(f64::from), far: far.map(f64::from) })
+    let aspect = match lens {
+        Lens::Orthographic { .. } => json.orthographic.as_ref().map(|view| (view.xmag / view.ymag).abs()),
+        _ => json.perspective.as_ref().and_then(|view| view.aspect_ratio),
+    };
+    let [near, far, aspect] = [near, far, aspect].map(|value| value.map(f64::from));
+    Ok(Camera { name, pose: Isometry3::identity(), lens, near, far, aspect })
 }
 
 /// A light at the origin that shines along −Z.

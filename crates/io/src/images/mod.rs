@@ -160,6 +160,7 @@ impl Context<'_> {
             }
             Err(cause) => self.warn(format_args!("texture \"{name}\" is left out: {cause}")),
         }
+        self.note_gap();
         Ok(None)
     }
 }

@@ -39,6 +39,7 @@ pub(super) fn definitions<'a>(
         match reader.read(&unescaped(name)) {
             Err(Cause::Asset { reason, .. }) => {
                 context.warn(format_args!("material library \"{name}\" is left out: {reason}"));
+                context.note_gap();
                 is_complete = false;
             }
             outcome => outcome?,

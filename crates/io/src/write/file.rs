@@ -1,12 +1,17 @@
 //! Files that appear whole or not at all.
 
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::WriteError;
+
+/// More links in a row than any system follows.
+const MAX_LINKS: usize = 64;
 
 /// A file that is being written. Unless it is committed, its path stays as it was.
 ///
@@ -38,15 +43,10 @@ impl OutputFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        // A loop of links would have failed above.
-        let mut target = std::path::absolute(path)?;
-        while let Ok(link) = fs::read_link(&target) {
-            target.pop();
-            target.push(link);
-        }
+        let target = end_of_links(path)?;
         // Made like any other file, since temporary files are otherwise private.
         let (file, hidden) = tempfile::Builder::new()
-            .prefix(".rastrum-")
+            .prefix(&hidden_prefix(&target))
             .make_in(target.parent().unwrap_or(&target), |hidden| File::create_new(hidden))?
             .into_parts();
         if let Some(permissions) = permissions {
@@ -74,6 +74,42 @@ impl Write for OutputFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+/// Where a file is written whose path may be a link.
+fn end_of_links(path: &Path) -> io::Result<PathBuf> {
+    let mut target = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let Ok(link) = fs::read_link(&target) else { break };
+        target.pop();
+        target.push(link);
+    }
+    Ok(target)
+}
+
+/// How the hidden file of a target begins. It holds a hash, since the name itself might not fit.
+fn hidden_prefix(target: &Path) -> String {
+    format!(".rastrum-{:016x}-", BuildHasherDefault::<DefaultHasher>::new().hash_one(target.file_name()))
+}
+
+/// Removes the hidden files that a killed process left while it wrote these paths, and no others.
+pub fn remove_unfinished(paths: impl IntoIterator<Item = PathBuf>) {
+    let mut prefixes: BTreeMap<PathBuf, HashSet<String>> = BTreeMap::new();
+    for target in paths.into_iter().flat_map(|path| end_of_links(&path)) {
+        let folder = target.parent().unwrap_or(&target);
+        prefixes.entry(folder.into()).or_default().insert(hidden_prefix(&target));
+    }
+
+    for (folder, prefixes) in prefixes {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            if name.rfind('-').is_some_and(|dash| prefixes.contains(&name[..=dash])) {
+                // One that stays does no harm.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 pub use self::animation::AnimationWriter;
 pub use self::exr::{write_depth_exr, write_linear_exr};
-pub use self::file::{OutputFile, save};
+pub use self::file::{OutputFile, remove_unfinished, save};
 pub use self::format::OutputFormat;
 pub use self::npy::{NpyElement, write_npy};
 pub use self::picture::{save_picture, write_gray16_png, write_picture};

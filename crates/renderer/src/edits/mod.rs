@@ -27,7 +27,7 @@ use rastrum_shading::Map;
 use rastrum_texture::{Pattern, Solid, Texture, Wrap};
 use rayon::prelude::*;
 
-use crate::{Error, Object, Rgb, Scene};
+use crate::{Error, Mesh, Object, Rgb, Scene};
 
 /// A map that suits a model of any size.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,13 +118,8 @@ impl Edits {
             return Err(Error::NoTextureCoordinates);
         }
         let extents: Vec<_> = scene.objects.iter().map(|object| local_extent(object, extent)).collect();
-        let displaced = self.displacement.is_some();
-        let meshes = scene.objects.iter().zip(&extents);
-        // Only displacement tells the instances of a mesh apart.
-        let meshes = Distinct::of(
-            meshes.map(|(object, &extent)| (&object.mesh, if displaced { extent } else { 1.0 })),
-        );
-        let levels = self.levels(meshes.items.iter().map(|item| item.0.triangles().len() as u64).sum())?;
+        let meshes = self.distinct_meshes(scene, extent);
+        let levels = self.levels(meshes.triangle_count())?;
         let meshes = meshes.edited(|mesh, extent| self.mesh(mesh, levels, extent))?;
 
         let materials = scene.objects.iter().zip(&extents);
@@ -139,6 +134,28 @@ impl Edits {
             }
         }
         Ok(())
+    }
+
+    /// About how many bytes [`apply`](Self::apply) takes for the meshes that it makes.
+    pub fn memory(&self, scene: &Scene, extent: f64) -> Result<u64, Error> {
+        // The peak for each triangle, with its vertices, its cluster and the tables that make them.
+        let bytes = if self.normal_map.is_some() {
+            200
+        } else if self.displacement.is_some() || self.normals.flatten().is_some() {
+            140
+        } else if self.subdivisions.is_some_and(|levels| levels > 0) {
+            80
+        } else {
+            return Ok(0);
+        };
+        let triangles = self.distinct_meshes(scene, extent).triangle_count();
+        Ok(triangles * 4_u64.pow(self.levels(triangles)?.min(16)) * bytes)
+    }
+
+    /// Only displacement tells the instances of a mesh apart.
+    fn distinct_meshes<'a>(&self, scene: &'a Scene, extent: f64) -> Distinct<'a, Mesh> {
+        let local = |object| if self.displacement.is_some() { local_extent(object, extent) } else { 1.0 };
+        Distinct::of(scene.objects.iter().map(|object| (&object.mesh, local(object))))
     }
 
     fn has_image(&self) -> bool {
@@ -163,6 +180,12 @@ struct Distinct<'a, T> {
     items: Vec<(&'a Arc<T>, f32)>,
     /// For each use, its place among the items.
     uses: Vec<usize>,
+}
+
+impl Distinct<'_, Mesh> {
+    fn triangle_count(&self) -> u64 {
+        self.items.iter().map(|(mesh, _)| mesh.triangles().len() as u64).sum()
+    }
 }
 
 impl<'a, T: Send + Sync> Distinct<'a, T> {

@@ -13,7 +13,7 @@
 //! let plan = Plan::new(&options, Outputs::DEPTH)?;
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
 //! let loaded = plan.load("fixtures/gltf/still-life.glb")?;
-//! let series = plan.series(&loaded.model)?;
+//! let series = plan.series(&loaded)?;
 //!
 //! let (mut renderer, mut frame) = (Renderer::new(), Frame::default());
 //! for index in 0..series.count() {
@@ -24,9 +24,11 @@
 //! ```
 
 mod batch;
+mod budget;
 mod environment;
 pub(crate) mod export;
 mod info;
+mod json;
 pub(crate) mod options;
 mod plan;
 mod series;
@@ -34,8 +36,9 @@ mod views;
 
 pub use batch::{Batch, Row, Status};
 pub use environment::{Conversion, read_environment};
-pub use export::{Destinations, Export, Report, is_standard_stream};
+pub use export::{Destinations, Export, Report, TransformsStyle, is_standard_stream};
 pub use info::Info;
+pub use json::printable_json;
 pub use options::{
     Axes, Bytes, EnvironmentSource, Flag, Flags, MapSource, Options, Shading, Value, VertexNormals,
 };

@@ -33,7 +33,7 @@ pub struct Plan {
     /// Whether textures are read even if nothing drawn depends on them.
     pub(super) all_textures: bool,
     /// The bytes of the memory limit that the environment and the maps take.
-    image_memory: u64,
+    pub(super) image_memory: u64,
 }
 
 impl Plan {
@@ -70,7 +70,8 @@ impl Plan {
         })
     }
 
-    /// How frames are drawn. A [`Series`] fits the size of points to its scene.
+    /// How frames are drawn. A [`Series`] fits the size of points to its scene, and the shape of the
+    /// picture to a camera of the file's.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -114,9 +115,15 @@ impl Plan {
         }
     }
 
-    /// Poses and edits a model or a scene, and places the cameras.
+    /// Poses and edits a model or a scene, and places the cameras. Given a [`Loaded`], it leaves the
+    /// frames only the memory that reading has left.
     pub fn series<'a>(&'a self, subject: impl Into<Subject<'a>>) -> Result<Series<'a>, Error> {
-        Series::new(self, subject.into())
+        Series::new(self, subject.into(), self.options.load_options().limits.memory)
+    }
+
+    /// Whether a camera of the model may change the size in the settings.
+    pub(super) fn takes_shape_from_model(&self) -> bool {
+        self.options.camera.is_some() && self.options.size.is_none()
     }
 
     /// The number of frames, if the options ask for a series of them.

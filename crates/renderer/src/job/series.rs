@@ -2,21 +2,34 @@
 
 use std::borrow::Cow;
 
+use rastrum_io::Loaded;
 use rastrum_scene::{CameraError, Model, Pose};
 
+use super::budget::Budget;
 use super::{Plan, views};
 use crate::{Camera, Error, Frame, Renderer, Scene, Settings};
 
 /// How fast a series plays that is no animation of the model.
 const FRAMES_PER_SECOND: f64 = 25.0;
 
+/// What a series keeps for each frame: its camera, time and bounds, and the names of its files.
+const BYTES_PER_FRAME: u64 = 1024;
+
 /// What is drawn.
 #[derive(Clone, Copy, Debug)]
 pub enum Subject<'a> {
+    /// A model as it was read. What that took counts against the memory limit.
+    Loaded(&'a Loaded),
     /// A model, which the options pose.
     Model(&'a Model),
     /// A scene. It has no animations, variants or other scenes to choose from.
     Scene(&'a Scene),
+}
+
+impl<'a> From<&'a Loaded> for Subject<'a> {
+    fn from(loaded: &'a Loaded) -> Self {
+        Self::Loaded(loaded)
+    }
 }
 
 impl<'a> From<&'a Model> for Subject<'a> {
@@ -55,14 +68,34 @@ pub struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    pub(super) fn new(plan: &'a Plan, subject: Subject<'a>) -> Result<Self, Error> {
+    pub(super) fn new(plan: &'a Plan, subject: Subject<'a>, memory_limit: u64) -> Result<Self, Error> {
+        let mut budget = Budget(memory_limit);
+        // A load through the plan has counted the plan's images.
+        let loaded = if let Subject::Loaded(loaded) = subject { loaded.memory } else { 0 };
+        budget.charge(loaded.max(plan.image_memory))?;
+
         let times = times(plan, subject)?;
         let first = posed(plan, subject, times.first().copied())?;
         if first.objects.iter().all(|object| object.mesh.primitive_count() == 0) {
             return Err(CameraError::NothingToFrame.into());
         }
+
+        let own_camera = views::own_camera(&plan.options, &first)?;
+        let name_bytes = own_camera.map_or(0, |camera| camera.name.len() as u64);
+        budget.charge(plan.frame_count().unwrap_or(1) as u64 * (BYTES_PER_FRAME + name_bytes))?;
         let extent = if plan.edits.is_empty() { 1.0 } else { first.bounds().size().max() };
-        let (first, settings) = (edited(plan, first, extent)?, plan.settings.clone());
+        // If the model moves, the scene of another frame lives beside the first.
+        budget.charge(times.len().clamp(1, 2) as u64 * plan.edits.memory(&first, extent)?)?;
+
+        let mut settings = plan.settings.clone();
+        if let Some(camera) = own_camera.filter(|_| plan.takes_shape_from_model()) {
+            let [width, height] = settings.size;
+            settings.size = camera.picture_size(width.max(height)).unwrap_or(settings.size);
+        }
+        budget.charge_frame(&settings)?;
+        settings.memory = budget.0;
+
+        let first = edited(plan, first, extent)?;
         let mut series = Self { plan, subject, first, extent, cameras: Vec::new(), times, settings };
         series.cameras = views::place(&series)?;
         // Fitted once, so that points keep their size from frame to frame.
@@ -102,8 +135,18 @@ impl<'a> Series<'a> {
 
     /// Draws the [`shot`](Self::shot) of a frame.
     pub fn render(&self, index: usize, renderer: &mut Renderer, frame: &mut Frame) -> Result<(), Error> {
+        self.render_with(index, &self.settings, renderer, frame)
+    }
+
+    pub(super) fn render_with(
+        &self,
+        index: usize,
+        settings: &Settings,
+        renderer: &mut Renderer,
+        frame: &mut Frame,
+    ) -> Result<(), Error> {
         let shot = self.shot(index)?;
-        renderer.render_into(&shot.scene, shot.camera, &self.settings, frame)
+        renderer.render_into(&shot.scene, shot.camera, settings, frame)
     }
 
     pub(super) fn scene(&self, index: usize) -> Result<Cow<'_, Scene>, Error> {
@@ -127,7 +170,9 @@ fn times(plan: &Plan, subject: Subject) -> Result<Vec<f64>, Error> {
         )));
     }
     let animation = match subject {
-        Subject::Model(model) => model.animation(&Pose { time: Some(start), ..plan.options.model_pose() })?,
+        Subject::Model(model) | Subject::Loaded(Loaded { model, .. }) => {
+            model.animation(&Pose { time: Some(start), ..plan.options.model_pose() })?
+        }
         Subject::Scene(_) => None,
     };
     let length = (animation.ok_or(Error::NoAnimation)?.duration() - start).max(0.0);
@@ -138,7 +183,7 @@ fn times(plan: &Plan, subject: Subject) -> Result<Vec<f64>, Error> {
 fn posed<'a>(plan: &Plan, subject: Subject<'a>, time: Option<f64>) -> Result<Cow<'a, Scene>, Error> {
     let pose = Pose { time: time.or(plan.options.time), ..plan.options.model_pose() };
     let mut scene = match subject {
-        Subject::Model(model) => Cow::Owned(model.pose(&pose)?),
+        Subject::Model(model) | Subject::Loaded(Loaded { model, .. }) => Cow::Owned(model.pose(&pose)?),
         // A model with nothing in it words the refusal of any choice.
         Subject::Scene(scene) => Model::default().pose(&pose).map(|_| Cow::Borrowed(scene))?,
     };

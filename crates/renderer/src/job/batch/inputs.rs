@@ -15,7 +15,14 @@ pub struct Input {
     pub path: PathBuf,
     /// Its path below the folder that holds all inputs, which no other model shares.
     pub name: PathBuf,
+    /// What tells its row from those of other models.
+    pub key: PathBuf,
     pub fault: Option<String>,
+}
+
+/// The same for all ways to write the path of a model.
+pub fn key(input: &str) -> PathBuf {
+    place(input.as_ref())
 }
 
 /// Resolves links among a file's folders, but not the file itself: a link has a name of its own.
@@ -31,7 +38,8 @@ fn place(file: &Path) -> PathBuf {
 /// Within a folder, hidden entries, links to folders and the folder `skipped` are passed over.
 pub fn gather(inputs: &[PathBuf], skipped: &Path) -> Vec<Input> {
     let skipped = identity(skipped);
-    let (mut found, mut folders) = (BTreeMap::new(), Vec::new());
+    let mut found = BTreeMap::new();
+    let mut folders = Vec::new();
     for input in inputs {
         if !input.is_dir() {
             folders.extend(place(input).parent().map(Path::to_owned));
@@ -58,7 +66,7 @@ pub fn gather(inputs: &[PathBuf], skipped: &Path) -> Vec<Input> {
     let shared =
         |other: &PathBuf| folders[0].components().zip(other.components()).take_while(|(a, b)| a == b).count();
     let depth = folders.iter().map(shared).min().unwrap_or_default();
-    let input = |(place, (path, fault)): (PathBuf, _)| {
+    let input = |(place, (path, fault)): (PathBuf, (PathBuf, _))| {
         let steps = place.components().skip(depth).filter_map(|step| match step {
             Component::Normal(name) => Some(name.to_owned()),
             // Inputs on different drives share no folder at all.
@@ -67,7 +75,7 @@ pub fn gather(inputs: &[PathBuf], skipped: &Path) -> Vec<Input> {
             }
             _ => None,
         });
-        Input { path, name: steps.collect(), fault }
+        Input { key: key(&path.to_string_lossy()), path, name: steps.collect(), fault }
     };
     found.into_iter().map(input).collect()
 }

@@ -1,23 +1,27 @@
 //! Many models into one folder.
 
+mod attempts;
 mod inputs;
 mod journal;
+mod resume;
+mod row;
+mod survey;
+mod turns;
 
-use std::collections::{BTreeSet, HashMap};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use rastrum_io::{Cause, LoadError, LoadOptions};
-use walkdir::WalkDir;
+use rastrum_io::{LoadOptions, remove_unfinished};
+use rayon::prelude::*;
 
+use self::attempts::Attempts;
 use self::inputs::{Input, gather};
-use self::journal::{Journal, fingerprint};
-pub use self::journal::{Row, Status};
+use self::journal::Journal;
+use self::resume::{Origin, fingerprint, stamped};
+pub use self::row::{Row, Status};
 use super::export::{Guard, identity, make_folder_for};
 use super::options::require;
-use super::{Destinations, Options, Plan, Preset, is_standard_stream};
+use super::{Destinations, Export, Options, Plan, Preset, Series, is_standard_stream};
 use crate::{Error, Renderer};
 
 /// A run over many files and folders, which resumes where an earlier one stopped.
@@ -29,6 +33,8 @@ pub struct Batch {
     plan: Plan,
     destinations: Destinations,
     inputs: Vec<Input>,
+    /// The folders among the inputs, with links resolved.
+    searched: Vec<PathBuf>,
     folder: PathBuf,
     /// Changes whenever the same model would give other files.
     settings: String,
@@ -54,15 +60,24 @@ impl Batch {
             )?;
         }
         require(!inputs.iter().any(|input| is_standard_stream(input)), "a batch cannot read standard input")?;
-        let plan = destinations.or_picture("model").plan(options, Preset::default())?;
-        let described =
+
+        // The files that the options name are stamped before they are read, like a model's.
+        let flags =
             format!("{:?}{destinations:?}", Options { simd: None, max_memory: None, ..options.clone() });
-        let settings = fingerprint((env!("CARGO_PKG_VERSION"), described), options.files().map(identity));
-        let (destinations, inputs) = (destinations.clone(), gather(inputs, folder));
-        let batch = Self { plan, destinations, inputs, folder: folder.into(), settings };
-        batch.destinations_of("model".as_ref()).export(&batch.plan)?;
-        Guard::new(options.files().chain(batch.inputs.iter().map(|input| &*input.path)))
-            .claim(&batch.report())?;
+        let files: Vec<_> = options.files().map(identity).map(stamped).collect();
+        let asset_root = options.asset_root.as_deref().map(identity);
+        let settings = fingerprint((env!("CARGO_PKG_VERSION"), flags, files, asset_root));
+
+        let batch = Self {
+            plan: destinations.or_picture("model").plan(options, Preset::default())?,
+            destinations: destinations.clone(),
+            inputs: gather(inputs, folder),
+            searched: inputs.iter().filter(|input| input.is_dir()).map(|input| identity(input)).collect(),
+            folder: folder.into(),
+            settings,
+        };
+        batch.export_of("model".as_ref())?.claim(Guard::default())?;
+        Guard::new(batch.named_files()).claim(&batch.report())?;
         if batch.inputs.is_empty() { Err(Error::NoModels) } else { Ok(batch) }
     }
 
@@ -75,145 +90,109 @@ impl Batch {
         self.folder.join(Self::REPORT)
     }
 
+    /// The models, and the files that the options name.
+    fn named_files(&self) -> impl Iterator<Item = &Path> {
+        self.plan.options.files().chain(self.inputs.iter().map(|input| &*input.path))
+    }
+
     /// Draws what is new or has changed, and returns one row for each model. `progress` sees each row
     /// as it comes. A bad model is no error: its row says so.
     ///
     /// Each thread takes one model at a time, with its share of the memory limit. Models that need
-    /// more come last, one by one and with all threads.
+    /// more come last, one by one and with all threads, and so do those that a killed run was drawing.
     pub fn run(&self, progress: impl Fn(&Row) + Sync) -> Result<Vec<Row>, Error> {
         make_folder_for(&self.report())?;
-        let (journal, earlier) = Journal::open(&self.report())?;
-        self.sweep();
-        let finish = |row: Row| {
-            if row.status != Status::Unchanged {
-                journal.append(&row)?;
-            }
-            progress(&row);
-            Ok::<_, Error>(row)
-        };
-        let whole = self.plan.options.load_options();
-        let mut share = whole.clone();
-        share.limits.memory /= rayon::current_num_threads().min(self.count()) as u64;
+        let journal = Journal::open(&self.report())?;
+        let attempts = Attempts::open(self)?;
+        let cut_short = self.inputs.iter().filter(|input| attempts.was_cut_short(input));
+        remove_unfinished(cut_short.flat_map(|input| self.outputs_of(input)));
 
-        let next = AtomicUsize::new(0);
-        let done = rayon::broadcast(|_| {
-            let (mut renderer, mut rows) = (Renderer::new(), Vec::new());
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(input) = self.inputs.get(index) else { return Ok::<_, Error>(rows) };
-                let result = self
-                    .unchanged(input, &earlier)
-                    .map_or_else(|| self.draw(input, &share, &mut renderer), Ok);
-                if share == whole || !result.as_ref().is_err_and(is_too_large) {
-                    rows.push((index, finish(result.unwrap_or_else(|error| failed(input, error)))?));
-                }
-            }
-        });
-        let mut done: HashMap<_, _> =
-            done.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-        let row = |(index, input)| {
-            let alone = || {
-                self.draw(input, &whole, &mut Renderer::new()).unwrap_or_else(|error| failed(input, error))
-            };
-            done.remove(&index).map_or_else(|| finish(alone()), Ok)
+        let held: Vec<_> = self.inputs.par_iter().map(|input| self.unchanged(input, &journal)).collect();
+        held.iter().flatten().for_each(&progress);
+        let pending: Vec<_> =
+            self.inputs.iter().zip(&held).filter(|(_, row)| row.is_none()).map(|(input, _)| input).collect();
+        let protected = self.protected_files(&pending, held.iter().flatten(), &attempts)?;
+
+        let draw = |input: &Input, options: &LoadOptions, renderer: &mut Renderer| {
+            self.draw(input, options, &protected, renderer)
         };
-        let rows = self.inputs.iter().enumerate().map(row).collect::<Result<Vec<_>, _>>()?;
-        journal.close(&rows)?;
+        let finish = |input: &Input, result: Result<Row, Error>| {
+            let row = result.unwrap_or_else(|error| self.fail(input, error, &journal, &protected));
+            journal.append(&row)?;
+            attempts.settle(input)?;
+            progress(&row);
+            Ok(row)
+        };
+        let mut drawn = self.in_turns(&pending, &attempts, draw, finish)?.into_iter();
+        let rows: Vec<_> = held.into_iter().filter_map(|row| row.or_else(|| drawn.next())).collect();
+
+        attempts.close()?;
+        journal.close(&rows, &self.searched)?;
         Ok(rows)
     }
 
-    /// Removes the unfinished files of a run that was killed.
-    fn sweep(&self) {
-        let folders: BTreeSet<_> = self.inputs.iter().filter_map(|input| input.name.parent()).collect();
-        let entries =
-            folders.into_iter().flat_map(|folder| WalkDir::new(self.folder.join(folder)).max_depth(1));
-        for entry in
-            entries.flatten().filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b".rastrum-"))
-        {
-            // One that stays does no harm.
-            let _ = std::fs::remove_file(entry.path());
-        }
-    }
-
-    fn destinations_of(&self, name: &Path) -> Destinations {
-        let (stem, mut destinations) = (self.folder.join(name), self.destinations.clone());
-        let place = |name: &mut PathBuf| {
+    /// The files of the model that has this name below the output folder.
+    fn export_of(&self, name: &Path) -> Result<Export, Error> {
+        let stem = self.folder.join(name);
+        let placed = |name: &Path| {
             let mut path = stem.clone().into_os_string();
             path.extend([".".as_ref(), name.as_os_str()]);
-            *name = path.into();
+            PathBuf::from(path)
         };
-        destinations.lists().into_iter().flatten().for_each(place);
-        let mut destinations = destinations.or_picture(&stem);
-        if self.plan.frame_count().is_some() && destinations.has_stills() {
-            destinations.transforms.get_or_insert("transforms.json".into());
+
+        let mut destinations = self.destinations.clone();
+        destinations.transforms = destinations.transforms.as_deref().map(placed);
+        for name in destinations.lists().into_iter().flatten() {
+            *name = placed(name);
         }
-        destinations.transforms.iter_mut().for_each(place);
-        destinations
+        destinations.or_picture(&stem).export_series(&self.plan, Some(placed("transforms.json".as_ref())))
     }
 
-    fn fingerprint(&self, input: &Input, row: &Row) -> String {
-        let (read, folder) = (row.files_read.iter().map(PathBuf::from), identity(&self.folder));
-        let files =
-            read.chain([identity(&input.path)]).chain(row.outputs.iter().map(|output| folder.join(output)));
-        fingerprint((&self.settings, &input.name), files)
+    /// What drawing a model would write: nothing, if its files cannot be named.
+    fn outputs_of(&self, input: &Input) -> Vec<PathBuf> {
+        self.export_of(&input.name).and_then(|export| Ok(export.files()?.collect())).unwrap_or_default()
     }
 
-    /// The row of an earlier run, if it still holds. A file that was missing then may be there now.
-    fn unchanged(&self, input: &Input, earlier: &HashMap<String, Row>) -> Option<Row> {
-        let row = earlier.get(input.path.to_str()?)?;
-        let was_whole = !row.warnings.iter().any(|warning| warning.contains("no such file"));
-        let holds =
-            row.status != Status::Failed && was_whole && row.fingerprint == self.fingerprint(input, row);
-        holds.then(|| Row { status: Status::Unchanged, ..row.clone() })
+    /// An output as a row has it.
+    fn listed(&self, output: &Path) -> String {
+        output.strip_prefix(&self.folder).unwrap_or(output).display().to_string()
     }
 
-    fn draw(&self, input: &Input, options: &LoadOptions, renderer: &mut Renderer) -> Result<Row, Error> {
-        if let Some(fault) = &input.fault {
-            return Err(Error::file(&input.path, fault));
-        }
-        catch_unwind(AssertUnwindSafe(|| self.draw_unguarded(input, options, renderer))).unwrap_or_else(
-            |_| {
-                *renderer = Renderer::new();
-                Err(Error::file(&input.path, "an internal error stopped the render"))
-            },
-        )
-    }
-
-    fn draw_unguarded(
+    fn draw(
         &self,
         input: &Input,
         options: &LoadOptions,
+        protected: &Guard,
         renderer: &mut Renderer,
     ) -> Result<Row, Error> {
         let start = Instant::now();
+        let export = self.export_of(&input.name)?;
+        if let Some(output) = export.files()?.find(|output| protected.has_read(output)) {
+            return Err(Error::file(output, "this output would replace a file that the batch reads"));
+        }
+
+        let origin = Origin::of(input);
         let loaded = self.plan.load_within(&input.path, options)?;
-        let series = self.plan.series(&loaded.model)?;
-        let export = self.destinations_of(&input.name).export(&self.plan)?;
+        let series = Series::new(&self.plan, (&loaded).into(), options.limits.memory)?;
         make_folder_for(&self.folder.join(&input.name))?;
         let report = export.write(&series, &loaded.files_read, renderer, || {})?;
-        let text = |path: &Path| path.display().to_string();
-        let row = Row {
+
+        let text = |path: &PathBuf| path.display().to_string();
+        let sought =
+            loaded.sources.stamps.keys().filter(|path| loaded.files_read.binary_search(path).is_err());
+        let mut row = Row {
             input: text(&input.path),
             status: Status::Rendered,
             warnings: [loaded.warnings.clone(), report.warnings].concat(),
-            outputs: report
-                .files
-                .iter()
-                .map(|file| text(file.strip_prefix(&self.folder).unwrap_or(file)))
-                .collect(),
+            outputs: report.files.iter().map(|file| self.listed(file)).collect(),
             seconds: (start.elapsed().as_secs_f64() * 1e4).round() / 1e4,
-            files_read: loaded.files_read.iter().map(|file| text(file)).collect(),
+            files_read: loaded.files_read.iter().map(text).collect(),
             ..Row::default()
         };
-        Ok(Row { fingerprint: self.fingerprint(input, &row), ..row })
+        if !loaded.sources.has_gaps {
+            row.files_sought = sought.map(text).collect();
+            row.fingerprint = self.fingerprint(&origin, &loaded.sources.stamps, &row.outputs);
+        }
+        Ok(row)
     }
-}
-
-fn is_too_large(error: &Error) -> bool {
-    matches!(error, Error::Load(LoadError { cause: Cause::Memory(_) | Cause::Expansion(_), .. }))
-}
-
-fn failed(input: &Input, error: Error) -> Row {
-    let error = Some(error.in_file(&input.path).to_string());
-    Row { input: input.path.display().to_string(), error, ..Row::default() }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rastrum_io::OutputFormat::{self, Apng, Exr, Gif, Jpeg, Npy, Png, WebP};
 
+use super::TransformsStyle;
 use crate::job::options::{flags, require};
 use crate::{Error, Layer, Outputs};
 
@@ -41,6 +42,8 @@ flags! {
             columns: Option<u32> = "N",
             /// The cameras, NeRF-style. Numbered files get a transforms.json beside them, if not given
             transforms: Option<PathBuf> = "FILE",
+            /// The loader that the cameras and depths are written for (default: plain)
+            transforms_style: Option<TransformsStyle> = "STYLE",
         }
     }
 }
@@ -54,6 +57,17 @@ pub enum Content {
     Picture(Layer),
     /// The colour of all frames, with so many in a row.
     Sheet(Option<u32>),
+}
+
+impl Content {
+    pub const DEPTH: Self = Self::Values(Layer::Depth);
+
+    pub fn layer(self) -> Layer {
+        match self {
+            Self::Values(layer) | Self::Picture(layer) => layer,
+            Self::Sheet(_) => Layer::Color,
+        }
+    }
 }
 
 /// One output.
@@ -114,11 +128,6 @@ impl Destinations {
         Ok(outputs)
     }
 
-    /// Whether a series would get a file for each frame.
-    pub(crate) fn has_stills(&self) -> bool {
-        self.targets().is_ok_and(|targets| !targets.iter().all(Target::holds_all_frames))
-    }
-
     pub(crate) fn steps_per_unit(&self) -> f64 {
         self.depth_scale.unwrap_or(DEPTH_SCALE)
     }
@@ -148,7 +157,7 @@ impl Destinations {
             }
         };
         add(&self.output, self.format, OutputFormat::PICTURES, &by_format(Layer::Color))?;
-        add(&self.depth, None, &[Npy, Exr, Png], &|_| Content::Values(Layer::Depth))?;
+        add(&self.depth, None, &[Npy, Exr, Png], &|_| Content::DEPTH)?;
         add(&self.depth_picture, None, PICTURES, &by_format(Layer::Depth))?;
         add(&self.normals, None, ARRAYS, &by_format(Layer::Normals))?;
         add(&self.ids, None, ARRAYS, &by_format(Layer::Ids))?;

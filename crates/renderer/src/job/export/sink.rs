@@ -4,10 +4,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rastrum_io::{
-    AnimationWriter, OutputFile, OutputFormat, WriteError, write_depth_exr, write_gray16_png,
-    write_linear_exr, write_npy, write_picture,
-};
+use rastrum_io::{AnimationWriter, OutputFile, OutputFormat, WriteError, write_gray16_png, write_picture};
 
 use super::destinations::{Content, Target};
 use super::is_standard_stream;
@@ -58,37 +55,35 @@ impl Sink {
         }
     }
 
-    /// Writes what a target takes of one frame. Returns whether every depth fitted its format.
-    pub fn write_frame(&self, target: &Target, frame: &Frame, depth_scale: f64) -> Result<bool, Error> {
-        let (size, mut fits) = (frame.size, true);
-        let [width, height] = size.map(|side| side as usize);
-        let (scalars, vectors) = (&[height, width], &[height, width, 3]);
+    /// Writes what a target takes of one frame. Depths are multiplied by `png_steps` or `array_steps`.
+    /// Returns whether every depth fitted its format.
+    pub fn write_frame(
+        &self,
+        target: &Target,
+        frame: &Frame,
+        png_steps: f64,
+        array_steps: f32,
+    ) -> Result<bool, Error> {
+        let mut fits = true;
         let result = match (target.content, target.format) {
-            (Content::Values(Layer::Color), _) => {
-                self.with(|out| write_linear_exr(out, size, frame.linear.as_flattened()))
-            }
-            (Content::Values(Layer::Depth), OutputFormat::Exr) => {
-                self.with(|out| write_depth_exr(out, size, &frame.depth))
-            }
-            (Content::Values(Layer::Depth), OutputFormat::Png) => {
+            (Content::DEPTH, OutputFormat::Png) => {
                 let step = |&depth: &f32| {
-                    let step = u16::try_from((f64::from(depth) * depth_scale).round() as i64).unwrap_or(0);
+                    let step = u16::try_from((f64::from(depth) * png_steps).round() as i64).unwrap_or(0);
                     fits &= step != 0 || depth == 0.0;
                     step
                 };
                 let steps: Vec<_> = frame.depth.iter().map(step).collect();
-                self.with(|out| write_gray16_png(out, size, &steps))
+                self.with(|out| write_gray16_png(out, frame.size, &steps))
             }
-            (Content::Values(layer), _) => self.with(|out| match layer {
-                Layer::Ids => write_npy(out, scalars, &frame.ids),
-                Layer::Triangles => write_npy(out, scalars, &frame.triangles),
-                Layer::Normals => write_npy(out, vectors, frame.normals.as_flattened()),
-                Layer::Barycentrics => write_npy(out, vectors, frame.barycentrics.as_flattened()),
-                Layer::Depth | Layer::Color => write_npy(out, scalars, &frame.depth),
-            }),
+            (Content::DEPTH, OutputFormat::Npy) if array_steps != 1.0 => {
+                let depth = frame.depth.iter().map(|depth| depth * array_steps).collect();
+                let scaled = Frame { size: frame.size, depth, ..Frame::default() };
+                self.with(|out| scaled.write_values(Layer::Depth, target.format, out))
+            }
+            (Content::Values(layer), format) => self.with(|out| frame.write_values(layer, format, out)),
             (content, format) => {
                 let pixels = frame.view(content.layer())?;
-                self.with(|out| write_picture(out, format, size, pixels.as_flattened()))
+                self.with(|out| write_picture(out, format, frame.size, pixels.as_flattened()))
             }
         };
         self.blame(result).map(|()| fits)
@@ -102,15 +97,6 @@ impl Write for Sink {
 
     fn flush(&mut self) -> io::Result<()> {
         self.with(|out| out.flush())
-    }
-}
-
-impl Content {
-    pub fn layer(self) -> Layer {
-        match self {
-            Self::Values(layer) | Self::Picture(layer) => layer,
-            Self::Sheet(_) => Layer::Color,
-        }
     }
 }
 
@@ -164,7 +150,8 @@ impl<'a> Reel<'a> {
         match &mut self.frames {
             Frames::Animation(writer) => self.sink.blame(writer.write_frame(view.as_flattened())),
             Frames::Sheet { size, pixels } => {
-                let ([width, height], stride) = (frame.size.map(|side| side as usize), size[0] as usize);
+                let [width, height] = frame.size.map(|side| side as usize);
+                let stride = size[0] as usize;
                 let columns = stride / width;
                 let corner = index / columns * height * stride + index % columns * width;
                 for (row, cells) in view.chunks(width).zip(pixels[corner..].chunks_mut(stride)) {

@@ -41,7 +41,7 @@ flags! {
             time: Option<f64> = "SECONDS",
         }
         "Camera" {
-            /// The picture's size in pixels (default: 1024x1024)
+            /// The picture's size in pixels; 1024x1024 if not given, or 1024 long in the shape of --camera
             size: Option<[u32; 2]> = "WxH",
             /// Where the camera is, in the file's own coordinates. Without it, the model fills the frame
             eye: Option<Point3<f64>> = "X,Y,Z",

@@ -5,6 +5,7 @@ use rastrum_io::OutputFormat;
 use rastrum_texture::{Layout, Pattern, Wrap};
 
 use super::Value;
+use crate::job::TransformsStyle;
 use crate::{
     Antialiasing, Axis, Filter, Frequency, Interpolation, Reflectance, SimdLevel, ToneMap, Visibility,
 };
@@ -86,6 +87,12 @@ words! {
         "exr" => Self::Exr,
         "gif" => Self::Gif,
         "apng" => Self::Apng,
+    }
+    TransformsStyle {
+        "plain" => Self::Plain,
+        "nerf" => Self::Nerf,
+        "instant-ngp" => Self::InstantNgp,
+        "nerfstudio" => Self::Nerfstudio,
     }
     SimdLevel {
         "best" => Self::best(),

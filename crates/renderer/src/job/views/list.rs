@@ -1,19 +1,20 @@
 //! Lists of cameras, in the transforms.json of NeRF, Instant NGP and Nerfstudio.
-//!
-//! There a pixel's centre lies half a pixel past its whole coordinates, unlike in OpenCV.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use rastrum_math::nalgebra::Matrix4;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::MAX_VIEWS;
 use super::pose::rigid;
 use crate::job::{Axes, Options};
-use crate::{Camera, Error, Lens, Settings};
+use crate::{Camera, Error, Settings};
 
-const DISTORTION: [&str; 6] = ["k1", "k2", "k3", "k4", "p1", "p2"];
+/// How many times its size a list takes once it is parsed.
+const PARSED_GROWTH: u64 = 16;
 
 /// One entry of a list.
 #[derive(Debug)]
@@ -28,63 +29,41 @@ pub struct View {
 pub struct CameraList {
     pub views: Vec<View>,
     pub size: [u32; 2],
-    /// Whether the file describes distortion, which is not drawn.
-    pub is_distorted: bool,
 }
 
 /// An entry, which takes what it lacks from the top of the file.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
-    own: &'a Value,
-    shared: &'a Value,
+pub(super) struct Entry<'a> {
+    pub own: &'a Value,
+    pub shared: &'a Value,
 }
 
 impl Entry<'_> {
-    fn get(&self, key: &str) -> Option<&Value> {
+    pub fn get(&self, key: &str) -> Option<&Value> {
         [self.own, self.shared].into_iter().find_map(|place| place.get(key).filter(|value| !value.is_null()))
     }
 
-    fn number(&self, key: &str) -> Result<Option<f64>, String> {
+    pub fn number(&self, key: &str) -> Result<Option<f64>, String> {
         self.get(key).map(|value| value.as_f64().ok_or_else(|| format!("{key} must be a number"))).transpose()
     }
 
-    fn size(&self) -> Result<Option<[u32; 2]>, String> {
+    pub fn size(&self) -> Result<Option<[u32; 2]>, String> {
         let (Some(width), Some(height)) = (self.number("w")?, self.number("h")?) else { return Ok(None) };
         let size = [width, height].map(|side| side.round() as u32);
         if size.contains(&0) { Err("w and h must be at least 1".into()) } else { Ok(Some(size)) }
     }
 
-    /// In a picture of another size than the entry's, the vertical field of view stays as it is.
-    fn lens(&self, size: [u32; 2]) -> Result<Lens, String> {
-        if let Some(height) = self.number("orthographic_height")? {
-            return Ok(Lens::Orthographic { height });
-        }
-        let own = self.size()?.unwrap_or(size).map(f64::from);
-        let focal = |length, angle, side: f64| -> Result<_, String> {
-            let angle = self.number(angle)?;
-            Ok(self.number(length)?.or(angle.map(|angle| side / 2.0 / libm::tan(angle / 2.0))))
-        };
-        let (fx, fy) = (focal("fl_x", "camera_angle_x", own[0])?, focal("fl_y", "camera_angle_y", own[1])?);
-        let Some((fx, fy)) = fx.or(fy).zip(fy.or(fx)) else { return Ok(Lens::default()) };
-        let scale = f64::from(size[1]) / own[1];
-        let principal = |key, axis: usize| -> Result<_, String> {
-            let offset = self.number(key)?.map_or(0.0, |center| center - own[axis] / 2.0);
-            Ok(offset * scale + f64::from(size[axis]) / 2.0 - 0.5)
-        };
-        Ok(Lens::Intrinsics {
-            focal: [fx * scale, fy * scale],
-            principal: [principal("cx", 0)?, principal("cy", 1)?],
-        })
-    }
-
-    fn view(&self, size: [u32; 2], axes: Axes) -> Result<View, String> {
+    fn view(&self, size: [u32; 2], options: &Options) -> Result<View, String> {
         let rows = self.own.get("transform_matrix").ok_or("it has no transform_matrix")?;
         let rows = Vec::<[f64; 4]>::deserialize(rows).ok().filter(|rows| matches!(rows.len(), 3 | 4));
         let rows = rows.ok_or("transform_matrix must be 3 or 4 rows of 4 numbers")?;
         let matrix = Matrix4::from_fn(|row, column| rows.get(row).unwrap_or(&[0.0, 0.0, 0.0, 1.0])[column]);
-        let pose = rigid(&matrix, axes).map_err(|fault| format!("transform_matrix is not rigid: {fault}"))?;
-        let (near, far) = (self.number("near")?, self.number("far")?);
-        let camera = Camera { near, far, ..Camera::new(pose, self.lens(size)?) };
+        let pose = rigid(&matrix, options.axes.unwrap_or(Axes::OpenGl))
+            .map_err(|fault| format!("transform_matrix is not rigid: {fault}"))?;
+
+        let lens = options.lens().map_or_else(|| self.lens(size), Ok)?;
+        let camera =
+            Camera { near: self.number("near")?, far: self.number("far")?, ..Camera::new(pose, lens) };
         camera.projection(size, [1.0, 1.0]).map_err(|error| error.to_string())?;
         Ok(View { camera, time: self.number("time")? })
     }
@@ -93,7 +72,8 @@ impl Entry<'_> {
 impl CameraList {
     /// Reads a file. The size is that of the options, or else the file's, or else `size`.
     pub fn read(path: &Path, options: &Options, size: [u32; 2]) -> Result<Self, Error> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string());
+        let longest = options.load_options().limits.memory / PARSED_GROWTH;
+        let bytes = read_up_to(path, longest).map_err(|error| error.to_string());
         bytes.and_then(|bytes| Self::parse(&bytes, options, size)).map_err(|cause| Error::file(path, cause))
     }
 
@@ -116,41 +96,21 @@ impl CameraList {
             other if other != own_size && options.size.is_none() => {
                 Err("its w and h differ from the first frame's; --size draws all at one size".into())
             }
-            _ => entry.view(size, options.axes.unwrap_or(Axes::OpenGl)),
+            _ => entry.view(size, options),
         };
         let views =
             entries().enumerate().map(|(index, entry)| view(entry).map_err(|fault| named(index, fault)));
-        let distorts =
-            |entry: Entry| DISTORTION.iter().any(|key| matches!(entry.number(key), Ok(Some(k)) if k != 0.0));
-        Ok(Self { views: views.collect::<Result<_, _>>()?, size, is_distorted: entries().any(distorts) })
+        Ok(Self { views: views.collect::<Result<_, _>>()?, size })
     }
 }
 
-/// A camera as an entry: its pose in OpenGL's axes, and apart from that the keys of its lens.
-pub fn describe(camera: &Camera, size: [u32; 2]) -> (Value, Map<String, Value>) {
-    let [width, height] = size.map(f64::from);
-    let pinhole = |[fx, fy]: [f64; 2], [cx, cy]: [f64; 2]| {
-        let angle = |side: f64, focal: f64| 2.0 * libm::atan(side / 2.0 / focal);
-        json!({
-            "camera_model": "OPENCV", "camera_angle_x": angle(width, fx), "camera_angle_y": angle(height, fy),
-            "fl_x": fx, "fl_y": fy, "cx": cx, "cy": cy,
-        })
-    };
-    let mut lens = match camera.lens {
-        Lens::Perspective { fov } => {
-            pinhole([height / 2.0 / libm::tan(fov / 2.0); 2], [width / 2.0, height / 2.0])
-        }
-        Lens::Intrinsics { focal, principal } => pinhole(focal, principal.map(|center| center + 0.5)),
-        Lens::Orthographic { height } => {
-            json!({ "camera_model": "ORTHOPHOTO", "orthographic_height": height })
-        }
-    };
-    (lens["w"], lens["h"]) = (size[0].into(), size[1].into());
-    for (key, plane) in [("near", camera.near), ("far", camera.far)] {
-        if let Some(distance) = plane.filter(|distance| distance.is_finite()) {
-            lens[key] = distance.into();
-        }
+fn read_up_to(path: &Path, longest: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(longest + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > longest {
+        return Err(io::Error::other(
+            "it is too long to be parsed within the memory limit; --max-memory raises that",
+        ));
     }
-    let rows: [[f64; 4]; 4] = camera.pose.to_homogeneous().transpose().into();
-    (json!(rows), lens.as_object_mut().map(std::mem::take).unwrap_or_default())
+    Ok(bytes)
 }

@@ -1,5 +1,6 @@
 //! Where the camera of each frame is.
 
+mod lens;
 mod list;
 mod orbit;
 mod pose;
@@ -9,9 +10,10 @@ use std::f64::consts::TAU;
 
 use rastrum_math::nalgebra::{Affine3, Matrix4, Point3, Translation3, Vector3};
 
-pub(super) use self::list::{CameraList, describe};
+pub(super) use self::lens::{LENS_KEYS, lens_keys};
+pub(super) use self::list::CameraList;
 pub(super) use self::pose::given_pose;
-use super::Series;
+use super::{Options, Series};
 use crate::{Camera, Error, Framing, Scene};
 
 /// The most frames in a series.
@@ -22,26 +24,35 @@ const SHADOW_SPREAD: f64 = 0.14;
 
 /// The camera of each frame of a series.
 pub fn place(series: &Series) -> Result<Vec<Camera>, Error> {
-    let (plan, options) = (series.plan, &series.plan.options);
+    let plan = series.plan;
+    let options = &plan.options;
     let count = plan.frame_count().unwrap_or(1);
     let mut cameras = if let Some(list) = &plan.camera_list {
         list.views.iter().map(|view| view.camera.clone()).collect()
     } else if let Some(pose) = given_pose(options)? {
         turned(series, vec![Camera::new(pose, Default::default()); count], options.target)?
-    } else if let Some(choice) = &options.camera {
-        let own = |index| {
-            let cameras = &series.scene(index)?.cameras;
-            Ok(cameras[choice.among("camera", cameras.iter().map(|camera| camera.name.as_str()))?].clone())
-        };
-        turned(series, (0..count).map(own).collect::<Result<_, Error>>()?, options.target)?
+    } else if options.camera.is_some() {
+        let mut own = Vec::new();
+        for index in 0..count {
+            own.extend(own_camera(options, &*series.scene(index)?)?.cloned());
+        }
+        turned(series, own, options.target)?
     } else {
         orbiting(series, count)?
     };
     for camera in &mut cameras {
         camera.lens = options.lens().unwrap_or(camera.lens);
-        (camera.near, camera.far) = (options.near.or(camera.near), options.far.or(camera.far));
+        camera.near = options.near.or(camera.near);
+        camera.far = options.far.or(camera.far);
     }
     Ok(cameras)
+}
+
+/// The scene's own camera, if the options choose one.
+pub fn own_camera<'a>(options: &Options, scene: &'a Scene) -> Result<Option<&'a Camera>, Error> {
+    let Some(choice) = &options.camera else { return Ok(None) };
+    let names = scene.cameras.iter().map(|camera| camera.name.as_str());
+    Ok(Some(&scene.cameras[choice.among("camera", names)?]))
 }
 
 /// Turns each camera by its share of a turntable, if there is one.
@@ -100,7 +111,7 @@ fn center(scene: &Scene) -> Result<Point3<f64>, Error> {
 }
 
 /// What has to be in view: the scene or, if that moves, the corners of its bounds in every frame.
-fn stage<'a>(series: &'a Series) -> Result<Cow<'a, Scene>, Error> {
+pub fn stage<'a>(series: &'a Series) -> Result<Cow<'a, Scene>, Error> {
     if series.times.len() < 2 {
         return Ok(series.first.without_strays());
     }

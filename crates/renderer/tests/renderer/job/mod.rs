@@ -5,6 +5,7 @@ mod edits;
 mod face_order;
 mod ground_truth;
 mod options;
+mod saving;
 mod views;
 
 use rastrum::geometry::shapes;
