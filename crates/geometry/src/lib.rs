@@ -19,7 +19,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod clip;
 mod cloud;
 mod clusters;
 mod cull;
@@ -42,7 +41,6 @@ mod transforms;
 mod twins;
 mod vertices;
 
-pub use clip::{ClipVolume, Polygon};
 pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
 pub use cull::{ClusterExtents, Culling};
@@ -52,6 +50,7 @@ pub use morph::{MorphTarget, morph};
 pub use normals::NormalWeighting;
 pub use polygon::Triangulator;
 pub use primitives::{Primitives, assemble};
+pub use rastrum_math::{ClipVolume, Polygon};
 pub use shader::{Vertex, VertexInput, VertexShader, VertexStage};
 pub use skin::{Influence, joints_needed, skin};
 pub use standard::{PlainVertexShader, SurfaceVertexShader};

@@ -21,6 +21,7 @@
 //! ```
 
 mod bounds;
+mod clip;
 mod color;
 mod elementary;
 mod interpolation;
@@ -34,6 +35,7 @@ mod varyings;
 mod vector;
 
 pub use bounds::Aabb;
+pub use clip::{ClipVolume, Polygon};
 pub use color::{linear_to_srgb, parse_srgb_hex, srgb_to_linear, srgb8_to_linear};
 pub use interpolation::{BATCH, Barycentrics, Corners, MAX_VARYINGS, Staged};
 pub use nalgebra;

@@ -1,6 +1,6 @@
 //! Prints two triangles that pass through each other, by the Z-buffer and by the painter's algorithm.
 
-use rastrum_math::nalgebra::Vector4;
+use rastrum_raster::math::nalgebra::Vector4;
 use rastrum_raster::{RasterError, Rasterizer, Visibility, VisibilityBuffer};
 
 fn main() -> Result<(), RasterError> {

@@ -32,7 +32,8 @@ impl ScreenTriangles {
 
 #[inline(always)]
 fn enclose<S: Simd>(_: S, triangles: &[ScreenTriangles]) -> PixelRect {
-    let (mut min, mut max) = ([Ints::<S>::from(i32::MAX); 2], [Ints::<S>::from(0); 2]);
+    let mut min = [Ints::<S>::from(i32::MAX); 2];
+    let mut max = [Ints::<S>::from(0); 2];
     for packet in triangles {
         let live = Mask::from_bits(packet.live);
         for (axis, (low, high)) in
@@ -61,19 +62,28 @@ fn touched_in_row<S: Simd>(_: S, triangles: &[ScreenTriangles], first: usize, ro
         if live == 0 {
             continue;
         }
-        let (mut left, mut right) =
-            (packet.min.x.load::<S>().to_float(), packet.max.x.load::<S>().to_float());
+
+        let mut left = packet.min.x.load::<S>().to_float();
+        let mut right = packet.max.x.load::<S>().to_float();
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            let (from, to) = (&packet.corners[from], &packet.corners[to]);
-            let (x, y) = (from.x.load::<S>(), from.y.load::<S>());
-            let (run, rise) = ((to.x.load::<S>() - x).to_float(), (to.y.load::<S>() - y).to_float());
-            let (slope, below) = (run / rise, ((top << SUBPIXEL_BITS) - y).to_float());
+            let from = &packet.corners[from];
+            let to = &packet.corners[to];
+            let x = from.x.load::<S>();
+            let y = from.y.load::<S>();
+            let run = (to.x.load::<S>() - x).to_float();
+            let rise = (to.y.load::<S>() - y).to_float();
+
+            // Where the edge's line meets the top and the bottom of the row, in pixels.
+            let slope = run / rise;
+            let below = ((top << SUBPIXEL_BITS) - y).to_float();
             let upper = (x.to_float() + below * slope) / 256.0;
             let lower = (x.to_float() + (below + TILE as f32 * 256.0) * slope) / 256.0;
+
             // Triangles are clockwise, so edges that run down the picture are on their right.
             right = Floats::select(rise.greater(0.0), (upper.max(lower) + 1.0).min(right), right);
             left = Floats::select(rise.less(0.0), (upper.min(lower) - 1.0).max(left), left);
         }
+
         let start = (left / TILE as f32 - first as f32).clamp(0.0, 64.0).to_int().store();
         let end = (right / TILE as f32 - (first as f32 - 1.0)).clamp(0.0, 64.0).to_int().store();
         for lane in rastrum_math::set_bits(live) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, dispatch};
 
 use crate::grid::with_sample_count;
-use crate::{BLOCKS, Fragments, Layers, NOTHING, Shaded, Tile};
+use crate::{BLOCKS, Layers, NOTHING, PackedFragments, Shaded, Tile};
 
 /// Layers whose fragments are not yet known to exist.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,13 @@ pub struct Cutouts {
 
 impl Cutouts {
     /// Removes the fragments of some blocks whose alpha was shaded as 0.
-    pub fn discard(&mut self, tile: &Tile, fragments: &Fragments, blocks: Range<usize>, shaded: &Shaded) {
+    pub fn discard(
+        &mut self,
+        tile: &Tile,
+        fragments: &PackedFragments,
+        blocks: Range<usize>,
+        shaded: &Shaded,
+    ) {
         dispatch!(tile.simd, simd => self.discard_with(simd, tile.samples.count(), fragments, blocks, shaded));
     }
 
@@ -25,7 +31,7 @@ impl Cutouts {
         &mut self,
         _: S,
         samples: usize,
-        fragments: &Fragments,
+        fragments: &PackedFragments,
         blocks: Range<usize>,
         shaded: &Shaded,
     ) {
@@ -33,6 +39,7 @@ impl Cutouts {
             for piece in fragments.pieces_of(block) {
                 let alpha: &Packet = &shaded.colors[shaded.places[piece.packet as usize].0 as usize].a;
                 let discarded = Floats::<S>::lookup(&alpha.0, piece.lanes()).at_most(0.0);
+
                 let planes = &mut self.layers.block_mut(block)[piece.layer as usize * samples..][..samples];
                 for (sample, plane) in planes.iter_mut().enumerate() {
                     plane.ids =
@@ -67,10 +74,13 @@ impl Cutouts {
                     }
                     continue;
                 };
-                let (mut covered, mut depth, mut ids) =
-                    ([Mask::<S>::from(false); N], [0.0.into(); N], [0.into(); N]);
+
+                let mut covered = [Mask::<S>::from(false); N];
+                let mut depth = [0.0.into(); N];
+                let mut ids = [0.into(); N];
                 for (sample, plane) in layer.iter().enumerate() {
-                    (depth[sample], ids[sample]) = (plane.depth.load(), plane.ids.load());
+                    depth[sample] = plane.depth.load();
+                    ids[sample] = plane.ids.load();
                     covered[sample] = ids[sample].less(NOTHING);
                 }
                 translucent.add(block, covered, depth, ids);

@@ -26,10 +26,12 @@ pub(crate) static PIXELS: [[(Packet<i32>, Packet); BLOCKS_ACROSS]; 2] = {
     let mut table = [[(Packet::splat(0), Packet::splat(0.0)); BLOCKS_ACROSS]; 2];
     let mut index = 0;
     while index < 2 * BLOCKS_ACROSS * LANES {
-        let (axis, block, lane) =
-            (index / (BLOCKS_ACROSS * LANES), index / LANES % BLOCKS_ACROSS, index % LANES);
+        let axis = index / (BLOCKS_ACROSS * LANES);
+        let block = index / LANES % BLOCKS_ACROSS;
+        let lane = index % LANES;
         let pixel = 4 * block + (lane >> (2 * axis)) % 4;
-        (table[axis][block].0.0[lane], table[axis][block].1.0[lane]) = (pixel as i32, pixel as f32);
+        table[axis][block].0.0[lane] = pixel as i32;
+        table[axis][block].1.0[lane] = pixel as f32;
         index += 1;
     }
     table
@@ -122,6 +124,13 @@ impl PixelRect {
     #[inline]
     pub fn tiles(&self) -> [std::ops::Range<usize>; 2] {
         [0, 1].map(|axis| usize::from(self.min[axis]) / TILE..usize::from(self.max[axis]) / TILE + 1)
+    }
+
+    /// The rectangle between the same two corners, with `min` at its top left.
+    #[inline(always)]
+    pub(crate) fn ordered(self) -> Self {
+        let Self { min: [x0, y0], max: [x1, y1] } = self;
+        Self { min: [x0.min(x1), y0.min(y1)], max: [x0.max(x1), y0.max(y1)] }
     }
 
     /// The smallest rectangle that holds both.

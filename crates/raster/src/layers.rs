@@ -72,7 +72,8 @@ impl Layers {
         tile: &Tile,
         triangles: &[ScreenTriangles],
     ) -> usize {
-        let (blocks, is_used) = (&tile.planes.as_chunks::<N>().0[..BLOCKS], tile.is_used);
+        let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
+        let is_used = tile.is_used;
         scan(
             tile.origin,
             triangles,
@@ -97,7 +98,9 @@ impl Layers {
         ids: [Ints<S>; N],
     ) {
         let stack = &mut self.stacks[block];
-        let (mut bits, mut any, mut clashes) = ([0; N], 0, 0);
+        let mut bits = [0; N];
+        let mut any = 0;
+        let mut clashes = 0;
         for sample in 0..N {
             bits[sample] = covered[sample].bits();
             any |= bits[sample];
@@ -106,6 +109,7 @@ impl Layers {
         if any == 0 {
             return;
         }
+
         if let (0, Some(last)) = (clashes, stack.planes.last_chunk_mut::<N>()) {
             for sample in 0..N {
                 last[sample].overwrite(covered[sample], depth[sample], ids[sample]);
@@ -113,6 +117,7 @@ impl Layers {
             }
             return;
         }
+
         for sample in 0..N {
             let ids = Ints::select(covered[sample], ids[sample], NOTHING.into());
             stack.planes.push(Plane { depth: depth[sample].store(), ids: ids.store() });

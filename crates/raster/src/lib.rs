@@ -2,11 +2,12 @@
 //! interpolation and blending.
 //!
 //! Positions snap to 1/256 pixel, coverage follows the top-left rule, and at equal depth a front
-//! face stays, or else the triangle with the lower ID. [`VisibilityBuffer`] is the whole stage behind one call:
+//! face stays, or else the triangle with the lower ID. [`VisibilityBuffer`] is
+//! the whole stage behind one call:
 //!
 //! ```
-//! use rastrum_math::nalgebra::Vector4;
-//! use rastrum_raster::{Rasterizer, VisibilityBuffer};
+//! use rastrum_raster::math::nalgebra::{Point2, Vector4};
+//! use rastrum_raster::{Interpolation, Rasterizer, VisibilityBuffer, interpolate};
 //!
 //! // In clip space; a greater z/w is nearer.
 //! let triangle = |z| [Vector4::new(-1.0, -1.0, z, 1.0), Vector4::new(1.0, -1.0, z, 1.0), Vector4::new(0.0, 1.0, z, 1.0)];
@@ -15,19 +16,32 @@
 //!
 //! assert_eq!(buffer.sample(32, 32, 0).map(|seen| seen.id), Some(1));
 //! assert_eq!(buffer.sample(0, 0, 0), None);
+//!
+//! // A value that is 0 at the lower corners and 1 at the top, halfway up.
+//! let middle = Point2::new(32.0, 32.0);
+//! assert_eq!(interpolate(&triangle(0.7), [0.0, 0.0, 1.0], [64, 64], middle, Interpolation::Perspective), 0.5);
 //! # Ok::<(), rastrum_raster::RasterError>(())
 //! ```
 //!
-//! A renderer uses its parts, one [`Tile`] at a time.
+//! For the matrices of OpenGL and Direct3D, see [`DepthConvention`]. A renderer uses the stage's
+//! parts, one [`Tile`] at a time.
 
 mod barycentric;
-mod batch;
 mod bin;
 mod buffer;
+mod convention;
 mod cutout;
+mod edges;
 mod fragments;
+mod gather;
 mod grid;
 mod layers;
+mod listing;
+mod locator;
+mod packets;
+mod plane;
+mod queues;
+mod rasterizer;
 mod resolve;
 mod rows;
 mod scan;
@@ -35,14 +49,18 @@ mod setup;
 mod sort;
 mod tile;
 
-pub use barycentric::{Interpolation, barycentrics, edge_distance};
-pub use batch::Batch;
+pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
+pub use convention::DepthConvention;
 pub use cutout::Cutouts;
-pub use fragments::{Fragments, Group};
+pub use fragments::{Group, PackedFragments};
 pub use grid::{BLOCKS, BLOCKS_ACROSS, NOTHING, PixelRect, Samples, TILE, block_origin, block_pixels};
 pub use layers::Layers;
+pub use locator::Locator;
+pub use plane::Plane;
+pub use rasterizer::{Cull, MAX_SIDE, RasterError, Rasterizer, Visibility, Winding};
+pub use rastrum_math as math;
 pub use resolve::{Blending, Resolved, Shaded};
 pub use rows::{halve_blocks, interleave, write_rows};
-pub use setup::{Cull, MAX_SIDE, RasterError, Rasterizer, ScreenTriangles, Visibility, Winding};
-pub use tile::{Plane, Tile};
+pub use setup::ScreenTriangles;
+pub use tile::Tile;

@@ -2,8 +2,8 @@
 
 use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec4};
 
-use crate::fragments::Piece;
-use crate::{Fragments, Samples};
+use crate::packets::Piece;
+use crate::{PackedFragments, Samples};
 
 /// What a packet's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Shaded {
     pub colors: Vec<Rgba<Packet>>,
     /// The light that passes, where blending is [`Blending::Filter`].
     pub filters: Vec<Rgb<Packet>>,
-    /// For each packet of [`Fragments`]: its place in those lists, and how it blends.
+    /// For each packet of [`PackedFragments`]: its place in those lists, and how it blends.
     pub places: Vec<(u32, Blending)>,
     /// Whether any packet has a filter. If none has, one number says how much light gets through.
     pub has_filters: bool,
@@ -67,7 +67,7 @@ impl Piece {
     }
 }
 
-impl Fragments {
+impl PackedFragments {
     /// Whether a block has no fragments.
     #[inline(always)]
     pub fn is_blank(&self, block: usize) -> bool {
@@ -125,15 +125,18 @@ impl Fragments {
     }
 }
 
+/// Opaque fragments count by the share of a pixel's samples that they cover.
 #[inline(always)]
 fn average<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolved<Floats<S>> {
-    let (mut light, mut through) = (Rgb::BLACK.broadcast(), Floats::<S>::from(1.0));
+    let mut light = Rgb::BLACK.broadcast();
+    let mut through = Floats::<S>::from(1.0);
     for piece in pieces {
         let Rgba { r, g, b, .. } = &shaded.colors[shaded.places[piece.packet as usize].0 as usize];
         let mut share = Floats::from(1.0 / N as f32).masked(piece.covers(0));
         for sample in 1..N {
             share = share + Floats::from(1.0 / N as f32).masked(piece.covers(sample));
         }
+
         light = light + Rgb::from(piece.unpack([r, g, b])) * share;
         through = through - share;
     }
@@ -141,23 +144,28 @@ fn average<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolv
 }
 
 /// Follows the share of light that still gets through to each sample, in `CHANNELS` channels.
+///
+/// The textbook goes from far to near: `behind ← α·color + (1 − α)·behind`. Multiplied out, each
+/// colour is weighed by its α and by the `1 − α` of all that are nearer. That product is `through`.
 #[inline(always)]
 fn blend<S: Simd, const N: usize, const CHANNELS: usize>(
     pieces: &[Piece],
     shaded: &Shaded,
 ) -> Resolved<Floats<S>> {
-    let (mut light, mut through) =
-        (Rgb::BLACK.broadcast::<Floats<S>>(), [[Floats::<S>::from(1.0 / N as f32); N]; CHANNELS]);
+    let mut light = Rgb::BLACK.broadcast::<Floats<S>>();
+    let mut through = [[Floats::<S>::from(1.0 / N as f32); N]; CHANNELS];
     for piece in pieces {
         let (place, blending) = shaded.places[piece.packet as usize];
         let Rgba { r, g, b, a } = &shaded.colors[place as usize];
         let color = Rgba::from(piece.unpack([r, g, b, a]));
         let alpha = if blending == Blending::Opaque { 1.0.into() } else { color.a };
+
         let mut filter = [Floats::from(0.0); 3];
         if CHANNELS > 1 && blending == Blending::Filter {
             let Rgb { r, g, b } = &shaded.filters[place as usize];
             filter = piece.unpack([r, g, b]);
         }
+
         let mut shares = [Floats::from(0.0); CHANNELS];
         for channel in 0..CHANNELS {
             for (sample, through) in through[channel].iter_mut().enumerate() {
@@ -172,6 +180,7 @@ fn blend<S: Simd, const N: usize, const CHANNELS: usize>(
         }
         light = light + color.rgb() * Rgb::new(shares[0], shares[1 % CHANNELS], shares[2 % CHANNELS]);
     }
+
     for channel in &mut through {
         for sample in 1..N {
             channel[0] = channel[0] + channel[sample];

@@ -6,8 +6,10 @@ use rastrum_math::{Floats, Ints, LANES, Packet, Real, Rgba, Simd};
 #[inline(always)]
 pub fn halve_blocks<S: Simd>(blocks: [&Rgba<Packet>; 4]) -> Rgba<Packet> {
     let lanes = Ints::<S>::lane_numbers();
-    let (first, quadrant) =
-        (((lanes & 1) << 1) | ((lanes & 4) << 1), ((lanes >> 1) & 1) | ((lanes >> 2) & 2));
+    // Each lane averages 2×2 pixels of the block of its quadrant, from the lane `first` on.
+    let first = ((lanes & 1) << 1) | ((lanes & 4) << 1);
+    let quadrant = ((lanes >> 1) & 1) | ((lanes >> 2) & 2);
+
     let mut halved = [Floats::<S>::from(0.0); 4];
     for (index, Rgba { r, g, b, a }) in blocks.into_iter().enumerate() {
         for (halved, Packet(values)) in halved.iter_mut().zip([r, g, b, a]) {
@@ -21,7 +23,8 @@ pub fn halve_blocks<S: Simd>(blocks: [&Rgba<Packet>; 4]) -> Rgba<Packet> {
 
 /// The pixel that each of a block's interleaved values belongs to.
 const fn pixel_numbers<const CHANNELS: usize>() -> [Packet<i32>; CHANNELS] {
-    let (mut pixels, mut value) = ([Packet::splat(0); CHANNELS], 0);
+    let mut pixels = [Packet::splat(0); CHANNELS];
+    let mut value = 0;
     while value < CHANNELS * LANES {
         pixels[value / LANES].0[value % LANES] = (value / CHANNELS) as i32;
         value += 1;

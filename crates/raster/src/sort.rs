@@ -160,7 +160,8 @@ fn swap_if_nearer<S: Simd, const N: usize>(
     front: usize,
     back: usize,
 ) -> bool {
-    let (first, second) = (layers[front][sample], layers[back][sample]);
+    let first = layers[front][sample];
+    let second = layers[back][sample];
     let swap = first.is_hidden_by::<S>(second.depth.load(), second.ids.load());
     layers[front][sample].overwrite(swap, second.depth.load(), second.ids.load());
     layers[back][sample].overwrite(swap, first.depth.load(), first.ids.load());

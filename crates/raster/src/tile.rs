@@ -1,44 +1,10 @@
 //! The Z-buffer of one tile.
 
-use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, SimdLevel, dispatch};
+use rastrum_math::{Floats, Ints, Real, Simd, SimdLevel, dispatch};
 
 use crate::grid::{BLOCKS_ACROSS, with_sample_count};
 use crate::scan::{Hit, scan};
-use crate::{BLOCKS, NOTHING, PixelRect, Rasterizer, Samples, ScreenTriangles, TILE};
-
-/// What is seen at one sample of each pixel of a block.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plane {
-    /// The nearness, or −∞.
-    pub depth: Packet,
-    /// The triangle's ID, or [`NOTHING`].
-    pub ids: Packet<i32>,
-}
-
-impl Plane {
-    /// Nothing anywhere.
-    pub const EMPTY: Self = Self { depth: Packet::splat(f32::NEG_INFINITY), ids: Packet::splat(NOTHING) };
-
-    /// The depth test. At equal depth the lower ID wins, so the order of drawing does not matter.
-    #[inline(always)]
-    pub(crate) fn is_hidden_by<S: Simd>(&self, depth: Floats<S>, ids: Ints<S>) -> Mask<S> {
-        let held = self.depth.load::<S>();
-        depth.greater(held) | (depth.equals(held) & ids.less(self.ids.load()))
-    }
-
-    #[inline(always)]
-    pub(crate) fn overwrite<S: Simd>(&mut self, mask: Mask<S>, depth: Floats<S>, ids: Ints<S>) {
-        self.depth = Floats::select(mask, depth, self.depth.load()).store();
-        self.ids = Ints::select(mask, ids, self.ids.load()).store();
-    }
-
-    /// Takes over whatever is nearer in another plane.
-    #[inline(always)]
-    pub fn merge<S: Simd>(&mut self, other: &Self) {
-        let (depth, ids) = (other.depth.load::<S>(), other.ids.load::<S>());
-        self.overwrite(ids.less(NOTHING) & self.is_hidden_by(depth, ids), depth, ids);
-    }
-}
+use crate::{BLOCKS, NOTHING, PixelRect, Plane, Rasterizer, Samples, ScreenTriangles, TILE};
 
 /// The nearest triangle at every sample of 64×64 pixels.
 #[derive(Clone, Debug, Default)]
@@ -55,8 +21,10 @@ pub struct Tile {
 impl Tile {
     /// Empties the tile, and moves it to a column and row of the picture's tiles.
     pub fn reset(&mut self, rasterizer: &Rasterizer, position: [usize; 2]) {
-        (self.samples, self.simd) = (rasterizer.samples, rasterizer.simd);
+        self.samples = rasterizer.samples;
+        self.simd = rasterizer.simd;
         self.origin = position.map(|index| (index * TILE) as i32);
+
         if std::mem::take(&mut self.is_used) {
             dispatch!(self.simd, simd => Self::clear(simd, &mut self.planes));
         }
@@ -112,23 +80,39 @@ impl Tile {
         self.hides(&PixelRect { min: [0; 2], max: [u16::MAX; 2] }, nearest)
     }
 
-    /// Whether nothing at this nearness or further could be seen in a rectangle that touches the tile.
+    /// Whether nothing at this nearness or further could be seen in the tile's part of a rectangle.
+    /// Its corners may come in any order. One that misses the tile is not hidden.
     pub fn hides(&self, rect: &PixelRect, nearest: f32) -> bool {
+        let Some(blocks) = self.blocks_under(rect.ordered()).filter(|_| self.is_used) else { return false };
+
         // Interpolated depths stray from their corners' by a few roundings.
-        dispatch!(self.simd, simd => self.is_all_nearer(simd, rect, nearest + nearest.abs() * 1e-5))
+        let nearest = nearest + nearest.abs() * 1e-5;
+        dispatch!(self.simd, simd => self.is_all_nearer(simd, blocks, nearest))
+    }
+
+    /// The first and last column, and the first and last row, of the blocks that a rectangle touches.
+    #[inline(always)]
+    fn blocks_under(&self, rect: PixelRect) -> Option<[[usize; 2]; 2]> {
+        let mut blocks = [[0; 2]; 2];
+        for (axis, blocks) in blocks.iter_mut().enumerate() {
+            let first = (i32::from(rect.min[axis]) - self.origin[axis]).max(0);
+            let last = (i32::from(rect.max[axis]) - self.origin[axis]).min(TILE as i32 - 1);
+            if first > last {
+                return None;
+            }
+            *blocks = [first as usize / 4, last as usize / 4];
+        }
+        Some(blocks)
     }
 
     #[inline(always)]
-    fn is_all_nearer<S: Simd>(&self, _: S, rect: &PixelRect, nearest: f32) -> bool {
-        let block = |pixel: u16, axis: usize| {
-            (i32::from(pixel) - self.origin[axis]).clamp(0, TILE as i32 - 1) as usize / 4
-        };
-        let (left, right, count) = (block(rect.min[0], 0), block(rect.max[0], 0), self.samples.count());
-        for row in block(rect.min[1], 1)..block(rect.max[1], 1) + 1 {
+    fn is_all_nearer<S: Simd>(&self, _: S, blocks: [[usize; 2]; 2], nearest: f32) -> bool {
+        let [[left, right], [top, bottom]] = blocks;
+        let count = self.samples.count();
+        for row in top..bottom + 1 {
+            let first = row * BLOCKS_ACROSS;
             let mut farthest = Floats::<S>::from(f32::INFINITY);
-            for plane in
-                &self.planes[(row * BLOCKS_ACROSS + left) * count..(row * BLOCKS_ACROSS + right + 1) * count]
-            {
+            for plane in &self.planes[(first + left) * count..(first + right + 1) * count] {
                 farthest = farthest.min(plane.depth.load());
             }
             if !farthest.greater(nearest).all() {

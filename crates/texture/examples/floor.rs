@@ -1,7 +1,7 @@
 //! Prints a chessboard in perspective through three filters.
 
-use rastrum_math::Rgb;
-use rastrum_math::nalgebra::Point2;
+use rastrum_texture::math::Rgb;
+use rastrum_texture::math::nalgebra::Point2;
 use rastrum_texture::{Filter, Footprint, Sampler, Texture, TextureError, Wrap};
 
 /// The point of the floor that a character of the picture shows.

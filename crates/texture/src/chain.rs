@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use image::Rgba32FImage;
 
-use crate::level::{Level, Patch};
-use crate::lookups::{Levels, Tap};
+use crate::fetch::Levels;
+use crate::level::Level;
 use crate::mipmap::{halve, halve_grid, level_count, level_size};
+use crate::patch::Patch;
+use crate::plan::Tap;
 use crate::texel::Texel;
 
 /// A level of up to this many texels is cheaper to lay out than to read even once without.
@@ -43,6 +45,7 @@ impl<T: Texel> Chain<T> {
                 *texel = decode(pixel);
             }
         };
+
         let [width, height] = size.map(|side| side as usize);
         let mut grid = halve([width, height], |y, row| read_source(y * width, row));
         let mut mips = vec![mip(0, Box::new(read_source))];
@@ -75,6 +78,7 @@ impl<T: Texel> Mip<T> {
             0 => self.first_visit.swap(visit, Ordering::Relaxed),
             first => first,
         };
+
         let pays = visit == 0 || width * height <= SMALL || (first_visit != 0 && first_visit != visit);
         pays.then(|| {
             self.laid_out

@@ -5,9 +5,12 @@ use std::fmt;
 use image::Rgba32FImage;
 use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3, dispatch};
 
+use crate::detail::LevelOfDetail;
+use crate::faces::{assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of};
 use crate::level::Level;
-use crate::lookups::LevelOfDetail;
+use crate::limits::MAX_FACE_SIDE;
 use crate::mipmap::halve;
+use crate::plan::Plan;
 use crate::texel::Float;
 use crate::texture::checked_size;
 use crate::{Lookups, Texture, TextureError};
@@ -22,85 +25,9 @@ pub struct CubeMap {
     levels: Vec<Level<Float>>,
 }
 
-/// The direction through a point of a face, whose coordinates run from −1 to 1, right and down.
-fn direction(face: usize, s: f32, t: f32) -> Vec3 {
-    Vec3::from([[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face])
-}
-
-/// The picture that a face is the mirror image of, and the other way round. [`direction`] follows
-/// OpenGL, whose cube is left-handed.
-fn mirrored(face: usize) -> usize {
-    [1, 0, 2, 3, 4, 5][face]
-}
-
-/// Makes a level from a skybox. `row` gives a row of one of its pictures, and what follows it.
-fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float]) -> Level<Float> {
-    assemble(side, |face, y, texels| {
-        texels.copy_from_slice(&row(mirrored(face), y)[..side]);
-        texels.reverse();
-    })
-}
-
-/// The inverse of [`direction`]: the face's number, and coordinates on it from 0 to 1.
-#[inline(always)]
-fn locate<R: Real>(d: Vec3<R>) -> (R, Vec2<R>) {
-    let (x, y, z) = (d.x.abs(), d.y.abs(), d.z.abs());
-    let (on_x, on_y) = (x.at_least(y) & x.at_least(z), y.at_least(z));
-    let major = R::select(on_x, d.x, R::select(on_y, d.y, d.z));
-    let (scale, negative) = (R::from(0.5) / major, major.less(0.0));
-    let s = R::select(on_x, -d.z * scale, d.x * R::select(on_y, scale.abs(), scale));
-    let t = R::select(!on_x & on_y, d.z * scale, -d.y * scale.abs());
-    let face =
-        R::select(on_x, 0.0.into(), R::select(on_y, 2.0.into(), 4.0.into())) + R::from(1.0).masked(negative);
-    (face, Vec2::new(s + 0.5, t + 0.5).clamp(0.0, 1.0))
-}
-
-/// The coordinate, from −1 to 1, of the centre of a texel. Texel 0 is the border.
-fn coordinate(texel: usize, side: usize) -> f32 {
-    (2.0 * texel as f32 - 1.0) / side as f32 - 1.0
-}
-
-fn side_of(level: &Level<Float>) -> usize {
-    level.width - 2
-}
-
-fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Float {
-    level.texel(x + 1, face * level.width + y + 1)
-}
-
-/// Makes a level from the rows of its faces, and gives each face its border.
-fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Level<Float> {
-    let padded = side + 2;
-    let place = |face: usize, x: usize, y: usize| (face * padded + y) * padded + x;
-    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
-    for (face, y) in (0..6).flat_map(|face| (0..side).map(move |y| (face, y))) {
-        fill(face, y, &mut grid[place(face, 1, y + 1)..][..side]);
-    }
-    for face in 0..6 {
-        for (along, edge) in (1..=side).flat_map(|along| [(along, 0), (along, side + 1)]) {
-            for (x, y) in [(along, edge), (edge, along)] {
-                // Just past the edge lies the neighbour's texel that touches this one.
-                let beyond = |texel| coordinate(texel, side).clamp(-1.00001, 1.00001);
-                let (neighbor, at) = locate(direction(face, beyond(x), beyond(y)));
-                let texel = |coordinate: f32| ((coordinate * side as f32) as usize).min(side - 1);
-                grid[place(face, x, y)] = grid[place(neighbor as usize, texel(at.x) + 1, texel(at.y) + 1)];
-            }
-        }
-        // Three texels meet at a corner. With their mean as the fourth, all three faces agree there.
-        for (x, inner_x) in [(0, 1), (side + 1, side)] {
-            for (y, inner_y) in [(0, 1), (side + 1, side)] {
-                let at = |x: usize, y| Rgba::from(grid[place(face, x, y)]);
-                let mean = (at(inner_x, y) + at(x, inner_y) + at(inner_x, inner_y)) / 3.0;
-                grid[place(face, x, y)] = mean.to_array();
-            }
-        }
-    }
-    Level::from_grid(padded, &grid)
-}
-
 impl CubeMap {
     /// The longest side that a face may have.
-    pub const MAX_SIDE: u32 = 4096;
+    pub const MAX_SIDE: u32 = MAX_FACE_SIDE;
 
     fn checked_side(side: u32) -> Result<usize, TextureError> {
         if (1..=Self::MAX_SIDE).contains(&side) {
@@ -117,6 +44,7 @@ impl CubeMap {
             let [width, height] = faces[face].size();
             return Err(TextureError::CubeFace { face, width, height, side });
         }
+
         let side = Self::checked_side(side)?;
         let faces = faces.each_ref().map(|face| face.level(0));
         Ok(Self { levels: vec![from_skybox(side, |face, y| &faces[face].as_chunks().0[y * side..])] })
@@ -128,7 +56,9 @@ impl CubeMap {
         if width != 6 * height && height != 6 * width {
             return Err(TextureError::CubeStrip(width, height));
         }
-        let (side, strip) = (Self::checked_side(width.min(height))?, strip.level(0));
+
+        let side = Self::checked_side(width.min(height))?;
+        let strip = strip.level(0);
         let start = |face, y| if width > height { (y * 6 + face) * side } else { (face * side + y) * side };
         Ok(Self { levels: vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])] })
     }
@@ -142,7 +72,9 @@ impl CubeMap {
         // Small faces are coloured whole, so that their packets are full.
         let rows = (256 / side).clamp(1, side);
         let packets = (rows * side).div_ceil(LANES);
-        let (mut directions, mut colors) = (Vec::with_capacity(packets), vec![Rgba::default(); packets]);
+        let mut directions = Vec::with_capacity(packets);
+        let mut colors = vec![Rgba::default(); packets];
+
         let fill = |face, y: usize, row: &mut [Float]| {
             if y.is_multiple_of(rows) {
                 let towards = |index: usize| {
@@ -158,6 +90,7 @@ impl CubeMap {
                     .extend((0..packets).map(|packet| Vec3::from_fn(|lane| towards(packet * LANES + lane))));
                 radiance(&directions, &mut colors);
             }
+
             for (index, texel) in (y % rows * side..).zip(row) {
                 *texel = colors[index / LANES].lane(index % LANES).to_array();
             }
@@ -212,19 +145,23 @@ impl CubeMap {
         let level = &self.levels[level.min(self.levels.len() - 1)];
         let side = side_of(level);
         (0..6 * side * side).map(move |index| {
-            let (face, y, x) = (index / (side * side), index / side % side, index % side);
+            let face = index / (side * side);
+            let y = index / side % side;
+            let x = index % side;
             let towards = direction(face, coordinate(x + 1, side), coordinate(y + 1, side));
+            // The texel's area, times the cosine 1/r at which it is seen, over r².
             let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
             (towards.normalize(), solid_angle, face_texel(level, face, x, y).into())
         })
     }
 
     #[inline(always)]
-    fn plan<S: Simd>(&self, _: S, directions: &[Vec3<Packet>], levels: &[Packet], lookups: &mut Lookups) {
+    fn plan<S: Simd>(&self, _: S, directions: &[Vec3<Packet>], levels: &[Packet], plan: &mut Plan) {
         for (packet, direction) in directions.iter().enumerate() {
             let (face, at) = locate(direction.load::<S>());
             let wanted = levels.get(packet).or(levels.last()).unwrap_or(&Packet([0.0; LANES]));
             let detail = LevelOfDetail::new(wanted.load(), self.levels.len());
+
             for level in detail.levels() {
                 let Some(weight) = detail.weight(level) else { continue };
                 let padded = self.levels[level].width;
@@ -232,9 +169,9 @@ impl CubeMap {
                 let position: Vec2<Floats<S>> =
                     at.scaled((padded - 2) as f32 * 256.0) + Vec2::splat(384.5.into());
                 let y = position.y.to_int() + face.to_int() * (padded as i32 * 256);
-                lookups.push(level, 6 * padded as u32, [position.x.to_int(), y], weight);
+                plan.push(level, 6 * padded as u32, [position.x.to_int(), y], weight);
             }
-            lookups.end_packet();
+            plan.end_packet();
         }
     }
 }
@@ -252,7 +189,7 @@ impl Lookups {
         colors: &mut [Rgba<Packet>],
     ) {
         self.clear();
-        dispatch!(self.simd, simd => cube.plan(simd, directions, levels, self));
+        dispatch!(self.simd, simd => cube.plan(simd, directions, levels, &mut self.plan));
         self.fetch_from(&cube.levels, colors);
     }
 }

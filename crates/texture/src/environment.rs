@@ -1,36 +1,12 @@
 //! Pictures of everything around a point, in three layouts. +Y is up in all of them.
 
-use std::f32::consts::{PI, TAU};
-
 use image::Rgba32FImage;
 use rastrum_math::nalgebra::Vector3;
 use rastrum_math::{BATCH, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch};
 
+use crate::layout::{lat_long_direction, lat_long_uv, sphere_direction, sphere_uv};
 use crate::texture::checked_size;
-use crate::{ColorSpace, CubeMap, Filter, Footprint, Lookups, Sampler, Texture, TextureError, Wrap};
-
-/// A way to lay all directions out flat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// A mirror ball, photographed from far along +Z.
-    Sphere,
-    /// Longitude across and latitude down, with +X in the middle and +Z to its right.
-    LatLong,
-    /// The six faces of a [`CubeMap`], in a row or a column.
-    Cube,
-}
-
-impl Layout {
-    /// The layout that a picture of this shape has: 1:1 is a sphere, 6:1 or 1:6 a cube, and
-    /// anything else latitude and longitude.
-    pub fn of_size([width, height]: [u32; 2]) -> Self {
-        match () {
-            () if width == height => Self::Sphere,
-            () if width == 6 * height || height == 6 * width => Self::Cube,
-            () => Self::LatLong,
-        }
-    }
-}
+use crate::{ColorSpace, CubeMap, Filter, Footprint, Layout, Lookups, Sampler, Texture, TextureError, Wrap};
 
 /// The light that arrives from every direction.
 #[derive(Clone, Debug)]
@@ -41,40 +17,6 @@ pub enum EnvironmentMap {
     LatLong(Texture),
     /// See [`Layout::Cube`].
     Cube(CubeMap),
-}
-
-/// The ball's normal is halfway between the direction and +Z. `rim` keeps taps inside the ball.
-#[inline(always)]
-fn sphere_uv<R: Real>(direction: Vec3<R>, rim: f32) -> Vec2<R> {
-    let unit = direction.normalize();
-    let across = (unit.x.squared() + unit.y.squared()).sqrt();
-    let radius = (unit.z.complement() * 0.5).max(0.0).sqrt().min(rim) * 0.5;
-    let outward = Vec2::select(
-        across.greater(0.0),
-        Vec2::new(unit.x, -unit.y) / across,
-        Vec2::new(1.0, 0.0).broadcast(),
-    );
-    outward * radius + Vec2::splat(0.5).broadcast()
-}
-
-fn sphere_direction(uv: Vec2) -> Vec3 {
-    let (x, y) = (2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y);
-    let normal = Vec3::new(x, y, (1.0 - x * x - y * y).max(0.0).sqrt()).normalize();
-    Vec3::new(0.0, 0.0, 1.0).reflect(normal)
-}
-
-#[inline(always)]
-fn lat_long_uv<R: Real>(d: Vec3<R>) -> Vec2<R> {
-    Vec2::new(d.z.atan2(d.x) / TAU + 0.5, (d.x.squared() + d.z.squared()).sqrt().atan2(d.y) / PI)
-}
-
-fn lat_long_direction(uv: Vec2) -> Vec3 {
-    let (longitude, polar) = ((uv.x - 0.5) * TAU, uv.y * PI);
-    Vec3::new(
-        Real::sin(polar) * Real::cos(longitude),
-        Real::cos(polar),
-        Real::sin(polar) * Real::sin(longitude),
-    )
 }
 
 impl EnvironmentMap {
@@ -120,6 +62,7 @@ impl EnvironmentMap {
             Layout::Cube => return self.to_cube(height)?.strip(),
         };
         checked_size(width, height)?;
+
         let mut lookups = Lookups::new(SimdLevel::best());
         let mut picture = Rgba32FImage::new(width, height);
         for (y, row) in picture.as_chunks_mut().0.chunks_mut(width as usize).enumerate() {
@@ -180,6 +123,7 @@ impl Lookups {
                 return self.sample_cube(cube, directions, &[Packet::splat(Real::log2(shrink))], colors);
             }
         };
+
         let sampler = Sampler { filter: Filter::Trilinear, wrap: [across, Wrap::Clamp] };
         let texel = shrink / texture.size()[0] as f32;
         for (directions, colors) in directions.chunks(BATCH).zip(colors.chunks_mut(BATCH)) {

@@ -1,6 +1,6 @@
 //! What can be wrong with a texture.
 
-use crate::MAX_TEXTURE_SIDE;
+use crate::limits::{MAX_FACE_SIDE, MAX_TEXTURE_SIDE};
 
 /// Why a texture cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,7 +12,7 @@ pub enum TextureError {
         "cube faces must be equal squares, but face {face} is {width}x{height} and the first is {side} wide"
     )]
     CubeFace { face: usize, width: u32, height: u32, side: u32 },
-    #[error("a cube face must be 1 to {most} texels wide, not {0}", most = crate::CubeMap::MAX_SIDE)]
+    #[error("a cube face must be 1 to {MAX_FACE_SIDE} texels wide, not {0}")]
     CubeSide(u32),
     #[error("a cube map in one picture is six squares in a row or a column, which {0}x{1} is not")]
     CubeStrip(u32, u32),

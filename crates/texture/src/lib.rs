@@ -4,7 +4,7 @@
 //! of an image to (1, 1) at its bottom right.
 //!
 //! ```
-//! use rastrum_math::nalgebra::{Point2, Vector2};
+//! use rastrum_texture::math::nalgebra::{Point2, Vector2};
 //! use rastrum_texture::{ColorSpace, Footprint, Sampler, Texture, image};
 //!
 //! let checks = image::GrayImage::from_fn(64, 64, |x, y| [255 * ((x + y) % 2) as u8].into());
@@ -20,25 +20,39 @@
 
 mod chain;
 mod cube;
+mod detail;
 mod environment;
 mod error;
+mod faces;
+mod fetch;
 mod filter;
+mod footprint;
+mod layout;
 mod level;
+mod limits;
 mod lookups;
 mod mipmap;
 mod noise;
+mod patch;
+mod plan;
 mod sampler;
+mod single;
 mod solid;
+mod strips;
 mod texel;
 mod texture;
 
 pub use cube::CubeMap;
-pub use environment::{EnvironmentMap, Layout};
+pub use detail::mip_level;
+pub use environment::EnvironmentMap;
 pub use error::TextureError;
-pub use filter::{Footprint, mip_level};
+pub use footprint::Footprint;
 pub use image;
+pub use layout::Layout;
+pub use limits::MAX_TEXTURE_SIDE;
 pub use lookups::{Lookups, Visit};
 pub use noise::Noise;
-pub use sampler::{Filter, Interpolation, Mipmapping, Sampler, Wrap};
+pub use rastrum_math as math;
+pub use sampler::{Filter, Mipmapping, Sampler, TexelFilter, Wrap};
 pub use solid::{Pattern, Solid};
-pub use texture::{ColorSpace, MAX_TEXTURE_SIDE, Texture};
+pub use texture::{ColorSpace, Texture};

@@ -14,9 +14,14 @@ pub fn level_size([width, height]: [u32; 2], level: usize) -> [u32; 2] {
 }
 
 /// The source texels under one texel of the halved side, each with the share that it covers.
+///
+/// A side of `2h + 1` shrinks to `h`, so a new texel spans `2 + 1/h` old ones and starts `index/h`
+/// into the first. Of that one it has `1 − index/h`, then a whole one, then `(index + 1)/h`.
 #[inline(always)]
 fn box_taps(side: usize, index: usize) -> [(usize, f32); 3] {
-    let (first, half, share) = (2 * index, side / 2, 1.0 / side as f32);
+    let first = 2 * index;
+    let half = side / 2;
+    let share = 1.0 / side as f32;
     match side {
         1 => [(0, 1.0), (0, 0.0), (0, 0.0)],
         _ if side.is_multiple_of(2) => [(first, 0.5), (first + 1, 0.5), (first, 0.0)],
@@ -33,16 +38,19 @@ pub fn halve<T: Texel>([width, height]: [usize; 2], mut read: impl FnMut(usize, 
     let mut halved = Vec::with_capacity((width / 2).max(1) * (height / 2).max(1));
     let mut rows = [(); 3].map(|()| vec![T::zeroed(); width]);
     let is_even = width.is_multiple_of(2) && height.is_multiple_of(2);
+
     for y in 0..(height / 2).max(1) {
         let down = box_taps(height, y);
         for (row, (y, _)) in rows.iter_mut().zip(down).filter(|(_, (_, share))| *share > 0.0) {
             read(y, row);
         }
+
         if is_even {
             let pairs = rows[0].as_chunks().0.iter().zip(rows[1].as_chunks().0);
             halved.extend(pairs.map(|(&[a, b], &[c, d])| T::mean([a, b, c, d])));
             continue;
         }
+
         halved.extend((0..(width / 2).max(1)).map(|x| {
             let mut sum = [0.0; 4];
             for (x, across) in box_taps(width, x) {

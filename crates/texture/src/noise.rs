@@ -16,14 +16,19 @@ impl Noise {
         let point = point.clamp(-1e9, 1e9);
         let cell = Vec3::new(point.x.floor(), point.y.floor(), point.z.floor());
         let offset = point - cell;
+
+        // A corner's hash starts as the sum of one number for each axis.
         let [x0, x1] = lattice::<R>(cell.x, 0x2c1b_3c6d);
         let [y0, y1] = lattice::<R>(cell.y, 0x297a_2d39);
         let [z0, z1] = lattice::<R>(cell.z, 0x5bd1_e995);
         let seed = R::Int::splat(self.seed.wrapping_mul(0x9e37_79b9).cast_signed());
+
+        // The eight corners' slopes are mixed along x, then y, then z.
         let weight = Vec3::new(fade(offset.x), fade(offset.y), fade(offset.z));
         let mut planes = [offset.z; 2];
         for (plane, (z, dz)) in planes.iter_mut().zip([(z0 + seed, offset.z), (z1 + seed, offset.z - 1.0)]) {
-            let (dx, dy) = (offset.x, offset.y);
+            let dx = offset.x;
+            let dy = offset.y;
             let near = slope(x0 + y0 + z, dx, dy, dz).lerp(slope(x1 + y0 + z, dx - 1.0, dy, dz), weight.x);
             let far = slope(x0 + y1 + z, dx, dy - 1.0, dz)
                 .lerp(slope(x1 + y1 + z, dx - 1.0, dy - 1.0, dz), weight.x);
@@ -48,7 +53,9 @@ impl Noise {
 
     #[inline(always)]
     pub(crate) fn octaves<R: Real>(self, point: Vec3<R>, octaves: u32, absolute: bool) -> R {
-        let (mut sum, mut total, mut frequency) = (R::from(0.0), 0.0, 1.0);
+        let mut sum = R::from(0.0);
+        let mut total = 0.0;
+        let mut frequency = 1.0;
         // Past 24 octaves, the weights are below the precision of the sum.
         for octave in 0..octaves.clamp(1, 24) {
             let value = Self { seed: self.seed.wrapping_add(octave) }.perlin(point.scaled(frequency));
@@ -74,6 +81,9 @@ fn fade<R: Real>(t: R) -> R {
 }
 
 /// The height, at an offset, of the random plane through a lattice point.
+///
+/// Perlin takes the gradient from a table. Here its components are three bytes of a hash, each
+/// shifted to the top so that it reads as a number from −1 to 1.
 #[inline(always)]
 fn slope<R: Real>(point: R::Int, x: R, y: R, z: R) -> R {
     let hash = (point ^ (point >> 15)) * R::Int::splat(0x7feb_352d);

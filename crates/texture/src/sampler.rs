@@ -28,7 +28,7 @@ impl Wrap {
 
 /// How the texels of one mip level are mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interpolation {
+pub enum TexelFilter {
     /// The texel that the point lies in.
     Nearest,
     /// The four texels around the point.
@@ -63,9 +63,9 @@ pub enum Filter {
     /// Any combination that OpenGL and glTF can name.
     Mixed {
         /// For a footprint of at most one texel.
-        magnify: Interpolation,
+        magnify: TexelFilter,
         /// For a larger footprint.
-        minify: Interpolation,
+        minify: TexelFilter,
         /// The choice of level for a larger footprint.
         mipmapping: Mipmapping,
     },

@@ -68,6 +68,7 @@ impl Solid {
             Pattern::Wood => (0.25, 3, false),
         };
         let noise = self.noise.octaves(Vec3::new(p.x, p.y, p.z * stretch), octaves, creased);
+
         match self.pattern {
             Pattern::Perlin => noise * 0.5 + 0.5,
             Pattern::Fractal => noise + 0.5,

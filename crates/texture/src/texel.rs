@@ -2,8 +2,8 @@
 
 use rastrum_math::{Floats, Ints, Real, Rgba, Simd, TexelSum, gather4};
 
-use crate::level::STRIDE;
-use crate::lookups::FULL_WEIGHT;
+use crate::plan::FULL_WEIGHT;
+use crate::strips::STRIDE;
 
 pub trait Texel: bytemuck::Pod + Send + Sync {
     /// The stored value that stands for 1.

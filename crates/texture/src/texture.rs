@@ -4,16 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use image::{ColorType, DynamicImage, Rgba32FImage};
-use rastrum_math::{Packet, Rgba, SimdLevel, srgb_to_linear, srgb8_to_linear};
+use rastrum_math::{Rgba, srgb_to_linear, srgb8_to_linear};
 
 use crate::chain::Chain;
 use crate::level::stored_texels;
 use crate::mipmap::{level_count, level_size};
 use crate::texel::{Float, Narrow, Texel, Wide};
-use crate::{Footprint, Lookups, Sampler, TextureError};
-
-/// The longest side that a texture may have.
-pub const MAX_TEXTURE_SIDE: u32 = 16384;
+use crate::{MAX_TEXTURE_SIDE, TextureError};
 
 /// What the numbers in an image of integers mean. Alpha, and images of floats, are always linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,13 +49,16 @@ impl Texture {
     pub fn new(image: impl Into<DynamicImage>, space: ColorSpace) -> Result<Self, TextureError> {
         let image = image.into();
         let size = checked_size(image.width(), image.height())?;
+
         let has_alpha = match &image {
             DynamicImage::ImageRgba8(rgba) => {
                 rgba.as_chunks::<4>().0.iter().fold(255, |all, pixel| all & pixel[3]) != 255
             }
             other => other.has_alpha(),
         };
-        let texels = match image.color().bytes_per_pixel() / image.color().channel_count() {
+
+        let bytes_per_channel = image.color().bytes_per_pixel() / image.color().channel_count();
+        let texels = match bytes_per_channel {
             1 => match image {
                 DynamicImage::ImageLuma8(gray) => {
                     Self::bytes(size, gray.into_raw(), space, |[l]| [l, l, l, 255])
@@ -122,6 +122,7 @@ impl Texture {
         if space == ColorSpace::Linear {
             return Texels::Narrow(Chain::new(size, source, to_rgba));
         }
+
         let table: [u16; 256] = std::array::from_fn(|code| widen(srgb8_to_linear(code as u8)));
         Texels::Wide(Chain::new(size, source, move |pixel| {
             let [r, g, b, a] = to_rgba(pixel);
@@ -165,14 +166,6 @@ impl Texture {
             Texels::Wide(chain) => chain.picture(level),
             Texels::Float(chain) => chain.picture(level),
         }
-    }
-
-    /// The filtered colour for one pixel. For many pixels, [`Lookups`] is far faster.
-    pub fn sample(&self, sampler: &Sampler, footprint: Footprint) -> Rgba {
-        let mut color = [Rgba::<Packet>::default()];
-        let mut lookups = Lookups::new(SimdLevel::best());
-        lookups.sample(self, sampler, &[Footprint::from_fn(|_| footprint)], &mut color);
-        color[0].lane(0)
     }
 }
 

@@ -7,7 +7,7 @@ use gltf::json::texture::{self, MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 use rastrum_math::TangentBasis;
 use rastrum_shading::{ImageMap, Material};
-use rastrum_texture::{ColorSpace, Filter, Interpolation, Mipmapping, Sampler, Texture, Wrap};
+use rastrum_texture::{ColorSpace, Filter, Mipmapping, Sampler, TexelFilter, Texture, Wrap};
 use rayon::prelude::*;
 
 use super::data::{Data, Step};
@@ -23,7 +23,7 @@ use crate::images::ImageSource;
 
 /// What a sampler leaves open, or gives a value that glTF does not define, is trilinear and repeats.
 fn sampler(json: &texture::Sampler) -> Sampler {
-    use Interpolation::{Linear, Nearest};
+    use TexelFilter::{Linear, Nearest};
     let magnify = if json.mag_filter == Some(Valid(MagFilter::Nearest)) { Nearest } else { Linear };
     let (minify, mipmapping) = match json.min_filter {
         Some(Valid(MinFilter::Nearest)) => (Nearest, Mipmapping::Off),

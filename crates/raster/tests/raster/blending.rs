@@ -1,15 +1,17 @@
-//! Layers, fragments and resolving together, with a "shader" that colours by ID.
+//! Layers, cut-outs and resolving.
 
 use proptest::array::uniform3;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::Vector4;
-use rastrum_math::{Packet, Rgb, Rgba, Simd, SimdLevel, Triangles, dispatch};
+use rastrum_math::{Rgb, Rgba, SimdLevel, Triangles};
 use rastrum_raster::{
-    BLOCKS, Blending, Fragments, Group, Layers, Rasterizer, Samples, Shaded, Tile, block_origin,
+    BLOCKS, Blending, Cutouts, Group, Interpolation, Locator, PackedFragments, Rasterizer, Samples, Shaded,
+    block_origin,
 };
 
-use crate::oracle::drawn;
+use crate::oracle::{clip_space, covers, drawn, pixels, table, text, wall};
+use crate::shading::{block_and_lane, first_tile, pixel, set_up, shaded_blocks};
 
 /// The first triangles are opaque, and the rest translucent.
 const OPAQUE: usize = 3;
@@ -23,44 +25,77 @@ fn color(id: usize) -> Rgba {
     )
 }
 
-#[inline(always)]
-fn resolve<S: Simd>(
-    _: S,
-    fragments: &Fragments,
-    block: usize,
-    samples: Samples,
-    shaded: &Shaded,
-) -> Rgba<Packet> {
-    fragments.resolve::<S>(block, samples, shaded).over(Rgba::TRANSPARENT.broadcast()).store()
+#[test]
+fn two_crossing_panes_blend_in_the_order_of_each_side() {
+    let colors =
+        [Rgba::new(0.0, 0.0, 1.0, 1.0), Rgba::new(1.0, 0.0, 0.0, 0.5), Rgba::new(0.0, 1.0, 0.0, 0.5)];
+    let walls = [wall([0.1, 0.1]), wall([0.9, 0.3]), wall([0.3, 0.9])];
+    let blocks = shaded_blocks(&Rasterizer::new(6, 1).unwrap(), &walls, 1, |id| colors[id]);
+
+    // The nearer pane gives a half, the other half of the rest, and the wall what is left.
+    assert_eq!(pixel(&blocks, 0, 0), Rgba::new(0.5, 0.25, 0.25, 1.0));
+    assert_eq!(pixel(&blocks, 5, 0), Rgba::new(0.25, 0.5, 0.25, 1.0));
+    insta::assert_snapshot!(table(6, 4, |x, channel| pixel(&blocks, x, 0).to_array()[channel as usize]));
 }
 
-fn blocks(rasterizer: &Rasterizer, triangles: &[[Vector4<f32>; 3]]) -> Vec<Rgba<Packet>> {
-    let (mut tile, mut layers, mut fragments) = (Tile::default(), Layers::default(), Fragments::default());
-    let [mut opaque, mut translucent] = [Vec::new(), Vec::new()];
-    rasterizer.set_up(&Triangles::pack(&triangles[..OPAQUE], 0), &mut opaque);
-    rasterizer.set_up(&Triangles::pack(&triangles[OPAQUE..], OPAQUE as i32), &mut translucent);
-    tile.reset(rasterizer, [0, 0]);
-    tile.draw(&opaque);
-    layers.draw(&tile, &translucent);
-    layers.sort(&tile);
+#[test]
+fn each_pattern_resolves_an_edge_to_its_share_of_samples() {
+    let mut rasterizer = Rasterizer::new(8, 2).unwrap();
+    let wedge = [[0, 512], [2048, 512], [2048, 0]];
 
-    let mut resolved = Vec::new();
-    while resolved.len() < BLOCKS {
-        let group = |id: i32| Group {
-            index: id as usize / OPAQUE,
-            ids: id - id % OPAQUE as i32..id - id % OPAQUE as i32 + OPAQUE as i32,
-        };
-        let blocks = fragments.gather(&tile, &layers, true, resolved.len(), group);
-        let mut shaded = Shaded::default();
-        for (ids, place) in (0..fragments.packet_count()).map(|packet| fragments.ids(packet)).zip(0..) {
-            shaded.colors.push(Rgba::from_fn(|lane| color(ids[lane] as usize)));
-            shaded
-                .places
-                .push((place, if (ids[0] as usize) < OPAQUE { Blending::Opaque } else { Blending::Alpha }));
+    let mut report = String::new();
+    for (samples, counted) in [(Samples::One, 1), (Samples::Four, 4), (Samples::FourAndCenter, 4)] {
+        rasterizer.samples = samples;
+        let blocks = shaded_blocks(&rasterizer, &[clip_space(&rasterizer, wedge, 0.5)], 1, |_| Rgba::WHITE);
+
+        for (x, y) in pixels(0..8, 0..2) {
+            let is_covered = |[right, down]: &&[i32; 2]| {
+                covers(wedge, [x as i32 * 256 + right, y as i32 * 256 + down].map(i64::from))
+            };
+            let covered = samples.positions()[..counted].iter().filter(is_covered).count();
+            assert_eq!(pixel(&blocks, x, y), Rgba::splat(covered as f32 / counted as f32));
         }
-        resolved.extend(blocks.map(|block| dispatch!(rasterizer.simd, simd => resolve(simd, &fragments, block, rasterizer.samples, &shaded))));
+
+        let sample_at =
+            |x, y| samples.positions().iter().position(|at| *at == [x as i32 * 32, y as i32 * 32]);
+        let pattern = text(8, 8, |x, y| sample_at(x, y).map(|sample| sample as u32));
+        report += &format!("{samples:?}\n{pattern}\n{}\n", table(8, 2, |x, y| pixel(&blocks, x, y).r));
     }
-    resolved
+    insta::assert_snapshot!(report);
+}
+
+#[test]
+fn what_is_behind_a_cutout_shows_through_its_holes() {
+    let rasterizer = Rasterizer::new(12, 6).unwrap();
+    let fence = [wall([0.8, 0.8])];
+    let is_hole = |x: u32, y: u32| !x.is_multiple_of(4) && !y.is_multiple_of(3);
+
+    let mut tile = first_tile(&rasterizer, &[wall([0.2, 0.2])]);
+    let mut cutouts = Cutouts::default();
+    cutouts.layers.draw(&tile, &set_up(&rasterizer, &fence, 1));
+    let mut fragments = PackedFragments::default();
+    let blocks = fragments.gather(&tile, &cutouts.layers, false, 0, |_| Group { index: 0, ids: 1..2 });
+
+    let packets: Vec<u32> = (0..fragments.packet_count() as u32).collect();
+    let mut locator = Locator::default();
+    locator.start(rasterizer.simd, &fragments, &packets, 1);
+    locator.set_up(&rasterizer, [0, 0], &Triangles::pack(&fence, 1), Interpolation::Perspective, false);
+
+    let mut shaded = Shaded::default();
+    for (at, place) in locator.fragments().iter().zip(0..) {
+        let alpha = |lane: usize| f32::from(!is_hole(at.pixels.x[lane] as u32, at.pixels.y[lane] as u32));
+        shaded.colors.push(Rgba::from_fn(|lane| Rgb::WHITE.with_alpha(alpha(lane))));
+        shaded.places.push((place, Blending::Opaque));
+    }
+    cutouts.discard(&tile, &fragments, blocks, &shaded);
+    cutouts.commit(&mut tile, None);
+
+    let id = |x, y| {
+        let (block, lane) = block_and_lane(x, y);
+        tile.block(block)[0].ids[lane] as u32
+    };
+    assert!(pixels(0..12, 0..6).all(|(x, y)| id(x, y) == u32::from(!is_hole(x, y))));
+    insta::assert_snapshot!(text(12, 6, |x, y| Some(id(x, y))));
 }
 
 proptest! {
@@ -105,7 +140,7 @@ fn assert_blended_in_order(triangles: &[[Vector4<f32>; 3]], samples: Samples) {
             behind.lerp(Rgb::with_alpha(color(id).rgb(), 1.0), color(id).a)
         })
     };
-    let ours = blocks(&rasterizer, triangles);
+    let ours = shaded_blocks(&rasterizer, triangles, OPAQUE, color);
     for (block, lane) in (0..BLOCKS).flat_map(|block| (0..16).map(move |lane| (block, lane))) {
         let [x, y] = block_origin(block);
         let all = (0..samples.count())
@@ -116,6 +151,6 @@ fn assert_blended_in_order(triangles: &[[Vector4<f32>; 3]], samples: Samples) {
     }
     for simd in SimdLevel::available() {
         rasterizer.simd = simd;
-        assert!(blocks(&rasterizer, triangles) == ours);
+        assert!(shaded_blocks(&rasterizer, triangles, OPAQUE, color) == ours);
     }
 }

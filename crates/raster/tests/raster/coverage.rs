@@ -2,9 +2,9 @@ use proptest::array::{uniform2, uniform3};
 use proptest::prelude::*;
 use rastrum_math::SimdLevel;
 use rastrum_math::nalgebra::Vector4;
-use rastrum_raster::{Cull, MAX_SIDE, Rasterizer, Samples};
+use rastrum_raster::{Cull, MAX_SIDE, Rasterizer, Samples, Winding};
 
-use crate::oracle::{Point, clip_space, covers, drawn, ids, pixels, text};
+use crate::oracle::{Point, clip_space, covers, drawn, flat, ids, picture, pixels, text};
 
 fn square(side: u32) -> Rasterizer {
     Rasterizer::new(side, side).unwrap()
@@ -28,7 +28,8 @@ fn agrees_with_oracle(
     for (simd, samples) in SimdLevel::available()
         .flat_map(|simd| [Samples::One, Samples::FourAndCenter].map(|samples| (simd, samples)))
     {
-        (rasterizer.simd, rasterizer.samples) = (simd, samples);
+        rasterizer.simd = simd;
+        rasterizer.samples = samples;
         let buffer = drawn(rasterizer, &[clip_space(&rasterizer, triangle, 0.5)]);
         for (x, y) in pixels(window.clone(), window.clone()) {
             for (sample, [right, down]) in samples.positions().iter().enumerate() {
@@ -74,6 +75,28 @@ fn multisampling_counts_the_standard_positions() {
     00001133
     11334444
     ");
+}
+
+#[test]
+fn culling_goes_by_the_winding() {
+    let counter_clockwise = flat([[-1.0, -1.0, 0.5], [0.0, -1.0, 0.5], [-0.5, 1.0, 0.5]]);
+    let clockwise = flat([[1.0, -1.0, 0.5], [0.0, -1.0, 0.5], [0.5, 1.0, 0.5]]);
+    let triangles = [counter_clockwise, clockwise];
+
+    let mut report = String::new();
+    for (front, cull, kept) in [
+        (Winding::CounterClockwise, Cull::None, [true, true]),
+        (Winding::CounterClockwise, Cull::Back, [true, false]),
+        (Winding::CounterClockwise, Cull::Front, [false, true]),
+        (Winding::Clockwise, Cull::Back, [false, true]),
+    ] {
+        let mut rasterizer = Rasterizer::new(16, 4).unwrap();
+        rasterizer.front = front;
+        rasterizer.cull = cull;
+        assert_eq!([0, 1].map(|id| ids(rasterizer, &triangles).contains(&Some(id))), kept);
+        report += &format!("front: {front:?}, cull: {cull:?}\n{}\n", picture(rasterizer, &triangles));
+    }
+    insta::assert_snapshot!(report);
 }
 
 #[test]
@@ -138,13 +161,26 @@ proptest! {
     #[test]
     fn broken_triangles_disturb_no_others(
         triangle in triangle_near(16 * 256, 13),
-        bad in proptest::sample::select(vec![f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX]),
-        (corner, axis) in (0..3_usize, 0..2_usize),
+        bad in proptest::sample::select(vec![f32::NAN, f32::INFINITY, f32::NEG_INFINITY]),
+        (corner, axis) in (0..3_usize, 0..4_usize),
     ) {
         let good = clip_space(&square(32), triangle, 0.5);
         let mut broken = clip_space(&square(32), [[0, 0], [9000, 0], [0, 9000]], 0.9);
-        let flat = [broken[0], broken[1], broken[1]];
+        let thin = [broken[0], broken[1], broken[1]];
         broken[corner][axis] = bad;
-        prop_assert_eq!(ids(square(32), &[good, broken, flat]), ids(square(32), &[good]));
+        prop_assert_eq!(ids(square(32), &[good, broken, thin]), ids(square(32), &[good]));
+    }
+
+    #[test]
+    fn huge_triangles_disturb_none_in_front(
+        triangle in triangle_near(16 * 256, 13),
+        far in proptest::sample::select(vec![1e9, -1e20, f32::MAX, f32::MIN]),
+        (corner, axis) in (0..3_usize, 0..2_usize),
+    ) {
+        let good = clip_space(&square(32), triangle, 0.5);
+        let mut huge = clip_space(&square(32), [[0, 0], [9000, 0], [0, 9000]], 0.1);
+        huge[corner][axis] = far;
+        let in_front = ids(square(32), &[good, huge]).into_iter().map(|id| id.filter(|&id| id == 0));
+        prop_assert_eq!(in_front.collect::<Vec<_>>(), ids(square(32), &[good]));
     }
 }

@@ -3,9 +3,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Point3, Vector4};
 use rastrum_math::{Projection, SimdLevel, Triangles};
-use rastrum_raster::{Cull, PixelRect, Rasterizer, Visibility, VisibilityBuffer, Winding, painter_order};
+use rastrum_raster::{Cull, Rasterizer, Visibility, VisibilityBuffer, Winding, painter_order};
 
-use crate::oracle::{drawn, ids, pixels, text};
+use crate::oracle::{drawn, flat, ids, picture, pixels, text, wall};
 
 fn rasterizer() -> Rasterizer {
     Rasterizer::new(90, 70).unwrap()
@@ -15,15 +15,6 @@ fn soup() -> impl Strategy<Value = Vec<[Vector4<f32>; 3]>> {
     let corner =
         (-1.5_f32..1.5, -1.5_f32..1.5, 0.0_f32..1.0).prop_map(|(x, y, z)| Vector4::new(x, y, z, 1.0));
     vec(uniform3(corner), 1..40)
-}
-
-fn wall(nearness: [f32; 2]) -> [Vector4<f32>; 3] {
-    let [left, right] = nearness;
-    [
-        Vector4::new(-1.0, -1.0, left, 1.0),
-        Vector4::new(3.0, -1.0, 2.0 * right - left, 1.0),
-        Vector4::new(-1.0, 3.0, left, 1.0),
-    ]
 }
 
 #[test]
@@ -41,13 +32,34 @@ fn at_equal_depth_the_first_stays() {
 }
 
 #[test]
-fn the_occlusion_query_sees_what_is_in_front() {
-    let (mut buffer, rect) =
-        (drawn(rasterizer(), &[wall([0.5, 0.5])]), PixelRect { min: [10, 10], max: [80, 66] });
-    assert!(buffer.hides(&rect, 0.4));
-    assert!(!buffer.hides(&rect, 0.5) && !buffer.hides(&rect, 0.6));
-    buffer.clear();
-    assert!(!buffer.hides(&rect, 0.4));
+fn the_painter_cannot_show_triangles_that_cross() {
+    // They cross at x = 0, and the second has the nearer centroid.
+    let triangles = [
+        flat([[-1.0, -1.0, 0.5], [1.0, 0.0, 0.5], [-1.0, 1.0, 0.5]]),
+        flat([[1.0, 1.0, 0.8], [-1.0, 0.0, 0.2], [1.0, -1.0, 0.8]]),
+    ];
+    assert_eq!(painter_order(&triangles), [0, 1]);
+
+    let mut report = String::new();
+    for (visibility, left_of_middle) in [(Visibility::ZBuffer, 0), (Visibility::Painter, 1)] {
+        let mut rasterizer = Rasterizer::new(24, 7).unwrap();
+        rasterizer.visibility = visibility;
+        assert_eq!(drawn(rasterizer, &triangles).sample(11, 3, 0).unwrap().id, left_of_middle);
+        report += &format!("{visibility:?}\n{}\n", picture(rasterizer, &triangles));
+    }
+    insta::assert_snapshot!(report);
+}
+
+#[test]
+fn twins_that_are_cut_along_different_diagonals_do_not_speckle() {
+    let corners = [[-0.83, -0.71], [0.77, -0.93], [0.91, 0.67], [-0.59, 0.87]];
+    let [a, b, c, d] = corners.map(|[x, y]| [x, y, 0.5 + 0.3 * x - 0.1 * y]);
+    let twins = [[d, b, a], [d, c, b], [a, b, c], [a, c, d]].map(flat);
+
+    let rasterizer = Rasterizer::new(24, 8).unwrap();
+    let fronts = ids(rasterizer, &twins[2..]).into_iter().map(|id| id.map(|id| id + 2));
+    assert_eq!(ids(rasterizer, &twins), fronts.collect::<Vec<_>>());
+    insta::assert_snapshot!(picture(rasterizer, &twins));
 }
 
 proptest! {
@@ -55,7 +67,8 @@ proptest! {
 
     #[test]
     fn depth_agrees_with_ray_casting(power in 0.0_f64..6.0, tilt in -0.01_f64..0.01) {
-        let (projection, distance) = (Projection::perspective(1.0, 90.0 / 70.0, 1.0, 1e6).unwrap(), libm::pow(10.0, power));
+        let projection = Projection::perspective(1.0, 90.0 / 70.0, 1.0, 1e6).unwrap();
+        let distance = libm::pow(10.0, power);
         let corner = |x: f64, y: f64| (projection.matrix() * (Point3::new(x, y, tilt * x - 1.0) * distance).to_homogeneous()).cast();
         let buffer = drawn(rasterizer(), &[[corner(-1.0, -1.0), corner(4.0, -1.0), corner(-1.0, 4.0)]]);
         for (x, y) in pixels(0..90, 0..70) {

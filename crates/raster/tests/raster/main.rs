@@ -1,10 +1,13 @@
 //! The rasteriser, tested alone against a plain integer oracle.
 
 mod blending;
+mod clipping;
 mod coverage;
 mod depth;
 mod interpolation;
+mod occlusion;
 mod oracle;
+mod shading;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rastrum_geometry::Topology;
 use rastrum_math::{Floats, Ints, Packet, Real, Rgba, Simd, Vec4, dispatch, set_bits};
 use rastrum_raster::{
-    BLOCKS_ACROSS, Fragments, Layers, NOTHING, Plane, Tile, halve_blocks, interleave, write_rows,
+    BLOCKS_ACROSS, Layers, NOTHING, PackedFragments, Plane, Tile, halve_blocks, interleave, write_rows,
 };
 
 use super::Pass;
@@ -62,7 +62,7 @@ impl Output {
         &mut self,
         pass: &Pass,
         tile: &Tile,
-        fragments: &Fragments,
+        fragments: &PackedFragments,
         shader: &mut Shader,
         blocks: Range<usize>,
         rows: &mut TileRows,
@@ -92,7 +92,7 @@ impl Output {
         &mut self,
         _: S,
         pass: &Pass,
-        fragments: &Fragments,
+        fragments: &PackedFragments,
         shader: &Shader,
         values: &[Vec4<Packet>],
         first: usize,
@@ -110,7 +110,7 @@ impl Output {
         &mut self,
         _: S,
         pass: &Pass,
-        fragments: &Fragments,
+        fragments: &PackedFragments,
         shader: &Shader,
         first: usize,
         rows: &mut TileRows,

@@ -5,7 +5,7 @@ use rastrum_math::{
     BATCH, Barycentrics, Corners, Floats, LANES, Mask, Matrix, Packet, PlainVaryings, Real, Rgb, Rgba, Simd,
     Staged, Triangles, Vec2, Vec3, Vec4, dispatch, varyings,
 };
-use rastrum_raster::{Batch, Blending, Fragments, Shaded, Tile, edge_distance};
+use rastrum_raster::{Blending, Locator, PackedFragments, Shaded, Tile, edge_distance};
 use rastrum_shading::{FragmentBatch, FragmentStage, ShaderScratch, Transparency};
 
 use super::Pass;
@@ -34,7 +34,7 @@ pub struct Shader {
     pub scratch: ShaderScratch,
     /// For the tile in hand.
     toward_eye: Option<Matrix<3, 3>>,
-    batch: Batch,
+    batch: Locator,
     primitives: Vec<Primitives>,
     clip_space: Vec<Triangles>,
     varyings: Corners,
@@ -58,7 +58,7 @@ impl Shader {
         pass: &Pass,
         purpose: Purpose,
         tile: &Tile,
-        fragments: &Fragments,
+        fragments: &PackedFragments,
         draw_of: impl Fn(usize) -> &'a Draw,
     ) {
         let (len, simd) = (fragments.packet_count(), pass.rasterizer.simd);

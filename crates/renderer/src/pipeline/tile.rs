@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rastrum_math::Triangles;
-use rastrum_raster::{BLOCKS, Cutouts, Fragments, Layers, ScreenTriangles, Tile};
+use rastrum_raster::{BLOCKS, Cutouts, Layers, PackedFragments, ScreenTriangles, Tile};
 use rastrum_shading::Transparency;
 
 use super::Pass;
@@ -40,7 +40,7 @@ pub struct TileWorker {
     tile: Tile,
     cutouts: Cutouts,
     translucent: Layers,
-    fragments: Fragments,
+    fragments: PackedFragments,
     shader: Box<Shader>,
     output: Box<Output>,
 }

@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
 use proptest::prelude::*;
-use rastrum_math::nalgebra::Vector3;
+use rastrum_math::nalgebra::{Vector3, Vector4};
 use rastrum_math::{Packet, Rgb, Rgba, SimdLevel, Vec3};
 use rastrum_texture::image::Rgba32FImage;
 use rastrum_texture::{ColorSpace, CubeMap, EnvironmentMap, Layout, Lookups, Texture, TextureError};
@@ -10,19 +10,23 @@ const LAYOUTS: [Layout; 3] = [Layout::Sphere, Layout::LatLong, Layout::Cube];
 
 /// The direction that the point (u, v) of a picture shows.
 fn direction(layout: Layout, u: f32, v: f32) -> Vector3<f32> {
-    let (s, t) = (2.0 * u - 1.0, 2.0 * v - 1.0);
+    let s = 2.0 * u - 1.0;
+    let t = 2.0 * v - 1.0;
     match layout {
         Layout::Sphere => {
             let normal = Vector3::new(s, -t, (1.0 - s * s - t * t).max(0.0).sqrt());
             normal * 2.0 * normal.z - Vector3::z()
         }
         Layout::LatLong => {
-            let ((east, ahead), (across, up)) = (libm::sincosf(s * PI), libm::sincosf(v * PI));
+            let (east, ahead) = libm::sincosf(s * PI);
+            let (across, up) = libm::sincosf(v * PI);
             Vector3::new(ahead * across, up, east * across)
         }
         // Pictures from a camera that looks right, left, up, down, ahead and back.
         Layout::Cube => {
-            let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+            let x = Vector3::x();
+            let y = Vector3::y();
+            let z = Vector3::z();
             let (ahead, up) = [(-x, y), (x, y), (y, -z), (-y, z), (z, y), (-z, y)][(u * 6.0) as usize];
             let s = (u * 6.0).fract() * 2.0 - 1.0;
             (ahead + ahead.cross(&up) * s - up * t).normalize()
@@ -82,6 +86,30 @@ fn each_layout_and_each_conversion_shows_the_right_direction() {
 }
 
 #[test]
+fn each_layout_puts_the_six_axes_in_their_places() {
+    // The axis that a direction is nearest to; a capital is the positive one.
+    let letter = |toward: Vector3<f32>| {
+        let axis = toward.iamax();
+        char::from(if toward[axis] > 0.0 { b"XYZ" } else { b"xyz" }[axis])
+    };
+
+    let mut report = String::new();
+    for (layout, height) in LAYOUTS.into_iter().zip([16, 12, 3]) {
+        let picture = map(Layout::Cube, 64).to_picture(layout, height).unwrap();
+        report += &format!("{layout:?}\n");
+        for (row, exact) in picture.rows().zip(compass(layout, height).rows()) {
+            for (texel, exact) in row.zip(exact) {
+                let [ours, exact] = [texel, exact].map(|texel| Vector4::from(texel.0).xyz());
+                assert!(ours.angle(&exact) < 0.1, "{layout:?}: {ours} for {exact}");
+                report.push(letter(ours));
+            }
+            report.push('\n');
+        }
+    }
+    insta::assert_snapshot!(report);
+}
+
+#[test]
 fn a_sphere_map_never_shows_its_corners() {
     let inside = |x: u32, y: u32| {
         (x as f32 - 31.5) * (x as f32 - 31.5) + (y as f32 - 31.5) * (y as f32 - 31.5) < 1024.0
@@ -119,7 +147,8 @@ proptest! {
         side in 1_u32..12, level in 0.0_f32..3.0, axis in 0_usize..3, signs in [prop::bool::ANY; 2],
         along in prop_oneof![-1.0_f32..1.0, Just(1.0), Just(-1.0)],
     ) {
-        let (cube, [a, b]) = (speckled_cube(side), signs.map(|positive| if positive { 1.0 } else { -1.0 }));
+        let cube = speckled_cube(side);
+        let [a, b] = signs.map(|positive| if positive { 1.0 } else { -1.0 });
         let [first, second] = [[a * 1.00001, b, along], [a, b * 1.00001, along]].map(|mut toward| {
             toward.rotate_left(axis);
             read(SimdLevel::best(), &cube, toward, level).r

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rastrum_math::{Packet, Rgb, Rgba, SimdLevel, Vec2};
-use rastrum_texture::Interpolation::{Linear, Nearest};
+use rastrum_texture::TexelFilter::{Linear, Nearest};
 use rastrum_texture::image::RgbaImage;
 use rastrum_texture::{ColorSpace, Filter, Footprint, Lookups, Mipmapping, Sampler, Texture, mip_level};
 
@@ -84,7 +84,8 @@ proptest! {
                 _ => continue,
             };
             for (color, at) in sample(SimdLevel::best(), &texture, Sampler { filter, wrap }, &at).iter().zip(at) {
-                let (level, uv) = (f64::from(mip_level(texture.size(), &at)).min(5.0), at.uv.to_array());
+                let level = f64::from(mip_level(texture.size(), &at)).min(5.0);
+                let uv = at.uv.to_array();
                 let read = |index: f64| match if level > 0.0 { minify } else { magnify } {
                     Nearest => levels[index as usize].nearest(uv, wrap),
                     Linear => levels[index as usize].bilinear(uv, wrap),
@@ -101,9 +102,11 @@ proptest! {
 
     #[test]
     fn the_mip_level_is_log2_of_the_longer_side(level in 0.0..12.0, angle in 0.0..6.3, ratio in 0.0..1.0, swap: bool) {
-        let (length, (sin, cos)) = (libm::exp2(level), libm::sincos(angle));
+        let length = libm::exp2(level);
+        let (sin, cos) = libm::sincos(angle);
         let in_uv = |x: f64, y: f64| [(x * length / 4096.0) as f32, (y * length / 1000.0) as f32];
-        let (long, short) = (in_uv(cos, sin), in_uv(-sin * ratio, cos * ratio));
+        let long = in_uv(cos, sin);
+        let short = in_uv(-sin * ratio, cos * ratio);
         let at = if swap { footprint([0.0; 2], short, long) } else { footprint([0.0; 2], long, short) };
         prop_assert!((f64::from(mip_level([4096, 1000], &at)) - level).abs() < 1.0 / 16.0);
     }
@@ -125,7 +128,10 @@ proptest! {
         (texture, _) in texture(24), wrap in wraps(), mut at in footprints(),
         wild in prop::sample::select(&[f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 3e38, -1e20, 1e-40][..]),
     ) {
-        (at[0].uv.x, at[1].per_x.y, at[2].uv, at[2].per_y) = (wild, wild, Vec2::splat(wild), Vec2::splat(wild));
+        at[0].uv.x = wild;
+        at[1].per_x.y = wild;
+        at[2].uv = Vec2::splat(wild);
+        at[2].per_y = Vec2::splat(wild);
         let bits = |color: Rgba| color.to_array().map(f32::to_bits);
         for sampler in filters().into_iter().map(|filter| Sampler { filter, wrap }) {
             let alone = at.map(|at| texture.sample(&sampler, at));

@@ -5,6 +5,7 @@ mod filters;
 mod mipmaps;
 mod noise;
 mod oracle;
+mod pictures;
 
 use proptest::test_runner::{Config, RngSeed};
 

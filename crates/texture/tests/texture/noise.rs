@@ -78,6 +78,28 @@ fn noise_is_centered_and_seeds_are_unrelated() {
     }
 }
 
+/// What a pattern makes of its noise.
+fn recipe(pattern: Pattern, noise: Noise, p: Vec3) -> f32 {
+    let smoothstep = |low: f32, high: f32, x: f32| {
+        let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
+        t * t * (3.0 - 2.0 * t)
+    };
+    let value = match pattern {
+        Pattern::Perlin => (noise.perlin(p) + 1.0) / 2.0,
+        Pattern::Fractal => noise.fractal(p, 5) + 0.5,
+        Pattern::Turbulence => 2.5 * noise.turbulence(p, 5),
+        Pattern::Marble => {
+            libm::sinf(2.0 * p.x + 1.5 * p.y + p.z + 6.0 * noise.turbulence(p, 5)).abs().sqrt()
+        }
+        Pattern::Wood => {
+            let radius = libm::hypotf(p.x, p.y) + 0.6 * noise.fractal(Vec3::new(p.x, p.y, p.z / 4.0), 3);
+            let age = (5.0 * radius).rem_euclid(1.0);
+            smoothstep(0.0, 0.15, age) - smoothstep(0.35, 1.0, age)
+        }
+    };
+    value.clamp(0.0, 1.0)
+}
+
 #[test]
 fn a_slice_through_each_pattern() {
     let mut slices = String::new();
@@ -85,7 +107,13 @@ fn a_slice_through_each_pattern() {
         let solid = Solid::new(pattern, 1.0, 1).unwrap();
         slices += &format!("{pattern:?}\n");
         for y in 0..8 {
-            let value = |x: i32| solid.value(Vec3::new(x as f32 / 24.0, y as f32 / 12.0, 0.4));
+            let point = |x: i32| Vec3::new(x as f32 / 24.0, y as f32 / 12.0, 0.4);
+            let value = |x| solid.value(point(x));
+            assert!(
+                (0..64).all(|x| (value(x) - recipe(pattern, Noise { seed: 1 }, point(x))).abs() < 1e-3),
+                "{pattern:?}"
+            );
+
             let row = (0..64).map(|x| char::from(b" .:-=+*#%@"[(value(x) * 9.99) as usize]));
             slices += &format!("|{}|\n", row.collect::<String>());
         }

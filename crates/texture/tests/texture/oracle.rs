@@ -47,7 +47,8 @@ impl Grid {
 
     pub fn texel(&self, at: [i64; 2], wrap: [Wrap; 2]) -> f64 {
         let [x, y] = [0, 1].map(|axis| {
-            let (index, side) = (at[axis], self.size[axis]);
+            let index = at[axis];
+            let side = self.size[axis];
             match wrap[axis] {
                 Wrap::Repeat => index.rem_euclid(side),
                 Wrap::Mirror => index.rem_euclid(2 * side).min((-1 - index).rem_euclid(2 * side)),
@@ -101,4 +102,12 @@ impl Grid {
         };
         Self { size, values: (0..size[0] * size[1]).map(mean).collect() }
     }
+}
+
+/// Values from 0 to 1 as a picture of the digits 0 to 9.
+pub fn digits(width: u32, height: u32, value: impl Fn(u32, u32) -> f64) -> String {
+    let row = |y| {
+        (0..width).map(|x| format!("{:.0}", (value(x, y) * 9.0).clamp(0.0, 9.0))).collect::<String>() + "\n"
+    };
+    (0..height).map(row).collect()
 }

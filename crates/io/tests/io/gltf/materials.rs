@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::{Point2, Vector3};
 use rastrum_shading::{AlphaMode, Channel, ImageMap, Map, Material, Reflectance, ScalarInput};
-use rastrum_texture::{Filter, Interpolation, Mipmapping, Sampler, Wrap};
+use rastrum_texture::{Filter, Mipmapping, Sampler, TexelFilter, Wrap};
 use serde_json::json;
 
 use super::*;
@@ -176,7 +176,7 @@ fn samplers_keep_their_filters_and_wrap_modes() {
     assert_eq!(sampler(json!({"wrapS": 33071, "wrapT": 33648})).wrap, [Wrap::Clamp, Wrap::Mirror]);
     assert_eq!(sampler(json!({"magFilter": 9728, "minFilter": 9728})).filter, Filter::Nearest);
     assert_eq!(sampler(json!({"minFilter": 9729})).filter, Filter::Bilinear);
-    let (magnify, minify) = (Interpolation::Linear, Interpolation::Nearest);
+    let (magnify, minify) = (TexelFilter::Linear, TexelFilter::Nearest);
     let mixed = Filter::Mixed { magnify, minify, mipmapping: Mipmapping::Linear };
     assert_eq!(sampler(json!({"magFilter": 9729, "minFilter": 9986})).filter, mixed);
 }

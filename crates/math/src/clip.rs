@@ -1,8 +1,9 @@
 //! Clipping in homogeneous coordinates.
 
 use arrayvec::ArrayVec;
-use rastrum_math::nalgebra::Vector4;
-use rastrum_math::{DepthRange, Floats, Real, Simd, SimdLevel, Triangles, Vec4, dispatch, set_bits};
+use nalgebra::Vector4;
+
+use crate::{DepthRange, Floats, Real, Simd, SimdLevel, Triangles, Vec4, dispatch, set_bits};
 
 /// A triangle after clipping. Each of six planes adds at most a corner, and rounding a few more.
 pub type Polygon = ArrayVec<Vector4<f32>, MAX_CORNERS>;
@@ -21,8 +22,9 @@ pub struct ClipVolume {
 impl ClipVolume {
     /// One bit for each plane of the picture's frustum, grown by `margin`, that a point lies beyond.
     #[inline(always)]
-    pub(crate) fn beyond<S: Simd>(&self, p: Vec4<Floats<S>>, margin: [f32; 2]) -> [u16; 6] {
-        let (across, up) = (p.w * (1.0 + margin[0]), p.w * (1.0 + margin[1]));
+    pub fn beyond<S: Simd>(&self, p: Vec4<Floats<S>>, margin: [f32; 2]) -> [u16; 6] {
+        let across = p.w * (1.0 + margin[0]);
+        let up = p.w * (1.0 + margin[1]);
         [
             p.z.greater(p.w * self.depth.near).bits(),
             p.z.less(p.w * self.depth.far).bits(),
@@ -54,16 +56,19 @@ impl ClipVolume {
             let packet = &mut triangles[index];
             let [a, b, c] = packet.load::<S>();
             let mut crossing = packet.live & !(self.contains(a) & self.contains(b) & self.contains(c)).bits();
-            if crossing != 0 {
-                packet.live &= !crossing;
-                let [a, b, c] =
-                    [self.beyond(a, [0.0; 2]), self.beyond(b, [0.0; 2]), self.beyond(c, [0.0; 2])];
-                for plane in 0..6 {
-                    crossing &= !(a[plane] & b[plane] & c[plane]);
-                }
-                for lane in set_bits(crossing) {
-                    self.append_clipped(triangles, count, index, lane);
-                }
+            if crossing == 0 {
+                continue;
+            }
+            packet.live &= !crossing;
+
+            // Nothing is left of a triangle whose corners all lie beyond one plane.
+            let [a, b, c] = [self.beyond(a, [0.0; 2]), self.beyond(b, [0.0; 2]), self.beyond(c, [0.0; 2])];
+            for plane in 0..6 {
+                crossing &= !(a[plane] & b[plane] & c[plane]);
+            }
+
+            for lane in set_bits(crossing) {
+                self.append_clipped(triangles, count, index, lane);
             }
         }
     }
@@ -71,7 +76,9 @@ impl ClipVolume {
     #[inline(never)]
     fn append_clipped(&self, triangles: &mut Vec<Triangles>, sealed: usize, index: usize, lane: usize) {
         let packet = &triangles[index];
-        let (id, centroid) = (packet.ids[lane], packet.centroids[lane]);
+        let id = packet.ids[lane];
+        let centroid = packet.centroids[lane];
+
         let polygon = self.clip(&packet.lane(lane).map(Vector4::from));
         for last in 2..polygon.len() {
             let fan = [polygon[0], polygon[last - 1], polygon[last]];
@@ -86,9 +93,12 @@ impl ClipVolume {
         if !triangle.iter().flatten().all(|value| value.is_finite()) {
             return Polygon::new();
         }
-        let ([across, up], DepthRange { near, far }) = (self.guard_band, self.depth);
+
+        let [across, up] = self.guard_band;
+        let DepthRange { near, far } = self.depth;
         let mut polygon: ArrayVec<Vector4<f64>, MAX_CORNERS> =
             triangle.iter().map(|corner| corner.cast()).collect();
+
         // Each plane keeps the points with sign · (coordinate − limit · w) ≤ 0.
         let planes = [
             (2, near, 1.0),
@@ -98,11 +108,13 @@ impl ClipVolume {
             (1, up, 1.0),
             (1, -up, -1.0),
         ];
+
         for (axis, limit, sign) in planes {
             let excess = |point: &Vector4<f64>| sign * (point[axis] - f64::from(limit) * point.w);
             if polygon.iter().all(|point| excess(point) <= 0.0) {
                 continue;
             }
+
             let before = polygon.take();
             for (from, to) in before.iter().zip(before.iter().cycle().skip(1)) {
                 let keeps_from = excess(from) <= 0.0;

@@ -6,17 +6,20 @@ use rastrum_math::{
 };
 
 use crate::barycentric::planes;
-use crate::fragments::Content;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
-use crate::{Fragments, Interpolation, Rasterizer, TILE};
+use crate::listing::{Listing, ROOM};
+use crate::packets::Content;
+use crate::{Interpolation, PackedFragments, Rasterizer, TILE};
 
-/// Up to [`BATCH`] packets of fragments of one group, on their way to a fragment shader.
+/// Locates fragments in their triangles, up to [`BATCH`] packets of one group at a time.
+///
+/// A batch goes through [`start`](Self::start), [`set_up`](Self::set_up) and [`locate`](Self::locate).
 #[derive(Clone, Debug)]
-pub struct Batch {
+pub struct Locator {
     /// Triangle numbers, listed so that those of any packet lie within 16 places.
     triangles: [Packet<i32>; BATCH],
-    /// The same as IDs, with room to write past the end.
-    listed: Stream<i32, { (BATCH + 1) * LANES }>,
+    /// The same as IDs.
+    listed: Stream<i32, ROOM>,
     triangle_count: usize,
     /// The triangles that face the eye.
     front_facing: [u16; BATCH],
@@ -26,7 +29,7 @@ pub struct Batch {
     len: usize,
 }
 
-impl Default for Batch {
+impl Default for Locator {
     fn default() -> Self {
         Self {
             triangles: [Packet::splat(0); BATCH],
@@ -41,74 +44,56 @@ impl Default for Batch {
     }
 }
 
-impl Batch {
+impl Locator {
     /// Starts a batch with the `chosen` packets, and lists their triangles, numbered from `first_id`.
     /// Returns whether that list has anything that the last batch's did not, and so needs [`set_up`](Self::set_up).
-    pub fn start(&mut self, simd: SimdLevel, fragments: &Fragments, chosen: &[u32], first_id: i32) -> bool {
-        let (count, before) = (self.triangle_count, [self.triangles[0][0], self.triangles[0][1]]);
+    pub fn start(
+        &mut self,
+        simd: SimdLevel,
+        fragments: &PackedFragments,
+        chosen: &[u32],
+        first_id: i32,
+    ) -> bool {
+        // A large triangle, or the two of a quad, fill batch after batch. Longer lists seldom repeat.
+        let first_two = [self.triangles[0][0], self.triangles[0][1]];
+        let known = &first_two[..self.triangle_count.min(2)];
+
         dispatch!(simd, simd => self.list_triangles(simd, fragments, chosen, first_id));
-        let is_same = |place: usize| place < count && before.get(place) == Some(&self.triangles[0][place]);
-        !(self.triangle_count <= 2 && (0..self.triangle_count).all(is_same))
+
+        self.triangle_count > known.len()
+            || known.iter().zip(&self.triangles[0][..self.triangle_count]).any(|(old, new)| old != new)
     }
 
+    /// Tells each fragment its pixel, and its triangle's place in the list.
     #[inline(always)]
-    fn list_triangles<S: Simd>(&mut self, _: S, fragments: &Fragments, chosen: &[u32], first_id: i32) {
-        /// A packet shares triangles with those just before it, if they are among this many.
-        const RECENT: usize = 5;
-        let (mut count, mut last) = (0_usize, -1);
-        let listed = &mut self.listed.0;
+    fn list_triangles<S: Simd>(&mut self, _: S, fragments: &PackedFragments, chosen: &[u32], first_id: i32) {
         self.len = chosen.len();
-        for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {
-            let packet = match fragments.packets[packet as usize].1 {
-                Content::Block { block, id } => {
-                    let (column, row) =
-                        (usize::from(block) % BLOCKS_ACROSS, usize::from(block) / BLOCKS_ACROSS);
-                    at.pixels = Vec2::new(PIXELS[0][column].1, PIXELS[1][row].1);
-                    at.uniform = true;
-                    at.first = match listed[..count] {
-                        [.., before, _] if before == id => count - 2,
-                        _ => {
-                            count += usize::from(id != last);
-                            (last, listed[count - 1]) = (id, id);
-                            count - 1
-                        }
-                    };
-                    continue;
-                }
-                Content::Mixed(place) => &fragments.mixed[place as usize],
-            };
-            let (ids, lane, block) =
-                (packet.ids.load::<S>(), packet.pixels.load::<S>(), packet.pixels.load::<S>() >> 2);
-            let x = (block & (TILE as i32 - 4)) | (lane & 3);
-            let y = ((block >> BLOCKS_ACROSS.ilog2() as usize) & !3) | (block & 3);
-            at.pixels = Vec2::new(x.to_float(), y.to_float()).store();
 
-            // Repeats are found without a branch, since no predictor could follow them.
-            let (lanes, mut leader) = (Ints::<S>::lane_numbers(), Ints::<S>::lane_numbers());
-            for lane in (0..LANES - 1).rev() {
-                leader = Ints::select(ids.equals(packet.ids[lane]), (lane as i32).into(), leader);
+        let mut listing = Listing::new(&mut self.listed.0);
+        for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {
+            match fragments.packets[packet as usize].1 {
+                Content::Block { block, id } => {
+                    at.pixels = pixels_of_block(usize::from(block));
+                    at.first = listing.add_one(id);
+                    at.uniform = true;
+                }
+                Content::Mixed(place) => {
+                    let mixed = &fragments.mixed[place as usize];
+                    at.pixels = columns_and_rows(mixed.pixels.load::<S>()).store();
+                    let (first, offsets) = listing.add_packet::<S>(&mixed.ids);
+                    at.first = first;
+                    at.offsets = offsets.store();
+                    at.uniform = false;
+                }
             }
-            let leads = leader.equals(lanes);
-            let reach = RECENT.min(count).min(LANES - leads.bits().count_ones() as usize);
-            let mut offsets = Ints::<S>::from(-1);
-            for back in 1..=RECENT {
-                let known = if back <= reach { listed[count.wrapping_sub(back)] } else { -1 };
-                offsets = Ints::select(ids.equals(known), (reach as i32 - back as i32).into(), offsets);
-            }
-            let is_new = leads & offsets.less(0);
-            let places = Floats::from_bits((lanes + reach as i32).expand(is_new)).store();
-            let offsets = Ints::select(offsets.less(0), Floats::lookup(&places.0, leader).to_bits(), offsets);
-            ids.compress(is_new).write(&mut listed[count..]);
-            (at.offsets, at.first, at.uniform) = (offsets.store(), count - reach, false);
-            count += is_new.bits().count_ones() as usize;
-            last = listed[count - 1];
         }
-        Ints::<S>::from(last).write(&mut listed[count..]);
-        self.triangle_count = count;
-        for (packet, ids) in
-            self.triangles.iter_mut().zip(listed.as_chunks::<LANES>().0).take(count.div_ceil(LANES))
+        self.triangle_count = listing.finish::<S>();
+
+        // IDs run through the whole scene, but a mesh numbers its triangles from 0.
+        let listed = self.listed.0.as_chunks::<LANES>().0;
+        for (numbers, ids) in self.triangles.iter_mut().zip(listed).take(self.triangle_count.div_ceil(LANES))
         {
-            *packet = (Ints::<S>::from_slice(ids) - first_id).store();
+            *numbers = (Ints::<S>::from_slice(ids) - first_id).store();
         }
     }
 
@@ -159,18 +144,24 @@ impl Batch {
     fn evaluate_planes<S: Simd>(&mut self, _: S, with_derivatives: bool) {
         for at in &mut self.fragments[..self.len] {
             let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
-            let (per_x, per_y) = (Vec2::new(second.x, third.x), Vec2::new(second.y, third.y));
+            let per_x = Vec2::new(second.x, third.x);
+            let per_y = Vec2::new(second.y, third.y);
             let Vec2 { x, y } = at.pixels.load::<S>();
+
             let denominator = sum.x * x + sum.y * y + sum.z;
             let scale = denominator.recip();
             // A pixel's centre may lie outside the triangle that covers one of its samples. Some
             // extrapolation keeps textures smooth across edges; much of it would invent colours.
             let weights = ((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale).clamp(-1.0, 2.0);
             at.weights = weights.store();
+
+            // The quotient rule: the derivative of w = n/d is (n′ − w·d′)/d.
             if with_derivatives {
                 at.per_x = ((per_x - weights * sum.x) * scale).store();
                 at.per_y = ((per_y - weights * sum.y) * scale).store();
             }
+
+            // The denominator is the triangle's signed area times a positive factor.
             at.front_facing = (denominator.less(0.0) ^ self.mirrored).bits();
         }
     }
@@ -195,4 +186,21 @@ impl Batch {
             front_facing: self.front_facing[packet],
         })
     }
+}
+
+/// The column and row, within the tile, of each pixel of a block.
+#[inline(always)]
+fn pixels_of_block(block: usize) -> Vec2<Packet> {
+    Vec2::new(PIXELS[0][block % BLOCKS_ACROSS].1, PIXELS[1][block / BLOCKS_ACROSS].1)
+}
+
+/// The column and row, within the tile, of pixels that are numbered `16 · block + lane`.
+///
+/// From high to low, a number's bits are the block's row and column, and the lane's row and column.
+#[inline(always)]
+fn columns_and_rows<S: Simd>(pixels: Ints<S>) -> Vec2<Floats<S>> {
+    let shifted = pixels >> 2;
+    let x = (shifted & (TILE as i32 - 4)) | (pixels & 3);
+    let y = ((shifted >> BLOCKS_ACROSS.ilog2() as usize) & !3) | (shifted & 3);
+    Vec2::new(x.to_float(), y.to_float())
 }

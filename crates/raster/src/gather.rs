@@ -1,0 +1,247 @@
+//! From samples to packets of fragments. A set of a block's pixels is 16 bits, one for each lane.
+
+use std::ops::Range;
+
+use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, dispatch, prefetch_all};
+
+use crate::grid::{BLOCKS_ACROSS, MAX_SAMPLES, with_sample_count};
+use crate::packets::{Content, Mixed, Piece};
+use crate::{BLOCKS, Group, Layers, NOTHING, PackedFragments, Plane, Tile};
+
+/// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
+const ROUND: usize = 4096;
+
+/// From this many pixels on, shading a few lanes in vain is cheaper than packing the others.
+const MOST_OF_A_BLOCK: u32 = 7;
+
+const ALL_PIXELS: u16 = u16::MAX;
+
+impl PackedFragments {
+    /// Gathers fragments from `first_block` on, and returns the blocks that it got through.
+    ///
+    /// A block's `layers` come first, then what the Z-buffer holds if `with_opaque` is set.
+    pub fn gather(
+        &mut self,
+        tile: &Tile,
+        layers: &Layers,
+        with_opaque: bool,
+        first_block: usize,
+        group_of: impl Fn(i32) -> Group,
+    ) -> Range<usize> {
+        self.restart(first_block);
+
+        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
+            self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, &group_of)
+        }));
+
+        for (&(queue, _), packet) in self.packets.iter().zip(0..) {
+            self.queues.get_mut(queue).packets.push(packet);
+        }
+        first_block..first_block + self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    fn gather_blocks<S: Simd, const N: usize>(
+        &mut self,
+        _: S,
+        tile: &Tile,
+        layers: &Layers,
+        with_opaque: bool,
+        group_of: &impl Fn(i32) -> Group,
+    ) {
+        let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
+        for (block, opaque) in blocks.iter().enumerate().skip(self.first_block) {
+            prefetch_all(layers.block((block + 1) % BLOCKS));
+
+            let stack = layers.block(block).as_chunks::<N>().0;
+            for layer in 0..stack.len() + usize::from(with_opaque && tile.is_used) {
+                self.gather_layer::<S, N>(block, layer as u32, stack.get(layer).unwrap_or(opaque), group_of);
+            }
+            self.starts.push(self.pieces.len() as u32);
+
+            // Rounds end with a row of blocks, which is the unit that is written out.
+            if self.packets.len() >= ROUND && (block + 1).is_multiple_of(BLOCKS_ACROSS) {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_layer<S: Simd, const N: usize>(
+        &mut self,
+        block: usize,
+        layer: u32,
+        planes: &[Plane; N],
+        group_of: &impl Fn(i32) -> Group,
+    ) {
+        // Most blocks show one triangle, or none.
+        let first = planes[0].ids[0];
+        if shows_only::<S, N>(planes, first) {
+            if first != NOTHING {
+                let queue = self.queues.number_of(group_of(first).index);
+                let whole = Piece {
+                    packet: 0,
+                    start: None,
+                    pixels: ALL_PIXELS,
+                    covered: [ALL_PIXELS; MAX_SAMPLES],
+                    layer,
+                };
+                self.push_in_place(queue, Content::Block { block: block as u16, id: first }, whole);
+            }
+            return;
+        }
+
+        // For each sample, the pixels whose triangle has no fragment yet.
+        let mut waiting = [0; N];
+        for (waiting, plane) in waiting.iter_mut().zip(planes) {
+            *waiting = plane.ids.load::<S>().less(NOTHING).bits();
+        }
+
+        // Each pass takes one triangle per pixel, with all the samples that it covers there.
+        while waiting.iter().fold(0, |any, bits| any | bits) != 0 {
+            let ids = first_waiting::<S, N>(planes, &waiting);
+
+            let mut piece = Piece { packet: 0, start: None, pixels: 0, covered: [0; MAX_SAMPLES], layer };
+            for sample in 0..N {
+                let covered = waiting[sample] & planes[sample].ids.load::<S>().equals(ids).bits();
+                waiting[sample] &= !covered;
+                piece.covered[sample] = covered;
+                piece.pixels |= covered;
+            }
+
+            self.enqueue_by_group(block, ids, piece, group_of);
+        }
+    }
+
+    /// Hands each of a piece's pixels to the group of its triangle.
+    #[inline(always)]
+    fn enqueue_by_group<S: Simd>(
+        &mut self,
+        block: usize,
+        ids: Ints<S>,
+        piece: Piece,
+        group_of: &impl Fn(i32) -> Group,
+    ) {
+        let stored = ids.store();
+        let mut pixels = piece.pixels;
+        while pixels != 0 {
+            let id = stored[first_lane(pixels)];
+            let group = group_of(id);
+
+            let mut members = pixels & ids.equals(id).bits();
+            let is_one_triangle = members.count_ones() >= MOST_OF_A_BLOCK && members == pixels;
+            if !is_one_triangle {
+                members |= pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
+            }
+
+            pixels &= !members;
+            self.enqueue(group.index, block, ids, Piece { pixels: members, ..piece });
+        }
+    }
+
+    /// Puts pixels of one group into packets, in the cheapest of three ways.
+    #[inline(always)]
+    fn enqueue<S: Simd>(&mut self, group: usize, block: usize, ids: Ints<S>, piece: Piece) {
+        let queue = self.queues.number_of(group);
+        let first_pixel = (block * LANES) as i32;
+        let id = ids.store()[first_lane(piece.pixels)];
+
+        if piece.pixels.count_ones() >= MOST_OF_A_BLOCK && piece.pixels & !ids.equals(id).bits() == 0 {
+            // One triangle has most of the block.
+            self.push_in_place(queue, Content::Block { block: block as u16, id }, piece);
+        } else if piece.pixels == ALL_PIXELS {
+            // Several have all of it.
+            self.push_in_place(queue, Content::Mixed(self.mixed.len() as u32), piece);
+            let pixels = Ints::<S>::lane_numbers() + first_pixel;
+            self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
+        } else {
+            self.pack(queue, first_pixel, ids, piece);
+        }
+    }
+
+    /// Gives a piece a packet of its own, in which each pixel keeps its lane.
+    #[inline(always)]
+    fn push_in_place(&mut self, queue: u32, content: Content, piece: Piece) {
+        let packet = self.packets.len() as u32;
+        self.packets.push((queue, content));
+        self.pieces.push(Piece { packet, ..piece });
+    }
+
+    /// Moves a piece's pixels into the free lanes of a queue's open packet, and the rest into a new one.
+    #[inline(always)]
+    fn pack<S: Simd>(&mut self, owner: u32, first_pixel: i32, ids: Ints<S>, piece: Piece) {
+        let queue = self.queues.get_mut(owner);
+        let mut waiting = piece.pixels;
+        while waiting != 0 {
+            if usize::from(queue.filled) == LANES {
+                queue.open_packet = self.packets.len() as u32;
+                queue.open_place = self.mixed.len();
+                queue.filled = 0;
+
+                // A new packet starts as 16 copies of a real fragment, so spare lanes are safe to shade.
+                let lane = first_lane(waiting);
+                let id = Ints::<S>::from(ids.store()[lane]);
+                let pixel = Ints::<S>::from(first_pixel + lane as i32);
+                self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
+                self.mixed.push(Mixed { ids: id.store(), pixels: pixel.store() });
+            }
+
+            let start = queue.filled;
+            let end = (start + waiting.count_ones() as u16).min(LANES as u16);
+            let pixels = fill_lanes(&mut self.mixed[queue.open_place], start..end, waiting, first_pixel, ids);
+
+            waiting &= !pixels;
+            queue.filled = end;
+            self.pieces.push(Piece { packet: queue.open_packet, start: Some(start as u8), pixels, ..piece });
+        }
+    }
+}
+
+#[inline(always)]
+fn first_lane(pixels: u16) -> usize {
+    pixels.trailing_zeros() as usize % LANES
+}
+
+/// Whether every sample of a block has this ID.
+#[inline(always)]
+fn shows_only<S: Simd, const N: usize>(planes: &[Plane; N], id: i32) -> bool {
+    let mut is_same = Mask::<S>::from(true);
+    for plane in planes {
+        is_same = is_same & plane.ids.load::<S>().equals(id);
+    }
+    is_same.all()
+}
+
+/// In each pixel, the triangle at the first sample that is still waiting.
+#[inline(always)]
+fn first_waiting<S: Simd, const N: usize>(planes: &[Plane; N], waiting: &[u16; N]) -> Ints<S> {
+    let mut ids = planes[N - 1].ids.load::<S>();
+    for sample in (0..N - 1).rev() {
+        ids = Ints::select(Mask::from_bits(waiting[sample]), planes[sample].ids.load(), ids);
+    }
+    ids
+}
+
+/// Fills some lanes of a packet with the first of the waiting pixels. Returns those that got in.
+#[inline(always)]
+fn fill_lanes<S: Simd>(
+    packet: &mut Mixed,
+    lanes: Range<u16>,
+    waiting: u16,
+    first_pixel: i32,
+    ids: Ints<S>,
+) -> u16 {
+    let places = Mask::from_bits(((1_u32 << lanes.end) - (1 << lanes.start)) as u16);
+    // For each of those lanes, the lane of the block that goes there.
+    let sources = Ints::<S>::lane_numbers().compress(Mask::from_bits(waiting)).expand(places);
+
+    let moved = Floats::lookup(&Floats::from_bits(ids).store().0, sources).to_bits();
+    packet.ids = Ints::select(places, moved, packet.ids.load()).store();
+    packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
+
+    if u32::from(lanes.end - lanes.start) >= waiting.count_ones() {
+        return waiting;
+    }
+    // The packet is full, so its last lane holds the last pixel that got in.
+    waiting & ((2_u32 << sources.store()[LANES - 1]) - 1) as u16
+}

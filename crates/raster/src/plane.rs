@@ -1,0 +1,40 @@
+//! Depths and IDs for 16 pixels, and the depth test.
+
+use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd};
+
+use crate::NOTHING;
+
+/// What is seen at one sample of each pixel of a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    /// The nearness, or −∞.
+    pub depth: Packet,
+    /// The triangle's ID, or [`NOTHING`].
+    pub ids: Packet<i32>,
+}
+
+impl Plane {
+    /// Nothing anywhere.
+    pub const EMPTY: Self = Self { depth: Packet::splat(f32::NEG_INFINITY), ids: Packet::splat(NOTHING) };
+
+    /// The depth test. At equal depth the lower ID wins, so the order of drawing does not matter.
+    #[inline(always)]
+    pub(crate) fn is_hidden_by<S: Simd>(&self, depth: Floats<S>, ids: Ints<S>) -> Mask<S> {
+        let held = self.depth.load::<S>();
+        depth.greater(held) | (depth.equals(held) & ids.less(self.ids.load()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn overwrite<S: Simd>(&mut self, mask: Mask<S>, depth: Floats<S>, ids: Ints<S>) {
+        self.depth = Floats::select(mask, depth, self.depth.load()).store();
+        self.ids = Ints::select(mask, ids, self.ids.load()).store();
+    }
+
+    /// Takes over whatever is nearer in another plane.
+    #[inline(always)]
+    pub fn merge<S: Simd>(&mut self, other: &Self) {
+        let depth = other.depth.load::<S>();
+        let ids = other.ids.load::<S>();
+        self.overwrite(ids.less(NOTHING) & self.is_hidden_by(depth, ids), depth, ids);
+    }
+}

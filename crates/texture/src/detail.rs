@@ -1,0 +1,66 @@
+//! Choosing mip levels.
+
+use rastrum_math::{Floats, Ints, Real, Simd};
+
+use crate::Footprint;
+use crate::plan::FULL_WEIGHT;
+
+/// The mip level that trilinear filtering reads: log₂ of the footprint's longer side in texels,
+/// within 1/23, and never below 0.
+///
+/// Each level halves the sides, so a step of `ρ` texels is one texel long in level `log₂ ρ`. That
+/// is `½ · log₂ ρ²`, which needs no square root. Nor does it need a logarithm: the float
+/// `2ᵉ · (1 + m)` has the bits `2²³ · (e + 127 + m)`, and `e + m` is its log₂ but for
+/// `log₂(1 + m) − m`, which is between 0 and 0.0861. So the level is `bits / 2²⁴ − 127/2`.
+///
+/// ```
+/// use rastrum_texture::math::nalgebra::{Point2, Vector2};
+/// use rastrum_texture::{Footprint, mip_level};
+///
+/// for step in 1..1000 {
+///     let per_x = Vector2::new(0.0003, 0.0004) * step as f32;
+///     let per_y = Vector2::new(-0.004, 0.001);
+///     let textbook = libm::log2f(256.0 * per_x.norm().max(per_y.norm())).max(0.0);
+///
+///     let ours = mip_level([256, 256], &Footprint::new(Point2::origin(), per_x, per_y));
+///     assert!((ours - textbook).abs() < 1.0 / 23.0);
+/// }
+/// ```
+#[inline(always)]
+pub fn mip_level<R: Real>(size: [u32; 2], footprint: &Footprint<R>) -> R {
+    let [x, y] = footprint.sides_in_texels(size);
+    level_of_squared(x.dot(x).max(y.dot(y)))
+}
+
+/// Half of log₂, from the bits: see [`mip_level`].
+#[inline(always)]
+pub fn level_of_squared<R: Real>(squared_length: R) -> R {
+    R::from_int(squared_length.max(1.0).to_bits()) * (0.5 / (1 << 23) as f32) - 63.5
+}
+
+/// A mip level in units of 1/[`FULL_WEIGHT`], which makes it a weight as well.
+#[derive(Clone, Copy)]
+pub struct LevelOfDetail<S: Simd>(pub Ints<S>);
+
+impl<S: Simd> LevelOfDetail<S> {
+    #[inline(always)]
+    pub fn new(level: Floats<S>, count: usize) -> Self {
+        Self((level.clamp(0.0, (count - 1) as f32) * FULL_WEIGHT as f32).to_int())
+    }
+
+    /// The levels that any lane may need.
+    #[inline(always)]
+    pub fn levels(self) -> std::ops::Range<usize> {
+        let lowest = self.0.smallest() as u32 as usize;
+        let highest = self.0.largest() as u32 as usize;
+        lowest / FULL_WEIGHT as usize..highest.div_ceil(FULL_WEIGHT as usize) + 1
+    }
+
+    /// Each lane's weight for a level, unless all are zero: 1 less its distance from that level.
+    #[inline(always)]
+    pub fn weight(self, level: usize) -> Option<Ints<S>> {
+        let offset = self.0 - level as i32 * FULL_WEIGHT;
+        let weight = (FULL_WEIGHT - offset.max(-offset)).max(0);
+        weight.greater(0).any().then_some(weight)
+    }
+}

@@ -1,0 +1,7 @@
+//! How large textures may be.
+
+/// The longest side that a texture may have.
+pub const MAX_TEXTURE_SIDE: u32 = 16384;
+
+/// The longest side that a cube map's face may have.
+pub const MAX_FACE_SIDE: u32 = 4096;
