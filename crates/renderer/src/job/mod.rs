@@ -40,7 +40,7 @@ pub use export::{Destinations, Export, Report, TransformsStyle, is_standard_stre
 pub use info::Info;
 pub use json::printable_json;
 pub use options::{
-    Axes, Bytes, EnvironmentSource, Flag, Flags, MapSource, Options, Shading, Value, VertexNormals,
+    Axes, Bytes, EnvironmentSource, Flag, Flags, Given, MapSource, Options, Shading, Value, VertexNormals,
 };
 pub use plan::{Plan, Preset};
 pub use series::{Series, Shot, Subject};

@@ -11,7 +11,7 @@ use super::environment::read_environment_with;
 use super::views::CameraList;
 use super::{Options, Series, Subject};
 use crate::edits::Edits;
-use crate::{Camera, Error, Outputs, Settings, Surroundings};
+use crate::{Camera, Error, Interrupt, Outputs, Settings, Surroundings};
 
 /// What holds where the options say nothing.
 #[derive(Clone, Debug, Default)]
@@ -70,6 +70,12 @@ impl Plan {
         })
     }
 
+    /// The same plan, whose loads and frames stop when the flag is raised.
+    pub fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.settings.interrupt = interrupt;
+        self
+    }
+
     /// How frames are drawn. A [`Series`] fits the size of points to its scene, and the shape of the
     /// picture to a camera of the file's.
     pub fn settings(&self) -> &Settings {
@@ -98,7 +104,8 @@ impl Plan {
         options: &LoadOptions,
         load: impl Fn(&LoadOptions) -> Result<Loaded, LoadError> + Sync,
     ) -> Result<Loaded, Error> {
-        let options = &LoadOptions { memory_in_use: self.image_memory, ..options.clone() };
+        let interrupt = self.settings.interrupt.clone();
+        let options = &LoadOptions { memory_in_use: self.image_memory, interrupt, ..options.clone() };
         // Only in glTF is it plain without the images whether alpha counts.
         if !self.all_textures && Format::from_path(name) == Some(Format::Gltf) {
             let bare = load(&LoadOptions { textures: false, ..options.clone() })?;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use super::Value;
+use super::{Given, Value};
 use crate::Error;
 
 /// What a front end needs to offer a field as a flag.
@@ -34,9 +34,13 @@ pub trait Flags: Default {
     /// The flags, in the order of the help.
     const FLAGS: &[Flag];
 
-    /// Sets a field from its value as it is written on the command line. In the name, hyphens and
-    /// underscores are the same.
-    fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), Error>;
+    /// Sets a field by its name, in which hyphens and underscores are the same.
+    fn give(&mut self, name: &str, given: &Given) -> Result<(), Error>;
+
+    /// The same, for a value as it is written on the command line.
+    fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), Error> {
+        self.give(name, &Given::Text(value.as_ref().into()))
+    }
 }
 
 /// Where a flag's values go.
@@ -46,15 +50,8 @@ pub trait Field {
 
     fn put(&mut self, value: Self::Value);
 
-    fn parse(&mut self, name: &str, text: &OsStr) -> Result<(), Error> {
-        let value = Self::Value::from_os_text(text).map_err(|reason| {
-            Error::usage(format_args!(
-                "--{} cannot be \"{}\": {reason}",
-                name.replace('_', "-"),
-                text.display()
-            ))
-        })?;
-        self.put(value);
+    fn take(&mut self, name: &str, given: &Given) -> Result<(), Error> {
+        self.put(Self::Value::named(format_args!("--{}", name.replace('_', "-")), given)?);
         Ok(())
     }
 }
@@ -101,11 +98,9 @@ macro_rules! flags {
                 repeats: <$type as $crate::job::options::Field>::REPEATS,
             },)+)+];
 
-            fn set(&mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> Result<(), $crate::Error> {
+            fn give(&mut self, name: &str, given: &$crate::job::Given) -> Result<(), $crate::Error> {
                 match name.replace('-', "_").as_str() {
-                    $($(stringify!($field) => {
-                        $crate::job::options::Field::parse(&mut self.$field, name, value.as_ref())
-                    })+)+
+                    $($(stringify!($field) => $crate::job::options::Field::take(&mut self.$field, name, given),)+)+
                     _ => Err($crate::Error::usage(format_args!("there is no option \"{name}\""))),
                 }
             }

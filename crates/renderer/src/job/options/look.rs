@@ -110,7 +110,7 @@ impl Options {
     }
 
     /// Every file that the options name for reading.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
         let maps =
             self.maps().filter_map(|map| if let MapSource::File(path) = map { Some(path) } else { None });
         maps.chain(&self.normal_map).chain(self.environment_files()).chain(&self.cameras).map(AsRef::as_ref)

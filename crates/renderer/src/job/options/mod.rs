@@ -2,6 +2,7 @@
 
 mod checks;
 mod flags;
+mod given;
 mod look;
 mod values;
 mod words;
@@ -15,6 +16,7 @@ use rastrum_texture::{Layout, Wrap};
 pub(crate) use self::checks::require;
 pub(crate) use self::flags::{Field, flags};
 pub use self::flags::{Flag, Flags};
+pub use self::given::Given;
 pub use self::values::{Bytes, EnvironmentSource, MapSource, Value};
 pub use self::words::{Axes, Shading, VertexNormals};
 use crate::{

@@ -4,7 +4,7 @@ use rastrum_geometry::NormalWeighting;
 use rastrum_io::OutputFormat;
 use rastrum_texture::{Layout, Pattern, Wrap};
 
-use super::Value;
+use super::{Given, Value};
 use crate::job::TransformsStyle;
 use crate::{
     Antialiasing, Axis, Filter, Frequency, Interpolation, Reflectance, SimdLevel, ToneMap, Visibility,
@@ -25,23 +25,38 @@ pub enum Axes {
     OpenCv,
 }
 
+fn expected_one_of(words: &[&str]) -> String {
+    format!("expected one of {}", words.join(", "))
+}
+
 macro_rules! words {
     ($($type:ty { $($word:literal => $value:expr),+ $(,)? })+) => {$(
         impl Value for $type {
             const WORDS: &[&str] = &[$($word),+];
 
-            fn from_text(text: &str) -> Result<Self, String> {
-                match text.to_ascii_lowercase().as_str() {
+            fn from_given(given: &Given) -> Result<Self, String> {
+                match given.text().unwrap_or_default().to_ascii_lowercase().as_str() {
                     $($word => Ok($value),)+
-                    _ => Err(format!("expected one of {}", Self::WORDS.join(", "))),
+                    _ => Err(expected_one_of(Self::WORDS)),
                 }
             }
         }
     )+};
 }
 
+impl Value for bool {
+    const WORDS: &[&str] = &["on", "off"];
+
+    fn from_given(given: &Given) -> Result<Self, String> {
+        match (given, given.text().unwrap_or_default().to_ascii_lowercase().as_str()) {
+            (Given::Bool(true), _) | (_, "on") => Ok(true),
+            (Given::Bool(false), _) | (_, "off") => Ok(false),
+            _ => Err(expected_one_of(Self::WORDS)),
+        }
+    }
+}
+
 words! {
-    bool { "on" => true, "off" => false }
     Axis { "x" => Self::X, "y" => Self::Y, "z" => Self::Z }
     Axes { "opengl" => Self::OpenGl, "opencv" => Self::OpenCv }
     Antialiasing { "none" => Self::None, "msaa4" => Self::Msaa4, "ssaa4" => Self::Ssaa4, "ssaa16" => Self::Ssaa16 }

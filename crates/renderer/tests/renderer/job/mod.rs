@@ -3,6 +3,7 @@
 mod compare;
 mod edits;
 mod face_order;
+mod given;
 mod ground_truth;
 mod options;
 mod saving;
