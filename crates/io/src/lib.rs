@@ -42,6 +42,7 @@ mod write;
 
 pub use arrays::Arrays;
 pub use assets::readable_folders;
+pub use cutout::alpha_mode as cut_out_mode;
 pub use error::{Cause, LoadError};
 pub use format::Format;
 pub use images::{ImageLoader, load_environment, load_image, load_texture};

@@ -9,7 +9,6 @@ It exits with 1 if a target is missed, or if the two renderers' pictures disagre
 import argparse
 import json
 import math
-import os
 import statistics
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from peer import start_pyrender
 
 import rastrum
 
@@ -105,17 +105,7 @@ class Pyrender:
     """pyrender draws with 4x MSAA and glTF's reflectance, as Rastrum does by default."""
 
     def __init__(self):
-        os.environ.update(PYOPENGL_PLATFORM="egl", EGL_PLATFORM="surfaceless")
-        # pyrender still uses this name, which numpy 2 dropped.
-        vars(np)["infty"] = np.inf
-        import pyrender
-        from OpenGL import GL
-
-        self.module, self.renderer = pyrender, pyrender.OffscreenRenderer(*SIZE)
-        name = b", ".join(GL.glGetString(key) for key in (GL.GL_RENDERER, GL.GL_VERSION)).decode()
-        if "llvmpipe" not in name:
-            sys.exit(f"pyrender draws with {name}, not with llvmpipe; EGL_DEVICE_ID picks another device")
-        print(f"pyrender {pyrender.__version__} on {name}")
+        self.module, self.renderer = start_pyrender(SIZE)
 
     def drawer(self, mesh):
         pyrender = self.module

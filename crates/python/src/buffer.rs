@@ -24,7 +24,7 @@ struct Memory {
 }
 
 /// What a buffer holds for each pixel.
-pub trait Pixel: Send + Sync + 'static {
+pub trait Pixel: bytemuck::Zeroable + Send + Sync + 'static {
     /// The numpy type of its channels, without the byte order.
     const TYPE: &str;
     /// The number of channels, unless it is a bare number.
@@ -72,14 +72,15 @@ impl Buffer {
         })
     }
 
-    /// A released buffer for a picture of this size, or else an empty one.
-    pub fn spare<T: Pixel>([width, height]: [u32; 2]) -> Vec<T> {
-        let bytes = width as usize * height as usize * size_of::<T>();
+    /// A released buffer for a picture of this size, or else a new one if the system grants it.
+    pub fn for_picture<T: Pixel>([width, height]: [u32; 2]) -> Option<Vec<T>> {
+        let pixels = width as usize * height as usize;
+        let fits = |memory: &Memory| memory.bytes == pixels * size_of::<T>() && memory.pixels.is::<Vec<T>>();
         let mut spare = locked(&SPARE);
-        let fitting = spare.iter().rposition(|memory| memory.bytes == bytes && memory.pixels.is::<Vec<T>>());
-        fitting
-            .and_then(|index| spare.remove(index).pixels.downcast().ok())
-            .map_or_else(Vec::new, |boxed| *boxed)
+        match spare.iter().rposition(fits) {
+            Some(index) => spare.remove(index).pixels.downcast().ok().map(|boxed| *boxed),
+            None => bytemuck::try_zeroed_vec(pixels).ok(),
+        }
     }
 }
 
@@ -87,7 +88,8 @@ impl Buffer {
 impl Buffer {
     #[getter]
     fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (interface, is_read_only) = (PyDict::new(py), false);
+        let interface = PyDict::new(py);
+        let is_read_only = false;
         let order = if cfg!(target_endian = "little") { '<' } else { '>' };
         interface.set_item("version", 3)?;
         interface.set_item("shape", PyTuple::new(py, &self.shape)?)?;

@@ -40,15 +40,22 @@ impl Key {
     }
 }
 
-/// [`Plan::new`], but with an environment from an earlier call if there is one.
-pub fn plan(mut options: Options, outputs: Outputs) -> Result<Plan, Error> {
-    let Some(key) = Key::of(&options) else { return Plan::new(&options, outputs) };
-    if let Some((_, ready)) = locked(&READY).iter().find(|entry| entry.0 == key) {
-        options.environment = Some(EnvironmentSource::Ready(ready.clone()));
+/// Puts an environment from an earlier call in the place of its files.
+pub fn recall(options: &mut Options) {
+    let Some(key) = Key::of(options) else { return };
+    let mut kept = locked(&READY);
+    if let Some(index) = kept.iter().position(|entry| entry.0 == key) {
+        options.environment = Some(EnvironmentSource::Ready(kept[index].1.clone()));
         options.cube_face.clear();
+        kept[index..].rotate_left(1);
     }
-    let plan = Plan::new(&options, outputs)?;
-    if let ready @ Surroundings::Map(_) = &plan.settings().environment {
+}
+
+/// [`Plan::new`], which keeps an environment that it reads for [`recall`].
+pub fn plan(options: &Options, outputs: Outputs) -> Result<Plan, Error> {
+    let key = Key::of(options);
+    let plan = Plan::new(options, outputs)?;
+    if let (Some(key), ready @ Surroundings::Map(_)) = (key, &plan.settings().environment) {
         let mut kept = locked(&READY);
         kept.retain(|entry| entry.0 != key);
         if kept.len() == KEPT {

@@ -36,6 +36,14 @@ impl NoFork {
     }
 }
 
+/// A fork is held back already, so this does not wait.
+impl Clone for NoFork {
+    fn clone(&self) -> Self {
+        JOBS.fetch_add(1, SeqCst);
+        Self(())
+    }
+}
+
 impl Drop for NoFork {
     fn drop(&mut self) {
         JOBS.fetch_sub(1, SeqCst);
@@ -58,4 +66,6 @@ pub fn after_fork_in_child() {
     JOBS.store(0, SeqCst);
     FORKS.store(0, SeqCst);
     crate::threads::abandon_pools();
+    crate::watchdog::forget_thread();
+    crate::jobs::become_main_thread();
 }

@@ -1,4 +1,4 @@
-//! The native half of the Python package. It hands the command line's words to [`rastrum::job`], and
+//! The native half of the Python package. It hands typed options to [`rastrum::job`], and
 //! hands back buffers; the package in `python/rastrum` gives that the manners of Python.
 
 mod buffer;
@@ -6,17 +6,21 @@ mod environments;
 mod error;
 mod fork;
 mod frame;
+mod jobs;
 mod material;
+mod memory;
 mod options;
+mod pictures;
 mod scene;
 mod series;
 mod threads;
+mod watchdog;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The lists that this crate locks are whole at every moment, so a panic cannot spoil them.
 ///
-/// Lock only with the GIL or within [`threads::run`]: then no fork finds a lock held.
+/// Lock only with the GIL or under a [`fork::NoFork`], as every job is: then no fork finds a lock held.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -28,13 +32,16 @@ mod _rastrum {
         buffer::Buffer,
         error::LoadError,
         fork::{after_fork_in_child, after_fork_in_parent, before_fork},
-        frame::{png, save, view},
         material::Texture,
+        memory::{memory_limit, require_memory},
         options::flags,
+        pictures::{png, save, view, write},
         scene::{Scene, compose, load, mesh},
         series::{Series, blank, render},
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_TEXTURE_SIDE: u32 = rastrum::texture::MAX_TEXTURE_SIDE;
 }

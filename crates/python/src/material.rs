@@ -3,12 +3,14 @@
 use image::{DynamicImage, ImageBuffer};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use rastrum::io::cut_out_mode;
 use rastrum::job::Value;
 use rastrum::shading::{AlphaMode, Channel, ColorInput, Map, ScalarInput, ScaledMap};
 use rastrum::texture::ColorSpace;
-use rastrum::{Error, Material, Mesh, Rgb};
+use rastrum::{Error, Material, Mesh, Reflectance, Rgb};
 
-use crate::threads;
+use crate::jobs::{self, Length};
+use crate::options::Plain;
 
 pub fn color_space(is_srgb: bool) -> ColorSpace {
     if is_srgb { ColorSpace::Srgb } else { ColorSpace::Linear }
@@ -30,7 +32,7 @@ impl Texture {
         is_srgb: bool,
         threads: usize,
     ) -> PyResult<Self> {
-        threads::run(py, threads, move || {
+        jobs::run(py, threads, Length::of_bytes(pixels.len()), move |_| {
             let [width, height] = size;
             let image = if pixels.len() == 4 * width as usize * height as usize {
                 ImageBuffer::from_raw(width, height, pixels.to_vec()).map(DynamicImage::ImageRgba8)
@@ -44,30 +46,50 @@ impl Texture {
     }
 }
 
-/// The keywords of `rastrum.Material`. Numbers and colours are in the command line's words.
+/// The keywords of `rastrum.Material`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Look {
-    color: Option<String>,
+    color: Option<Plain>,
     texture: Option<Texture>,
-    opacity: Option<String>,
-    alpha_mode: Option<String>,
-    alpha_cutoff: Option<String>,
-    double_sided: Option<String>,
-    metallic: Option<String>,
-    roughness: Option<String>,
+    opacity: Option<Plain>,
+    alpha_mode: Option<Plain>,
+    alpha_cutoff: Option<Plain>,
+    double_sided: Option<Plain>,
+    metallic: Option<Plain>,
+    roughness: Option<Plain>,
     metallic_roughness_map: Option<Texture>,
     normal_map: Option<Texture>,
     occlusion_map: Option<Texture>,
-    emissive: Option<String>,
+    emissive: Option<Plain>,
     emissive_map: Option<Texture>,
+    classic: Option<Classic>,
 }
 
-fn parsed<T: Value>(name: &str, text: &Option<String>) -> Result<Option<T>, Error> {
-    let parse = |text: &String| {
-        T::from_text(text).map_err(|reason| Error::Usage(format!("{name} cannot be {text:?}: {reason}")))
-    };
-    text.as_ref().map(parse).transpose()
+/// What a Blinn-Phong material has in place of metalness and roughness.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Classic {
+    ambient: Option<Plain>,
+    specular: Option<Plain>,
+    shininess: Option<Plain>,
+}
+
+impl Classic {
+    fn over(&self, base: Material) -> Result<Material, Error> {
+        let with_texture = |factor| ColorInput { factor, map: base.base_color.map.clone() };
+        Ok(Material {
+            reflectance: Reflectance::BlinnPhong,
+            ambient: value("ambient", &self.ambient)?.map(with_texture),
+            specular: value("specular", &self.specular)?.unwrap_or(Rgb::BLACK).into(),
+            shininess: value("shininess", &self.shininess)?.unwrap_or(base.shininess.factor).into(),
+            ..base
+        })
+    }
+}
+
+fn value<T: Value>(name: &str, given: &Option<Plain>) -> Result<Option<T>, Error> {
+    given.as_ref().map(|given| T::named(name, &given.0)).transpose()
 }
 
 fn map(texture: &Option<Texture>) -> Option<Map> {
@@ -77,26 +99,29 @@ fn map(texture: &Option<Texture>) -> Option<Map> {
 impl Look {
     /// The keywords over a mesh's default material. As in glTF, a map without a factor counts in full.
     pub fn over(&self, base: &Material, mesh: &Mesh) -> Result<Material, Error> {
-        let color = |name, text, texture: &Option<Texture>, base: &ColorInput| -> Result<_, Error> {
+        let color = |name, given, texture: &Option<Texture>, base: &ColorInput| -> Result<_, Error> {
             let unset = if texture.is_some() { Rgb::WHITE } else { base.factor };
-            Ok(ColorInput { factor: parsed(name, text)?.unwrap_or(unset), map: map(texture) })
+            Ok(ColorInput { factor: value(name, given)?.unwrap_or(unset), map: map(texture) })
         };
-        let packed = |name, text, channel, base: &ScalarInput| -> Result<_, Error> {
+        let packed = |name, given, channel, base: &ScalarInput| -> Result<_, Error> {
             let map = map(&self.metallic_roughness_map);
             let unset = if map.is_some() { 1.0 } else { base.factor };
-            Ok(ScalarInput { factor: parsed(name, text)?.unwrap_or(unset), map, channel })
+            Ok(ScalarInput { factor: value(name, given)?.unwrap_or(unset), map, channel })
         };
         let mut material = Material {
             base_color: color("color", &self.color, &self.texture, &base.base_color)?,
             emissive: color("emissive", &self.emissive, &self.emissive_map, &base.emissive)?,
-            opacity: parsed("opacity", &self.opacity)?.unwrap_or(base.opacity.factor).into(),
+            opacity: value("opacity", &self.opacity)?.unwrap_or(base.opacity.factor).into(),
             metallic: packed("metallic", &self.metallic, Channel::Blue, &base.metallic)?,
             roughness: packed("roughness", &self.roughness, Channel::Green, &base.roughness)?,
             normal: map(&self.normal_map).map(|map| ScaledMap::new(map, 1.0)),
             occlusion: map(&self.occlusion_map).map(|map| ScaledMap::new(map, 1.0)),
-            double_sided: parsed("double_sided", &self.double_sided)?.unwrap_or(base.double_sided),
+            double_sided: value("double_sided", &self.double_sided)?.unwrap_or(base.double_sided),
             ..base.clone()
         };
+        if let Some(classic) = &self.classic {
+            material = classic.over(material)?;
+        }
         material.alpha_mode = self.alpha_mode(&material, mesh)?;
         material.validate()?;
         if material.maps().next().is_some() && mesh.uvs(0).is_none() {
@@ -105,20 +130,29 @@ impl Look {
         Ok(material)
     }
 
-    /// Unless it is named, a mesh is blended if its alpha may be below 1 anywhere.
+    /// Unless it is named, a mesh is blended if its alpha may be below 1 anywhere. A classic material's
+    /// texture cuts holes instead, as in an MTL file.
     fn alpha_mode(&self, material: &Material, mesh: &Mesh) -> Result<AlphaMode, Error> {
         let is_translucent = material.opacity.factor < 1.0
-            || material.base_color.map.as_ref().is_some_and(Map::has_alpha)
             || mesh.colors().is_some_and(|colors| colors.iter().any(|color| color.w < 1.0));
-        let cutoff = parsed("alpha_cutoff", &self.alpha_cutoff)?;
-        match self.alpha_mode.as_deref().or(cutoff.and(Some("mask"))) {
-            None if is_translucent => Ok(AlphaMode::Blend),
-            None | Some("opaque") => Ok(AlphaMode::Opaque),
+        let unnamed = match (&self.texture, &self.classic) {
+            _ if is_translucent => AlphaMode::Blend,
+            (Some(texture), Some(_)) => cut_out_mode(&texture.0),
+            _ if material.base_color.map.as_ref().is_some_and(Map::has_alpha) => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
+        };
+
+        let cutoff = value("alpha_cutoff", &self.alpha_cutoff)?;
+        let Some(Plain(mode)) = &self.alpha_mode else {
+            return Ok(cutoff.map_or(unnamed, AlphaMode::Mask));
+        };
+        match mode.text() {
+            Some("opaque") => Ok(AlphaMode::Opaque),
             Some("blend") => Ok(AlphaMode::Blend),
             Some("mask") => Ok(AlphaMode::Mask(cutoff.unwrap_or(0.5))),
-            Some(other) => Err(Error::Usage(format!(
-                "alpha_mode cannot be {other:?}: expected one of opaque, mask, blend"
-            ))),
+            _ => {
+                Err(Error::Usage(format!("alpha_mode cannot be {mode}: expected one of opaque, mask, blend")))
+            }
         }
     }
 }

@@ -1,13 +1,36 @@
-//! Keywords, which arrive as the command line's words.
+//! Keywords and their values.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use rastrum::job::{Flags, Options};
+use pyo3::types::{PyBool, PyFloat, PyList, PyString};
+use rastrum::job::{Flags, Given, Options};
 use rastrum::{Error, Outputs};
 
-/// The names of options, each with a value as it is written on the command line.
-pub type Words = Vec<(String, OsString)>;
+/// A value that the package has made plain and small: a bool, a float, a string, a path or a list of those.
+pub struct Plain(pub Given);
+
+impl FromPyObject<'_, '_> for Plain {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
+        Ok(Self(if value.is_instance_of::<PyFloat>() {
+            Given::Number(value.extract()?)
+        } else if value.is_instance_of::<PyBool>() {
+            Given::Bool(value.extract()?)
+        } else if value.is_instance_of::<PyString>() {
+            Given::Text(value.extract::<OsString>()?)
+        } else if value.is_instance_of::<PyList>() {
+            Given::List(value.extract::<Vec<Self>>()?.into_iter().map(|item| item.0).collect())
+        } else {
+            Given::Path(value.extract::<PathBuf>()?)
+        }))
+    }
+}
+
+/// The names of options, each with a value.
+pub type Keywords = Vec<(String, Plain)>;
 
 /// The name, heading, placeholder and help of each option, and whether it repeats.
 #[pyfunction]
@@ -18,9 +41,9 @@ pub fn flags() -> Vec<(&'static str, &'static str, &'static str, &'static str, b
         .collect()
 }
 
-pub fn parse(words: &Words) -> Result<Options, Error> {
+pub fn options(keywords: &Keywords) -> Result<Options, Error> {
     let mut options = Options::default();
-    words.iter().try_for_each(|(name, value)| options.set(name, value))?;
+    keywords.iter().try_for_each(|(name, value)| options.give(name, &value.0))?;
     Ok(options)
 }
 

@@ -8,14 +8,25 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rastrum::geometry::Topology;
 use rastrum::io::{Arrays, Loaded};
-use rastrum::job::{Info, Options, Plan, Subject};
+use rastrum::job::{Bytes, Info, Options, Plan, Subject};
 use rastrum::nalgebra::{Affine3, Matrix4, Vector3};
 use rastrum::{Error, Object, Outputs};
 
-use crate::error::{exception, with_keywords};
+use crate::error::{exception, worded};
+use crate::jobs::{self, Length};
 use crate::material::{Look, color_space};
-use crate::options::{Words, parse};
-use crate::threads;
+use crate::memory::require_memory;
+use crate::options::{Keywords, options};
+
+/// A scene with no more objects and primitives than these is prepared well within a second.
+const SMALL_OBJECTS: usize = 10_000;
+const SMALL_PRIMITIVES: usize = 250_000;
+
+/// Whether a scene is small enough for work in proportion to it to be [`Length::Short`].
+pub fn is_small(scene: &rastrum::Scene) -> bool {
+    let primitives = || scene.objects.iter().map(|object| object.mesh.primitive_count()).sum::<usize>();
+    scene.objects.len() <= SMALL_OBJECTS && primitives() <= SMALL_PRIMITIVES
+}
 
 /// Objects that never change. Python edits a scene by composing a new one that shares their meshes.
 #[pyclass(frozen, from_py_object, module = "rastrum._rastrum")]
@@ -52,6 +63,18 @@ impl Scene {
         Ok(true)
     }
 
+    /// Leaves frames what the file has left of the memory limit, which is the load's unless they have one.
+    pub fn share_memory(&self, options: &mut Options) {
+        let Some((loaded, first)) = self.file.as_deref() else { return };
+        options.max_memory = options.max_memory.or(first.max_memory);
+        options.max_memory = Some(Bytes(options.load_options().limits.memory.saturating_sub(loaded.memory)));
+    }
+
+    /// The objects as they stand.
+    pub fn posed(&self) -> &rastrum::Scene {
+        &self.posed
+    }
+
     /// The file's model, for posing anew, or else the objects as they stand.
     pub fn subject(&self, needs_posing: bool) -> Subject<'_> {
         match &self.file {
@@ -67,7 +90,7 @@ impl Scene {
     fn nodes(&self) -> Vec<(u32, String, Self)> {
         let node = |objects: &[Object]| {
             let id = objects[0].id;
-            let own = self.file.as_ref().and_then(|file| file.0.model.nodes.get(id as usize - 1));
+            let own = self.file.as_ref().and_then(|file| file.0.model.nodes.get(id.checked_sub(1)? as usize));
             let scene = rastrum::Scene { objects: objects.to_vec(), ..Default::default() };
             (id, own.map(|node| node.name.clone()).unwrap_or_default(), scene.into())
         };
@@ -79,22 +102,33 @@ impl Scene {
         rastrum::Scene { objects: Vec::new(), ..(*self.posed).clone() }.into()
     }
 
+    /// A scene of one mesh, with the numbers that its faces have in a larger one.
+    fn numbered(&self, py: Python, numbers: &[u8]) -> PyResult<Self> {
+        let mut scene = (*self.posed).clone();
+        for object in &mut scene.objects {
+            let mesh = (*object.mesh).clone().with_primitive_numbers(pod_collect_to_vec(numbers));
+            object.mesh = mesh.map_err(|error| exception(py, error.into()))?.into();
+        }
+        Ok(scene.into())
+    }
+
     /// What the reader left out or guessed.
     fn warnings(&self) -> Vec<String> {
-        self.file.iter().flat_map(|file| &file.0.warnings).map(|warning| with_keywords(warning)).collect()
+        self.file.iter().flat_map(|file| &file.0.warnings).map(|warning| worded(warning)).collect()
     }
 
     /// The facts of `rastrum info --json`, if it shows a file.
     fn info(&self, py: Python, threads: usize) -> PyResult<Option<String>> {
         let Some(file) = self.file.clone() else { return Ok(None) };
-        let info = threads::run(py, threads, move || Info::new(&file.0, &file.1.model_pose()))?;
+        let info = jobs::run(py, threads, Length::Long, move |_| Info::new(&file.0, &file.1.model_pose()))?;
         Ok(Some(serde_json::json!(info).to_string()))
     }
 
     /// The lowest and the highest corner, unless nothing is drawn.
     fn bounds(&self, py: Python, threads: usize) -> PyResult<Option<[[f64; 3]; 2]>> {
         let posed = self.posed.clone();
-        let bounds = threads::run(py, threads, move || Ok(posed.bounds()))?;
+        let length = if is_small(&posed) { Length::Short } else { Length::Long };
+        let bounds = jobs::run(py, threads, length, move |_| Ok(posed.bounds()))?;
         Ok((!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()]))
     }
 }
@@ -105,12 +139,12 @@ pub fn load(
     py: Python,
     path: PathBuf,
     bytes: Option<PyBackedBytes>,
-    words: Words,
+    keywords: Keywords,
     threads: usize,
 ) -> PyResult<Scene> {
-    threads::run(py, threads, move || {
-        let options = parse(&words)?;
-        let plan = Plan::new(&options, Outputs::COLOR)?;
+    jobs::run(py, threads, Length::Long, move |interrupt| {
+        let options = options(&keywords)?;
+        let plan = Plan::new(&options, Outputs::COLOR)?.with_interrupt(interrupt.clone());
         let loaded = match bytes {
             Some(bytes) => plan.load_bytes(&bytes, &path.to_string_lossy()),
             None => plan.load(&path),
@@ -136,7 +170,9 @@ pub struct Vertices {
 /// A scene of one mesh.
 #[pyfunction]
 pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResult<Scene> {
-    threads::run(py, threads, move || {
+    let bytes = arrays.vertices.len()
+        + arrays.faces.as_ref().or(arrays.lines.as_ref()).map_or(0, |bytes| bytes.len());
+    jobs::run(py, threads, Length::of_bytes(bytes), move |_| {
         let indices = |topology, bytes: Option<PyBackedBytes>| Some((topology, pod_collect_to_vec(&bytes?)));
         let arrays = Arrays {
             positions: pod_collect_to_vec(&arrays.vertices),
@@ -146,7 +182,9 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
             colors: arrays.colors.map(|colors| (color_space(arrays.is_srgb), pod_collect_to_vec(&colors))),
         };
         let (part, origin) = arrays.into_part()?;
-        let (material, mut scene) = (look.over(&part.material, &part.mesh)?, rastrum::Scene::default());
+        let material = look.over(&part.material, &part.mesh)?;
+
+        let mut scene = rastrum::Scene::default();
         scene.add(part.mesh, material).place(origin.into(), Vector3::zeros(), 1.0);
         Ok(scene.into())
     })
@@ -161,10 +199,14 @@ pub fn compose(
     py: Python,
     stage: Option<Scene>,
     placements: Vec<Placement>,
-    words: Words,
+    keywords: Keywords,
 ) -> PyResult<Scene> {
     let mut scene = stage.map(|stage| Arc::unwrap_or_clone(stage.posed)).unwrap_or_default();
-    scene.up = parse(&words).map_err(|error| exception(py, error))?.up.unwrap_or(scene.up);
+    scene.up = options(&keywords).map_err(|error| exception(py, error))?.up.unwrap_or(scene.up);
+
+    let count: usize = placements.iter().map(|(content, ..)| content.posed.objects.len()).sum();
+    require_memory("the scene's objects", count as u128 * size_of::<Object>() as u128)?;
+    scene.objects.reserve_exact(count);
     for (content, matrix, id) in placements {
         let moved = matrix.map(|matrix| Affine3::from_matrix_unchecked(Matrix4::from_row_slice(&matrix)));
         scene.objects.extend(content.posed.objects.iter().map(|object| Object {

@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use rastrum::job::{self, Plan};
-use rastrum::{Camera, Error, Frame, Outputs};
+use rastrum::job::{self, Options, Plan};
+use rastrum::{Antialiasing, Camera, Error, Frame, Interrupt, Outputs, Settings};
 
+use crate::environments;
+use crate::error::exception;
 use crate::frame::{self, Drawn};
-use crate::options::{Words, outputs, parse};
-use crate::scene::Scene;
-use crate::{environments, threads};
+use crate::jobs::{self, Length};
+use crate::options::{Keywords, options, outputs};
+use crate::scene::{Scene, is_small};
+
+/// A picture with no more shaded samples than this is likely to be drawn well within a second.
+const SMALL_SAMPLES: u64 = 1 << 21;
 
 self_cell::self_cell!(
     /// A series together with what it borrows.
@@ -30,29 +35,34 @@ struct Shots {
 }
 
 impl Shots {
-    fn new(scene: Scene, words: &Words, cameras: &[Words], names: &[String]) -> Result<Self, Error> {
-        let camera_plan = |index: usize| Plan::new(&parse(&cameras[index])?, Outputs::DEPTH);
-        let named = |index: usize| move |error: Error| Error::Usage(format!("cameras[{index}]: {error}"));
-        let mut options = match cameras {
-            [] => parse(words)?,
-            // The words include the first camera's, whose faults should bear its name.
-            _ => camera_plan(0).map_err(named(0)).and(parse(words))?,
-        };
-        let (needs_posing, count) = (scene.needs_posing(&mut options)?, cameras.len());
-        if count > 0 && options.frames.is_some_and(|frames| frames as usize != count) {
+    fn new(
+        scene: Scene,
+        mut shared: Options,
+        cameras: &[Keywords],
+        outputs: Outputs,
+        interrupt: &Interrupt,
+    ) -> Result<Self, Error> {
+        let needs_posing = scene.needs_posing(&mut shared)?;
+        scene.share_memory(&mut shared);
+        let count = cameras.len();
+        if count > 0 && shared.frames.is_some_and(|frames| frames as usize != count) {
             return Err(Error::Usage(format!("frames must equal the number of cameras, which is {count}")));
         }
-        let plan = environments::plan(options, outputs(names)?)?;
+        let plan = environments::plan(&shared, outputs)?.with_interrupt(interrupt.clone());
         let planned =
             Planned::try_new((plan, scene), |(plan, scene)| plan.series(scene.subject(needs_posing)))?;
 
         // Each camera is placed as a call with its keywords would place it, on a scene that is edited once.
         let series = planned.borrow_dependent();
         let place = |index: usize| {
+            if interrupt.is_raised() {
+                return Err(Error::Interrupted);
+            }
             let scene = series.shot(index.min(series.count() - 1))?.scene;
-            Ok(camera_plan(index)?.series(&*scene)?.shot(0)?.camera.clone())
+            Ok(camera_plan(&cameras[index])?.series(&*scene)?.shot(0)?.camera.clone())
         };
-        let listed = (0..count).map(|index| place(index).map_err(named(index))).collect::<Result<_, _>>()?;
+        let listed =
+            (0..count).map(|index| place(index).map_err(of_camera(index))).collect::<Result<_, _>>()?;
         Ok(Self { planned, listed })
     }
 
@@ -60,42 +70,104 @@ impl Shots {
         self.planned.borrow_dependent().count().max(self.listed.len())
     }
 
-    fn draw(&self, index: usize) -> Result<(Frame, Camera), Error> {
+    fn looks_short(&self) -> Result<bool, Error> {
+        let series = self.planned.borrow_dependent();
+        let Settings { size, antialiasing, .. } = *series.settings();
+        Ok(is_small_picture(size, antialiasing) && is_small(&series.shot(0)?.scene))
+    }
+
+    fn draw(&self, index: usize, interrupt: &Interrupt) -> Result<(Frame, Camera), Error> {
         let series = self.planned.borrow_dependent();
         let shot = series.shot(index.min(series.count() - 1))?;
-        frame::draw(&shot.scene, self.listed.get(index).unwrap_or(shot.camera), series.settings())
+        let settings = Settings { interrupt: interrupt.clone(), ..series.settings().clone() };
+        frame::draw(&shot.scene, self.listed.get(index).unwrap_or(shot.camera), &settings)
     }
+}
+
+fn camera_plan(keywords: &Keywords) -> Result<Plan, Error> {
+    Plan::new(&options(keywords)?, Outputs::DEPTH)
+}
+
+fn of_camera(index: usize) -> impl Fn(Error) -> Error {
+    move |error| Error::Usage(format!("cameras[{index}]: {error}"))
+}
+
+/// The options, with their environment if an earlier call has read it, and the outputs.
+fn request(keywords: &Keywords, names: &[String]) -> Result<(Options, Outputs), Error> {
+    let mut options = options(keywords)?;
+    environments::recall(&mut options);
+    Ok((options, outputs(names)?))
+}
+
+fn is_small_picture([width, height]: [u32; 2], antialiasing: Antialiasing) -> bool {
+    let samples = match antialiasing {
+        Antialiasing::None | Antialiasing::Msaa4 => 1,
+        Antialiasing::Ssaa4 => 4,
+        Antialiasing::Ssaa16 => 16,
+    };
+    u64::from(width) * u64::from(height) <= SMALL_SAMPLES / samples
+}
+
+/// Whether the picture is small, and no file is read and no triangle made for it.
+fn asks_little(options: &Options) -> bool {
+    let size = options.size.unwrap_or_else(|| Settings::default().size);
+    let makes_triangles = options.subdivide.is_some() || options.displacement_map.is_some();
+    is_small_picture(size, options.aa.unwrap_or_default())
+        && !makes_triangles
+        && options.files().next().is_none()
+}
+
+fn run_frame(
+    py: Python,
+    threads: usize,
+    looks_short: bool,
+    job: impl Fn(&Interrupt) -> Result<(Frame, Camera), Error> + Clone + Send + 'static,
+) -> PyResult<Drawn> {
+    let drawn = match looks_short {
+        true => jobs::run_likely_short(py, threads, job),
+        false => jobs::run(py, threads, Length::Long, job),
+    };
+    drawn.map(Drawn::from)
 }
 
 /// Frames that are drawn when they are asked for.
 #[pyclass(frozen, module = "rastrum._rastrum")]
-pub struct Series(Arc<Shots>);
+pub struct Series {
+    shots: Arc<Shots>,
+    looks_short: bool,
+}
 
 #[pymethods]
 impl Series {
-    /// Each of `cameras` has all the words that place it.
+    /// Each of `cameras` has all the keywords that place it.
     #[new]
     fn new(
         py: Python,
         scene: Scene,
-        words: Words,
-        cameras: Vec<Words>,
+        keywords: Keywords,
+        cameras: Vec<Keywords>,
         outputs: Vec<String>,
         threads: usize,
     ) -> PyResult<Self> {
-        threads::run(py, threads, move || Ok(Self(Shots::new(scene, &words, &cameras, &outputs)?.into())))
+        jobs::run(py, threads, Length::Long, move |interrupt| {
+            // The keywords include the first camera's, whose faults should bear its name.
+            cameras.first().map(camera_plan).transpose().map_err(of_camera(0))?;
+            let (shared, outputs) = request(&keywords, &outputs)?;
+            let shots = Shots::new(scene, shared, &cameras, outputs, interrupt)?;
+            Ok(Self { looks_short: shots.looks_short()?, shots: shots.into() })
+        })
     }
 
     fn __len__(&self) -> usize {
-        self.0.count()
+        self.shots.count()
     }
 
     fn render(&self, py: Python, index: usize, threads: usize) -> PyResult<Drawn> {
-        if index >= self.0.count() {
+        if index >= self.shots.count() {
             return Err(PyIndexError::new_err("the series has no such frame"));
         }
-        let shots = self.0.clone();
-        threads::run(py, threads, move || shots.draw(index)).map(Drawn::from)
+        let shots = self.shots.clone();
+        run_frame(py, threads, self.looks_short, move |interrupt| shots.draw(index, interrupt))
     }
 }
 
@@ -104,23 +176,25 @@ impl Series {
 pub fn render(
     py: Python,
     scene: Scene,
-    words: Words,
+    keywords: Keywords,
     outputs: Vec<String>,
     threads: usize,
 ) -> PyResult<Drawn> {
-    threads::run(py, threads, move || Shots::new(scene, &words, &[], &outputs)?.draw(0)).map(Drawn::from)
+    let (options, outputs) = request(&keywords, &outputs).map_err(|error| exception(py, error))?;
+    let looks_short = asks_little(&options) && is_small(scene.posed());
+    run_frame(py, threads, looks_short, move |interrupt| {
+        Shots::new(scene.clone(), options.clone(), &[], outputs, interrupt)?.draw(0, interrupt)
+    })
 }
 
 /// Refuses what is wrong whatever the model, and draws a frame with nothing in it.
 #[pyfunction]
-pub fn blank(py: Python, words: Words, outputs: Vec<String>, threads: usize) -> PyResult<Drawn> {
-    let job = move || {
-        let plan = environments::plan(parse(&words)?, self::outputs(&outputs)?)?;
-        frame::draw(
-            &Default::default(),
-            &Camera::new(Default::default(), Default::default()),
-            plan.settings(),
-        )
+pub fn blank(py: Python, keywords: Keywords, outputs: Vec<String>, threads: usize) -> PyResult<Drawn> {
+    let job = move |interrupt: &Interrupt| {
+        let (options, outputs) = request(&keywords, &outputs)?;
+        let plan = environments::plan(&options, outputs)?.with_interrupt(interrupt.clone());
+        let camera = Camera::new(Default::default(), Default::default());
+        frame::draw(&Default::default(), &camera, plan.settings())
     };
-    threads::run(py, threads, job).map(Drawn::from)
+    jobs::run(py, threads, Length::Long, job).map(Drawn::from)
 }

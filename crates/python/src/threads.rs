@@ -1,20 +1,15 @@
 //! The threads that jobs run on.
 //!
 //! The library works on rayon's current pool, and the global one cannot be replaced after a fork. So
-//! every call that may reach rayon goes through [`run`].
+//! every call that may reach rayon starts here.
 
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 
-use pyo3::exceptions::PyOSError;
-use pyo3::prelude::*;
-use rastrum::Error;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::fork::NoFork;
-use crate::{error, locked};
+use crate::locked;
 
 /// A program that tries many thread counts keeps the pools of this many.
 const KEPT_POOLS: usize = 4;
@@ -38,26 +33,12 @@ thread_local! {
     static MEMBERSHIP: Cell<Membership> = const { Cell::new(Membership::Free) };
 }
 
-/// Runs a job without the GIL, on so many threads. 0 stands for one on each core.
-pub fn run<T: Send + 'static>(
-    py: Python,
-    threads: usize,
-    job: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> PyResult<T> {
-    let outcome = py.detach(|| {
-        let _no_fork = NoFork::begin();
-        dispatch(threads, job)
-    });
-    let result = outcome.map_err(|cause| PyOSError::new_err(format!("cannot start threads: {cause}")))?;
-    result.map_err(|cause| error::exception(py, cause))
-}
+/// Work that does not panic.
+type Job = Box<dyn FnOnce() + Send>;
 
-/// Waking another thread and being woken by it costs more than all else in a call, so the calling
-/// thread does the work where it can.
-fn dispatch<T: Send + 'static>(
-    threads: usize,
-    job: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, ThreadPoolBuildError> {
+/// Starts a job on so many threads, where 0 stands for one on each core. Waking another thread and being
+/// woken by it costs more than all else in a call, so the calling thread does the work where it can.
+pub fn start(threads: usize, job: Job) -> Result<(), ThreadPoolBuildError> {
     let is_free = MEMBERSHIP.get() == Membership::Free;
     // Only one thread joins, or else a server with a thread for each request would start a pool for each.
     if is_free && threads != 1 && !HAS_MEMBER.swap(true, Ordering::Relaxed) {
@@ -67,17 +48,16 @@ fn dispatch<T: Send + 'static>(
         MEMBERSHIP.set(Membership::Member(threads));
     }
     if MEMBERSHIP.get() == Membership::Member(threads) {
-        return Ok(job());
+        job();
+        return Ok(());
     }
-    let (sender, receiver) = mpsc::sync_channel(1);
-    let job = move || _ = sender.send(catch_unwind(AssertUnwindSafe(job)));
-    if is_free && threads == 1 {
-        run_here(job)?;
-    } else {
-        // `install` would have an orphan wait within its dead pool.
-        shared_pool(threads)?.spawn(job);
-    }
-    Ok(receiver.recv().expect("every job answers").unwrap_or_else(|panic| resume_unwind(panic)))
+    if is_free && threads == 1 { run_here(job) } else { start_elsewhere(threads, job) }
+}
+
+/// Starts a job in which the calling thread takes no part.
+pub fn start_elsewhere(threads: usize, job: Job) -> Result<(), ThreadPoolBuildError> {
+    shared_pool(threads)?.spawn(job);
+    Ok(())
 }
 
 fn builder(threads: usize) -> ThreadPoolBuilder {
@@ -85,7 +65,7 @@ fn builder(threads: usize) -> ThreadPoolBuilder {
 }
 
 /// Makes this thread the one worker of a pool that ends with the job.
-fn run_here(job: impl FnOnce() + Send + 'static) -> Result<(), ThreadPoolBuildError> {
+fn run_here(job: Job) -> Result<(), ThreadPoolBuildError> {
     let mut worker = None;
     let keep = |thread| {
         worker = Some(thread);

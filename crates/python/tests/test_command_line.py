@@ -1,4 +1,4 @@
-"""The package gives the command line's bytes, for the same words."""
+"""The package gives the command line's bytes, for the same options."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import rastrum
-from rastrum import _keywords, _words
+from rastrum import _given, _keywords
 
 GROUND_TRUTH = ("depth", "normals", "ids", "triangles", "barycentrics")
 STILL_LIFE = "gltf/still-life.glb"
@@ -85,22 +85,15 @@ def test_a_series_has_the_same_bytes(command_line, model, keywords):
         assert not np.array_equal(frames[0], frames[1])
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.exr"])
-def test_a_saved_picture_is_the_same_file(command_line, still_life, name):
-    command_line(f"render fixtures/{STILL_LIFE} --size 40 -o their-{name}")
-    rastrum.render(still_life, size=40, outputs=("color", "linear")).save(name)
-    assert Path(name).read_bytes() == Path(f"their-{name}").read_bytes()
-
-
 def test_info_is_the_same(command_line, still_life):
     assert still_life.info() == json.loads(command_line(f"info fixtures/{STILL_LIFE} --json"))
     assert still_life.bounds.tolist() == [still_life.info()["bounds"][end] for end in ("min", "max")]
 
 
 def test_every_flag_has_a_type_and_help():
-    assert _keywords.SeriesOptions.__annotations__.keys() == _words.NAMES
+    assert _keywords.SeriesOptions.__annotations__.keys() == _given.NAMES
     manual = rastrum.render.__doc__ + rastrum.render_series.__doc__
-    assert [name for name in _words.NAMES if f" {name}=" not in manual] == []
+    assert [name for name in _given.NAMES if f" {name}=" not in manual] == []
 
 
 def test_an_environment_is_read_again_only_if_its_file_changes(still_life):

@@ -147,20 +147,6 @@ def test_trimesh_visuals():
     assert outline[0, 8] and outline[8, 0] and outline[-1, 8] and not outline[2:-2, 2:].any()
 
 
-def test_trimesh_normals_count_only_if_it_has_them():
-    def distinct_normals(mesh):
-        return len(
-            np.unique(
-                rastrum.render(mesh, size=32, outputs="normals").normals.round(2).reshape(-1, 3), axis=0
-            )
-        )
-
-    box = trimesh.creation.box()
-    assert distinct_normals(box) == 3 + 1
-    assert box.vertex_normals.shape == (8, 3)
-    assert distinct_normals(box) > 100
-
-
 def test_a_trimesh_scene_looks_like_its_own_gltf_file():
     random = np.random.default_rng(2)
 

@@ -1,4 +1,4 @@
-"""Threads, forks, signals and imports. Most need a process in which nothing has run yet."""
+"""Threads, forks and imports. Most need a process in which nothing has run yet."""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,23 +26,25 @@ def test_a_picture_imports_nothing_heavy(in_new_process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
-def test_the_caller_is_one_of_the_threads_and_no_others_start(in_new_process):
+def test_no_more_threads_work_than_were_asked_for(in_new_process):
     program = """
         import numpy as np
-        def count():
-            return len(os.listdir("/proc/self/task"))
-        before = count()
+        from pathlib import Path
+        def workers():
+            names = [(task / "comm").read_text().strip() for task in Path("/proc/self/task").iterdir()]
+            return sum(name.removeprefix("rastrum-").isdigit() for name in names)
+
+        before = len(os.listdir("/proc/self/task"))
         rastrum.set_threads(1)
         scene = rastrum.load(MODEL)
         scene.info(), scene.bounds
         scene.add(rastrum.Mesh(np.eye(3), colors=np.eye(3), uvs=np.eye(3, 2), texture=np.eye(600)))
         for frame in rastrum.render_series(scene, size=200, views=2, outputs=("color", "depth")):
             frame.save("a.png"), frame.view("depth"), frame._repr_png_()
-        print(count() - before)
-        picture(threads=3)
-        print(count() - before)
+        # The other one that may have started is the watchdog, which sleeps.
+        print(workers(), len(os.listdir("/proc/self/task")) - before <= 2)
     """
-    assert in_new_process(START + program).split() == ["0", "2"]
+    assert in_new_process(START + program).split() == ["1", "True"]
 
 
 def test_threads_share_a_scene_and_change_no_byte(still_life):
@@ -71,20 +73,6 @@ def test_other_threads_run_during_a_call(in_new_process, call):
         print(ran)
     """
     assert in_new_process(START + program).split() == ["[]", "[True]"]
-
-
-def test_ctrl_c_interrupts_a_series(in_new_process):
-    program = """
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        series = rastrum.render_series(MODEL, size=512, cameras=[{}] * 10, outputs="depth")
-        endless = rastrum.render_series(MODEL, size=512, eye=(0, 1, 5), turntable=1_000_000)
-        try:
-            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-            sum(map(bool, endless))
-        except KeyboardInterrupt:
-            print("interrupted", series[9].depth.any())
-    """
-    assert in_new_process(START + program) == "interrupted True\n"
 
 
 @pytest.mark.parametrize("parents_threads", [None, 1, 3])

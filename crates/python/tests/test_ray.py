@@ -48,6 +48,7 @@ def ray():
             num_gpus=0,
             resources={"TPU": 0},
             object_store_memory=200 << 20,
+            _memory=400 << 20,
             include_dashboard=False,
             _temp_dir=home,
         )
@@ -100,6 +101,34 @@ def test_models_may_come_as_bytes(ray):
     models = [MODELS[0], MODELS[3]]
     files = ray.data.read_binary_files(models, include_paths=True)
     assert_same_as_local(render_dataset(files, **OPTIONS).take_all(), models)
+
+
+def test_a_model_that_comes_as_bytes_finds_other_files_only_under_the_asset_root(ray):
+    from rastrum.ray import render_dataset
+
+    models = [str(FIXTURES / "gltf/still-life.gltf"), MODELS[2]]
+    files = ray.data.read_binary_files(models, include_paths=True)
+    rows = {row["path"]: row for row in render_dataset(files, size=8).take_all()}
+    assert ".bin" in rows[models[0]]["error"]
+    assert not rows[models[1]]["error"] and ".mtl" in rows[models[1]]["warnings"]
+
+    files = ray.data.read_binary_files(models[:1], include_paths=True)
+    assert_same_as_local(
+        render_dataset(files, asset_root=FIXTURES / "gltf", **OPTIONS).take_all(), models[:1]
+    )
+
+
+def test_a_model_too_large_for_a_cores_share_of_memory_is_a_failures_row(ray, tmp_path):
+    from rastrum.ray import render_dataset
+
+    # The node has 200 MiB for each core. The file is sparse, and is refused before it is read.
+    large = tmp_path / "large.stl"
+    with large.open("wb") as file:
+        file.truncate(300 << 20)
+    rows = render_dataset([large, MODELS[0]], **OPTIONS).take_all()
+    assert_same_as_local([row for row in rows if not row["error"]], MODELS[:1])
+    (failure,) = [row for row in rows if row["error"]]
+    assert failure["path"] == str(large) and "200 MiB" in failure["error"]
 
 
 def test_wrong_options_are_refused_before_any_task(ray):

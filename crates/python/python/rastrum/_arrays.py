@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from . import _rastrum
+from ._read_only import read_only
+
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     # A string stands for any length.
     Shape = tuple[int | str, ...]
+
+
+# A channel's copies on the way to a texture, and its share of the mip levels.
+_BYTES_PER_NARROW_CHANNEL = 6
+_BYTES_PER_WIDE_CHANNEL = 14
 
 
 def whole_number(name: str, value: int, most: int) -> int:
@@ -20,7 +28,7 @@ def whole_number(name: str, value: int, most: int) -> int:
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
     if not 1 <= number <= most:
-        raise ValueError(f"{name} must be from 1 to {most}, not {number}")
+        raise ValueError(f"{name} must be from 1 to {most}, not {number if abs(number) < 1e30 else 'that'}")
     return number
 
 
@@ -29,9 +37,9 @@ def numbers(name: str, value: ArrayLike, *shapes: Shape) -> NDArray[Any]:
     try:
         array = np.asarray(value)
     except ValueError as error:
-        raise ValueError(f"{name} must be an array of numbers: {error}") from None
+        raise ValueError(f"{name} must be an array of numbers: {str(error)[:300]}") from None
     if array.dtype.kind not in "uif":
-        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype.name}")
     for shape in shapes:
         sides = zip(shape, array.shape, strict=False)
         if len(shape) == array.ndim and all(isinstance(want, str) or want == got for want, got in sides):
@@ -40,9 +48,8 @@ def numbers(name: str, value: ArrayLike, *shapes: Shape) -> NDArray[Any]:
     raise ValueError(f"{name} must have the shape {expected}, not {array.shape}")
 
 
-def indices(name: str, value: ArrayLike, corners: int, vertices: int) -> NDArray[np.uint32]:
+def indices(name: str, array: NDArray[Any], vertices: int) -> NDArray[np.uint32]:
     """Checked here, since the cast would wrap negative and huge ones into range."""
-    array = numbers(name, value, ("m", corners))
     if array.dtype.kind == "f" and not np.array_equal(array, np.floor(array)):
         raise ValueError(f"{name} must hold whole numbers")
     if array.size and not 0 <= array.min().item() <= array.max().item() < vertices:
@@ -83,7 +90,14 @@ def pixels(name: str, image: ArrayLike) -> NDArray[np.uint8 | np.uint16]:
     if hasattr(source, "getbands") and not source.mode.startswith(("I", "F")):
         source = source.convert("RGBA")
     array = np.atleast_3d(numbers(name, source, ("h", "w"), *(("h", "w", n) for n in (1, 2, 3, 4))))
-    if array.dtype == np.uint8:
+    height, width = array.shape[:2]
+    if max(height, width) > _rastrum.MAX_TEXTURE_SIDE:
+        raise ValueError(f"{name}'s sides must be at most {_rastrum.MAX_TEXTURE_SIDE}, not {width}x{height}")
+    is_narrow = array.dtype == np.uint8
+    channel_bytes = _BYTES_PER_NARROW_CHANNEL if is_narrow else _BYTES_PER_WIDE_CHANNEL
+    _rastrum.require_memory(name, height * width * 4 * channel_bytes)
+
+    if is_narrow:
         return with_alpha(array, 255)
     wide = with_alpha(np.rint(shares(name, array) * 65535).astype(np.uint16), 65535)
     return wide if (wide % 257).any() else (wide // 257).astype(np.uint8)
@@ -98,5 +112,4 @@ def affine(name: str, value: ArrayLike) -> NDArray[np.float64]:
     matrix[:3] = given[:3]
     if len(given) == 4 and np.abs(given[3] - matrix[3]).max() > 1e-6:
         raise ValueError(f"the last row of {name} must be 0, 0, 0, 1 (is it transposed?)")
-    matrix.flags.writeable = False
-    return matrix
+    return read_only(matrix)

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+import io
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import numpy as np
 
 from . import _rastrum, _threads
+from ._arrays import with_alpha
+from ._keywords import Output
+from ._messages import quoted
+from ._read_only import ReadOnlyDict, read_only
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ._keywords import Camera, Output, Path
+    from ._keywords import Camera, Path
+
+# Up to here, a 32-bit float holds every whole number.
+_LARGEST_EXACT_FLOAT = 2**24
 
 
 class Frame:
     """The outputs that were asked for, each with its top row first. No later call changes them.
 
     All but the two kinds of colour are sampled at pixel centres, are never anti-aliased, and are 0
-    where nothing is drawn.
+    where nothing is drawn. An output may be changed in place, or replaced by an array of the same shape
+    and type; all else is read-only.
 
     Attributes:
         outputs: The names of the arrays that the frame has.
@@ -39,19 +48,32 @@ class Frame:
     ids: NDArray[np.uint32]
     triangles: NDArray[np.uint32]
     barycentrics: NDArray[np.float32]
+    outputs: tuple[str, ...]
+    _pose: list[float]
+    _lens: tuple[str, list[float]]
 
     def __init__(self, drawn: _rastrum._Drawn) -> None:
-        buffers, self._pose, self._lens = drawn
+        buffers, pose, lens = drawn
         arrays = {name: np.asarray(buffer) for name, buffer in buffers if buffer is not None}
-        self.outputs = tuple(arrays)
-        self.__dict__.update(arrays)
+        self.__dict__.update(arrays, outputs=tuple(arrays), _pose=pose, _lens=lens)
 
-    # A type checker that saw this would accept every misspelt attribute.
+    # A type checker that saw these would accept every misspelt attribute.
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            hint = f": add {name!r} to `outputs`" if name in Frame.__annotations__ else ""
-            raise AttributeError(f"the frame has no {name}{hint}")
+            hint = f": add {name!r} to `outputs`" if name in get_args(Output) else ""
+            raise AttributeError(f"the frame has no {quoted(name)}{hint}")
+
+        def __setattr__(self, name, value):
+            if name not in self.outputs:
+                raise AttributeError(f"only a frame's outputs can be assigned, not {quoted(name)}")
+            old = getattr(self, name)
+            if not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (old.shape, old.dtype):
+                raise ValueError(f"{name} must stay an array of {old.dtype} with the shape {old.shape}")
+            self.__dict__[name] = value
+
+        def __delattr__(self, name):
+            raise AttributeError("a frame's attributes cannot be deleted")
 
     @property
     def size(self) -> tuple[int, int]:
@@ -62,7 +84,7 @@ class Frame:
     @property
     def pose(self) -> NDArray[np.float64]:
         """The 4x4 matrix from the camera to the world, in OpenCV's axes: +X right, +Y down, +Z ahead."""
-        return np.reshape(self._pose, (4, 4)).T.copy()
+        return read_only(np.reshape(self._pose, (4, 4)).T.copy())
 
     @property
     def intrinsics(self) -> NDArray[np.float64] | None:
@@ -71,7 +93,7 @@ class Frame:
         if kind != "intrinsics":
             return None
         fx, fy, cx, cy = numbers
-        return np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
+        return read_only(np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]))
 
     @property
     def camera(self) -> Camera:
@@ -79,9 +101,9 @@ class Frame:
 
         They leave out `near` and `far`, which are fitted to each scene.
         """
-        if self.intrinsics is None:
-            return {"pose": self.pose, "axes": "opencv", "orthographic": self._lens[1][0]}
-        return {"pose": self.pose, "axes": "opencv", "intrinsics": self.intrinsics}
+        kind, numbers = self._lens
+        lens = {kind: self.intrinsics if kind == "intrinsics" else numbers[0]}
+        return cast("Camera", ReadOnlyDict(pose=self.pose, axes="opencv", **lens))
 
     def view(self, output: Output | None = None) -> NDArray[np.uint8]:
         """An output as an (h, w, 4) picture to look at; the frame's first, unless one is named."""
@@ -89,19 +111,49 @@ class Frame:
         return np.frombuffer(picture, np.uint8).reshape(*self.size[::-1], 4).copy()
 
     def save(self, path: Path, output: Output | None = None) -> None:
-        """Writes the `view` of an output as PNG, JPEG, WebP, GIF or EXR, by the path's extension.
+        """Writes an output in the format that the path's extension names.
 
-        An EXR file gets the linear colour, if the frame has it. For exact values use `numpy.save`.
+        .npy and .exr get the values. PNG, JPEG, WebP and GIF get the `view`, a picture to look at.
+
+        Args:
+            output: The frame's first, unless it is given; for .exr the linear colour, if it has that.
         """
-        if output is None and "linear" in self.outputs and os.fspath(path).lower().endswith(".exr"):
+        extension = os.path.splitext(os.fsdecode(path))[1].lower()
+        if output is None and extension == ".exr" and "linear" in self.outputs:
             output = "linear"
-        _rastrum.save(self._pixels(output), path, _threads.count())
+        name = self._chosen(output)
 
-    def _pixels(self, output: str | None) -> tuple[str, tuple[int, int], bytes]:
+        if extension == ".npy" and name == "color":
+            # The library writes no arrays of bytes.
+            file = io.BytesIO()
+            np.save(file, getattr(self, name))
+            _rastrum.write(file.getvalue(), path)
+        elif extension == ".exr" and name not in ("color", "linear", "depth"):
+            _rastrum.save(("linear", self.size, self._as_channels(name).tobytes()), path, _threads.count())
+        else:
+            _rastrum.save(self._pixels(name), path, _threads.count())
+
+    def _as_channels(self, name: str) -> NDArray[np.float32]:
+        """An output's values as RGB, with an alpha of 1. A single number fills all three channels."""
+        values = np.atleast_3d(getattr(self, name))
+        if values.max() > _LARGEST_EXACT_FLOAT:
+            raise ValueError(
+                f"{name} above {_LARGEST_EXACT_FLOAT} do not fit EXR's floats: save them as .npy"
+            )
+        return with_alpha(values.astype(np.float32), 1)
+
+    def _chosen(self, output: str | None) -> str:
         name = output or self._shown() or "linear"
         if name not in self.outputs:
-            raise ValueError(f"output must be one of the frame's {self.outputs}, not {name!r}")
-        return name, self.size, getattr(self, name).tobytes()
+            raise ValueError(f"output must be one of the frame's {self.outputs}, not {quoted(name)}")
+        return name
+
+    def _pixels(self, output: str | None) -> tuple[str, tuple[int, int], bytes]:
+        name = self._chosen(output)
+        array = getattr(self, name)
+        # The bytes, the library's copy of them, and the picture or the file that it makes.
+        _rastrum.require_memory(f"encoding {name}", 4 * array.nbytes)
+        return name, self.size, array.tobytes()
 
     def _shown(self) -> str | None:
         return next((name for name in self.outputs if name != "linear"), None)

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     Path = str | PathLike[str]
-    Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics"]
     Light = str | tuple[str | ArrayLike, ...]
     Axis = Literal["x", "y", "z"]
+
+Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics"]
 
 
 class Camera(TypedDict, total=False):
@@ -51,7 +52,7 @@ class PoseOptions(TypedDict, total=False):
 
 class LoadOptions(PoseOptions, total=False):
     asset_root: Path | None
-    max_memory: str | None
+    max_memory: str | int | None
 
 
 class Options(Camera, LoadOptions, total=False):

@@ -7,10 +7,17 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from . import _arrays, _rastrum, _threads
-from ._words import text
+from ._given import plain
+from ._messages import quoted
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from numpy.typing import ArrayLike
+
+# A number's copies on the way to a mesh, and its share of the mesh.
+_BYTES_PER_VERTEX_NUMBER = 32
+_BYTES_PER_INDEX = 20
 
 
 def _texture(name: str, image: ArrayLike | None, *, is_srgb: bool) -> _rastrum.Texture | None:
@@ -26,8 +33,9 @@ def _texture(name: str, image: ArrayLike | None, *, is_srgb: bool) -> _rastrum.T
 class Material:
     """glTF's metallic-roughness material. Meshes that share one share its textures.
 
-    What is left unset is as for a mesh file with no material: light grey, slightly glossy and
-    double-sided. An image is a PIL image, or an array with its top row first and 1 to 4 channels.
+    It cannot be changed once it is made. What is left unset is as for a mesh file with no material:
+    light grey, slightly glossy and double-sided. An image is a PIL image, or an array with its top row
+    first and 1 to 4 channels.
 
     Args:
         color: One number or (r, g, b) in linear light, or "#rrggbb". It multiplies the texture
@@ -46,6 +54,8 @@ class Material:
         emissive_map: In sRGB. It multiplies that light.
     """
 
+    __slots__ = ("__weakref__", "_look")
+
     def __init__(
         self,
         color: ArrayLike | None = None,
@@ -63,7 +73,7 @@ class Material:
         emissive: ArrayLike | None = None,
         emissive_map: ArrayLike | None = None,
     ) -> None:
-        written = {
+        constants = {
             "color": color,
             "opacity": opacity,
             "alpha_mode": alpha_mode,
@@ -79,18 +89,26 @@ class Material:
             "normal_map": normal_map,
             "occlusion_map": occlusion_map,
         }
-        self._look: dict[str, object] = {
-            **{name: None if value is None else text(name, value) for name, value in written.items()},
-            **{
-                name: _texture(name, image, is_srgb=name in colors) for name, image in (colors | data).items()
-            },
-        }
+        self._look: dict[str, object] = {"classic": None, **_plain_values(constants)}
+        for name, image in (colors | data).items():
+            self._look[name] = _texture(name, image, is_srgb=name in colors)
+
+    def _shade_classically(
+        self, *, ambient: ArrayLike | None, specular: ArrayLike | None, shininess: float | None
+    ) -> None:
+        """Makes it Blinn-Phong, as a material in an MTL file is."""
+        constants = {"ambient": ambient, "specular": specular, "shininess": shininess}
+        self._look["classic"] = _plain_values(constants)
+
+
+def _plain_values(constants: Mapping[str, object]) -> dict[str, object]:
+    return {name: None if value is None else plain(name, value) for name, value in constants.items()}
 
 
 class Mesh:
     """Triangles, lines or points. The arrays are copied, and may have any real dtype and memory order.
 
-    A mesh is prepared once, however many objects and scenes show it.
+    A mesh cannot be changed, and is prepared once, however many objects and scenes show it.
 
     Args:
         vertices: (n, 3) positions. Doubles keep their detail however far they lie from the origin.
@@ -108,7 +126,10 @@ class Mesh:
         ValueError: An array has the wrong shape, or a value makes no sense.
         IndexError: A face or a line names a vertex that does not exist.
         TypeError: An array does not hold real numbers.
+        MemoryError: The mesh would not fit in memory.
     """
+
+    __slots__ = ("__weakref__", "_native", "_vertex_count")
 
     def __init__(
         self,
@@ -129,40 +150,65 @@ class Mesh:
         if face_colors is not None and (faces is None or colors is not None):
             raise ValueError("face_colors needs faces, and cannot go with colors")
         if color_space not in ("srgb", "linear"):
-            raise ValueError(f"color_space must be 'srgb' or 'linear', not {color_space!r}")
+            raise ValueError(f"color_space must be 'srgb' or 'linear', not {quoted(color_space)}")
         if not isinstance(material, Material | None):
             raise TypeError(f"material must be a rastrum.Material, not {type(material).__name__}")
 
-        def rgba(name: str, value: ArrayLike, count: int) -> np.ndarray:
-            given = _arrays.numbers(name, value, (count, 3), (count, 4))
-            return _arrays.with_alpha(_arrays.shares(name, given), 1)
-
-        arrays = {"vertices": _arrays.numbers("vertices", vertices, ("n", 3))}
-        count = len(arrays["vertices"])
-        for name, value, width in (("normals", normals, 3), ("uvs", uvs, 2)):
+        positions = _arrays.numbers("vertices", vertices, ("n", 3))
+        count = len(positions)
+        arrays = {"vertices": positions}
+        for name, value, shapes in (
+            ("normals", normals, [(count, 3)]),
+            ("uvs", uvs, [(count, 2)]),
+            ("colors", colors, [(count, 3), (count, 4)]),
+        ):
             if value is not None:
-                arrays[name] = _arrays.numbers(name, value, (count, width))
-        arrays = {name: array.astype(np.float64, copy=False) for name, array in arrays.items()}
-        if colors is not None:
-            arrays["colors"] = rgba("colors", colors, count)
-        if lines is not None:
-            arrays["lines"] = _arrays.indices("lines", lines, 2, count)
-        if faces is not None:
-            corners = _arrays.indices("faces", faces, 3, count)
-            if face_colors is not None:
-                # Faces of different colours can share no vertex.
-                arrays = {name: array[corners.ravel()] for name, array in arrays.items()}
-                arrays["colors"] = rgba("face_colors", face_colors, len(corners)).repeat(3, axis=0)
-                corners = np.arange(corners.size, dtype=np.uint32)
-            arrays["faces"] = corners
+                arrays[name] = _arrays.numbers(name, value, *shapes)
+        indices = {
+            name: _arrays.numbers(name, value, ("m", corners))
+            for name, value, corners in (("faces", faces, 3), ("lines", lines, 2))
+            if value is not None
+        }
+        _require_memory(arrays, indices, has_face_colors=face_colors is not None)
+
+        for name, array in arrays.items():
+            arrays[name] = _rgba(name, array) if name == "colors" else array.astype(np.float64, copy=False)
+        indices = {name: _arrays.indices(name, array, count) for name, array in indices.items()}
+        if face_colors is not None:
+            corners = indices["faces"]
+            given = _arrays.numbers("face_colors", face_colors, (len(corners), 3), (len(corners), 4))
+            # Faces of different colours can share no vertex.
+            arrays = {name: array[corners.ravel()] for name, array in arrays.items()}
+            arrays["colors"] = _rgba("face_colors", given).repeat(3, axis=0)
+            indices["faces"] = np.arange(corners.size, dtype=np.uint32)
 
         look = (material or Material())._look
         if texture is not None:
             look = look | {"texture": _texture("texture", texture, is_srgb=True)}
         packed: dict[str, object] = dict.fromkeys(("faces", "lines", "normals", "uvs", "colors"))
-        packed |= {name: array.tobytes() for name, array in arrays.items()}
+        packed |= {name: array.tobytes() for name, array in (arrays | indices).items()}
         self._native = _rastrum.mesh(packed | {"is_srgb": color_space == "srgb"}, look, _threads.count())
         self._vertex_count = count
 
+    def _number_faces(self, numbers: np.ndarray) -> None:
+        """Gives its faces the numbers, from 0, that they have in a larger mesh."""
+        self._native = self._native.numbered(numbers.astype(np.uint32).tobytes())
+
     def __repr__(self) -> str:
         return f"<rastrum.Mesh of {self._vertex_count} vertices>"
+
+
+def _rgba(name: str, colors: np.ndarray) -> np.ndarray:
+    return _arrays.with_alpha(_arrays.shares(name, colors), 1)
+
+
+def _require_memory(
+    arrays: Mapping[str, np.ndarray], indices: Mapping[str, np.ndarray], *, has_face_colors: bool
+) -> None:
+    """An array may be far larger than its memory, as a broadcast or mapped one is."""
+    corners = sum(array.size for array in indices.values())
+    width = sum(array.shape[1] for array in arrays.values())
+    numbers = len(arrays["vertices"]) * width
+    if has_face_colors:
+        numbers += corners * (width + 4)
+    _rastrum.require_memory("the mesh", numbers * _BYTES_PER_VERTEX_NUMBER + corners * _BYTES_PER_INDEX)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _rastrum, _threads
 from ._frame import Frame
+from ._given import NAMES, Keywords, keywords, manual
 from ._keywords import Camera, Options, PoseOptions
-from ._scene import LOAD_KEYWORDS, as_scene
-from ._words import NAMES, Words, manual, words
+from ._messages import quoted
+from ._scene import LOAD_KEYWORDS, as_scene, is_in_memory
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,12 +49,13 @@ def render(
     Raises:
         TypeError: A keyword is unknown, or its value is of no usable type.
         ValueError: A value makes no sense, or there is nothing to draw.
+        MemoryError: The frame would pass `max_memory`.
     """
     if not _SERIES_KEYWORDS.isdisjoint(options):
         name = min(_SERIES_KEYWORDS.intersection(options))
         raise TypeError(f"render() draws one frame; render_series() takes {name!r}")
-    given = words(options, _FRAME_KEYWORDS, "render()")
-    scene = as_scene(source, reading(options), threads=threads)
+    given = keywords(options, _FRAME_KEYWORDS, "render()")
+    scene = as_scene(source, reading(options, source), threads=threads)
     return Frame(_rastrum.render(scene._native, given, output_names(outputs), _threads.count(threads)))
 
 
@@ -71,8 +73,8 @@ def render_series(
     `Camera` or a 4x4 pose for each frame; keywords such as `axes` and `fov` beside it hold for each
     camera that does not have its own.
     """
-    given, cameras = series_words(options, "render_series()")
-    scene = as_scene(source, reading(options), threads=threads)
+    given, cameras = series_keywords(options, "render_series()")
+    scene = as_scene(source, reading(options, source), threads=threads)
     native = _rastrum.Series(scene._native, given, cameras, output_names(outputs), _threads.count(threads))
     return Series(native, threads)
 
@@ -84,8 +86,10 @@ render_series.__doc__ = (render_series.__doc__ or "") + manual(_SERIES_KEYWORDS)
 class Series(Sequence[Frame]):
     """Frames that are drawn each time they are indexed or iterated over, and are not kept.
 
-    `list(series)` draws and keeps them all. Ctrl-C interrupts between two frames.
+    `list(series)` draws and keeps them all.
     """
+
+    __slots__ = ("__weakref__", "_indices", "_native", "_threads")
 
     def __init__(self, native: _rastrum.Series, threads: int | None) -> None:
         self._native = native
@@ -107,7 +111,7 @@ class Series(Sequence[Frame]):
         try:
             number = self._indices[index]
         except IndexError:
-            raise IndexError(f"index {index} is out of range for {len(self)} frames") from None
+            raise IndexError(f"index {quoted(index)} is out of range for {len(self)} frames") from None
         return Frame(self._native.render(number, _threads.count(self._threads)))
 
     def __iter__(self) -> Iterator[Frame]:
@@ -126,26 +130,29 @@ def output_names(outputs: str | Iterable[str]) -> list[str]:
         raise TypeError(f"outputs must be a name or several, not {type(outputs).__name__}") from None
 
 
-def reading(options: Mapping[str, object]) -> dict[str, object]:
-    """The keywords that bear on reading a file."""
-    return {name: options[name] for name in _READING_KEYWORDS if name in options}
+def reading(options: Mapping[str, object], source: object) -> dict[str, object]:
+    """The keywords that bear on reading a file. `max_memory` bounds frames too, so it suits any source."""
+    names = _READING_KEYWORDS.intersection(options)
+    return {name: options[name] for name in names if name != "max_memory" or not is_in_memory(source)}
 
 
-def series_words(options: Mapping[str, Any], taker: str) -> tuple[Words, list[Words]]:
-    """The words of a series and, if its cameras are a list, those that place each."""
+def series_keywords(options: Mapping[str, Any], taker: str) -> tuple[Keywords, list[Keywords]]:
+    """The keywords of a series and, if its cameras are a list, those that place each."""
     listed = options.get("cameras")
     if listed is None or isinstance(listed, str | os.PathLike):
-        return words(options, NAMES, taker), []
+        return keywords(options, NAMES, taker), []
     if isinstance(listed, Mapping) or not isinstance(listed, Iterable):
         raise TypeError(f"cameras must be a path or a list of cameras, not {type(listed).__name__}")
-    shared = words({**options, "cameras": None}, NAMES, taker)
+    shared = keywords({**options, "cameras": None}, NAMES, taker)
     if rivals := [name for name, _ in shared if name in ("turntable", "views")]:
         raise ValueError(f"{rivals[0]} cannot go with cameras")
     framing = [(name, value) for name, value in shared if name in _FRAMING_KEYWORDS]
     cameras = []
     for index, camera in enumerate(listed):
         try:
-            own = words(camera if isinstance(camera, Mapping) else {"pose": camera}, _CAMERA_KEYWORDS, "it")
+            own = keywords(
+                camera if isinstance(camera, Mapping) else {"pose": camera}, _CAMERA_KEYWORDS, "it"
+            )
         except (TypeError, ValueError) as error:
             raise type(error)(f"cameras[{index}]: {error}") from None
         cameras.append(framing + own)

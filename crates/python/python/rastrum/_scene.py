@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 import weakref
@@ -10,9 +11,11 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import numpy as np
 
 from . import _arrays, _rastrum, _threads, _trimesh
+from ._given import keywords, manual
 from ._keywords import LoadOptions
 from ._mesh import Mesh
-from ._words import manual, words
+from ._messages import quoted
+from ._read_only import read_only
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -49,6 +52,8 @@ class Object:
         name: That of the file's node, or the one that was given.
     """
 
+    __slots__ = ("__weakref__", "_content", "_id", "_rows", "_scene", "_transform", "name")
+
     def __init__(self, scene: Scene, content: _rastrum.Scene, id: int, name: str) -> None:
         # Weak, so that a scene's meshes are freed with it and not by some later garbage collection.
         self._scene = weakref.ref(scene)
@@ -65,8 +70,9 @@ class Object:
 
     @id.setter
     def id(self, id: int) -> None:
-        self._id = _arrays.whole_number("id", id, MAX_ID)
-        self._changed()
+        number = _arrays.whole_number("id", id, MAX_ID)
+        self._owner()._changed()
+        self._id = number
 
     @property
     def transform(self) -> NDArray[np.float64]:
@@ -78,38 +84,51 @@ class Object:
 
     @transform.setter
     def transform(self, transform: ArrayLike) -> None:
-        self._transform = _arrays.affine("transform", transform)
-        self._rows = self._transform.ravel().tolist()
-        self._changed()
+        matrix = _arrays.affine("transform", transform)
+        self._owner()._changed()
+        self._place(matrix)
 
-    def _changed(self) -> None:
+    def _place(self, matrix: NDArray[np.float64]) -> None:
+        self._transform = matrix
+        self._rows = matrix.ravel().tolist()
+
+    def _owner(self) -> Scene:
         scene = self._scene()
-        if scene is not None and self in scene._members():
-            scene._changed()
+        if scene is None or self not in scene._members():
+            raise AttributeError(f"{self!r} is in no scene, so changing it would do nothing")
+        return scene
+
+    def _copy_for(self, scene: Scene) -> Object:
+        twin = copy.copy(self)
+        twin._scene = weakref.ref(scene)
+        return twin
 
     def __repr__(self) -> str:
-        return f"<rastrum.Object {self._id} {self.name!r}>"
+        return f"<rastrum.Object {self._id} {quoted(self.name)}>"
 
 
 class Scene:
     """A list of objects. Adding, moving or removing one prepares none of the others again.
 
-    Any number of threads may render a scene at once, but none may change it meanwhile.
+    Any number of threads may render a scene at once, but none may change it meanwhile. `copy.copy`
+    gives a scene with objects of its own, which share the meshes.
 
     Args:
         sources: What to `add`, one after the other.
         up: Orients the default camera and lighting. It is "y" unless it is given.
     """
 
+    __slots__ = ("__weakref__", "_drawn", "_last_id", "_objects", "_stage")
+
     def __init__(self, sources: Iterable[Source] = (), *, up: Axis | None = None) -> None:
         # The lights, cameras and up axis.
-        self._stage = _rastrum.compose(None, [], words({"up": up}, ["up"], "Scene()"))
+        self._stage = _rastrum.compose(None, [], keywords({"up": up}, ["up"], "Scene()"))
         # What is drawn, until the next change.
         self._drawn: _rastrum.Scene | None = None
         # An ordered set. A file's objects are listed only once they are asked for.
         self._objects: dict[Object, None] | None = {}
         self._last_id = 0
-        if isinstance(sources, str | bytes | os.PathLike | Mesh | Scene) or _trimesh.is_trimesh(sources):
+        if isinstance(sources, str | bytes | os.PathLike) or is_in_memory(sources):
             raise TypeError("sources must be a list; `rastrum.load` takes a single source")
         for source in sources:
             self.add(source)
@@ -117,8 +136,21 @@ class Scene:
     @classmethod
     def _of(cls, native: _rastrum.Scene) -> Scene:
         scene = cls.__new__(cls)
-        scene._stage, scene._drawn, scene._objects, scene._last_id = native.emptied(), native, None, 0
+        scene._stage = native.emptied()
+        scene._drawn = native
+        scene._objects = None
+        scene._last_id = 0
         return scene
+
+    def __copy__(self) -> Scene:
+        twin = type(self).__new__(type(self))
+        twin._stage = self._stage
+        twin._drawn = self._drawn
+        twin._last_id = self._last_id
+        twin._objects = (
+            None if self._objects is None else {one._copy_for(twin): None for one in self._objects}
+        )
+        return twin
 
     @property
     def objects(self) -> tuple[Object, ...]:
@@ -129,7 +161,7 @@ class Scene:
     def bounds(self) -> NDArray[np.float64] | None:
         """The lowest and the highest corner of what is drawn, as (2, 3); None if nothing is."""
         corners = self._native.bounds(_threads.count())
-        return None if corners is None else np.array(corners)
+        return None if corners is None else read_only(np.array(corners))
 
     def info(self) -> dict[str, Any]:
         """What `rastrum info --json` says of the file: counts, cameras, animations and more.
@@ -160,7 +192,7 @@ class Scene:
         number = _arrays.whole_number("id", self._last_id + 1 if id is None else id, MAX_ID)
         member = Object(self, as_scene(source, {})._native, number, name)
         if transform is not None:
-            member.transform = transform
+            member._place(_arrays.affine("transform", transform))
         members[member] = None
         self._last_id = max(self._last_id, number)
         self._changed()
@@ -170,7 +202,7 @@ class Scene:
         """Takes an object out. The others keep their IDs."""
         members = self._members()
         if object not in members:
-            raise ValueError(f"{object!r} is not in the scene")
+            raise ValueError(f"{quoted(object)} is not in the scene")
         del members[object]
         self._changed()
 
@@ -224,13 +256,14 @@ def as_scene(
     source: Any, options: Mapping[str, object], *, name: str | None = None, threads: int | None = None
 ) -> Scene:
     """`load`, for callers that the user has called directly."""
-    given = words(options, LOAD_KEYWORDS, "load()")
-    if isinstance(source, (Scene, Mesh)) or _trimesh.is_trimesh(source):
+    given = keywords(options, LOAD_KEYWORDS, "load()")
+    if is_in_memory(source):
         if given:
             raise ValueError(f"{given[0][0]} applies to reading a file, not to a {type(source).__name__}")
         return _from_memory(source)
     if isinstance(source, str | os.PathLike):
-        name, content = os.fsdecode(source), None
+        name = os.fsdecode(source)
+        content = None
     else:
         content = source.read() if hasattr(source, "read") else source
         if not isinstance(content, bytes | bytearray | memoryview):
@@ -239,11 +272,16 @@ def as_scene(
                 f"not {type(source).__name__}"
             )
         own_name = getattr(source, "name", None)
-        name, content = name or (own_name if isinstance(own_name, str) else "<bytes>"), bytes(content)
+        name = name or (own_name if isinstance(own_name, str) else "<bytes>")
+        content = bytes(content)
     native = _rastrum.load(name, content, given, _threads.count(threads))
     for warning in native.warnings():
-        warnings.warn(f"{name!r}: {warning}", ModelWarning, stacklevel=3)
+        warnings.warn(f"{quoted(name)}: {warning}", ModelWarning, stacklevel=3)
     return Scene._of(native)
+
+
+def is_in_memory(source: object) -> bool:
+    return isinstance(source, (Scene, Mesh)) or _trimesh.is_trimesh(source)
 
 
 def _from_memory(source: Any) -> Scene:
@@ -252,6 +290,6 @@ def _from_memory(source: Any) -> Scene:
     if isinstance(source, Mesh):
         return Scene._of(source._native)
     scene = Scene()
-    for name, mesh, transform in _trimesh.placed_meshes(source):
-        scene.add(mesh, transform, name=name)
+    for name, parts, transform in _trimesh.placed_meshes(source):
+        scene.add(Scene(parts), transform, name=name)
     return scene

@@ -14,8 +14,8 @@ _default = 0
 def set_threads(threads: int | None) -> None:
     """Sets the number of threads for every call that names none. None means one for each core.
 
-    The number changes no byte of any output. With 1, the calling thread does all the work, which
-    suits a process that is one of many workers.
+    The number changes no byte of any output. With 1, only one thread works at a time, which suits a
+    process that is one of many workers.
     """
     global _default
     _default = 0 if threads is None else count(threads)

@@ -8,7 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from . import _arrays
 from ._mesh import Material, Mesh
+from ._trimesh_materials import material
+from ._trimesh_normals import own_normals
+
+# By the identity of trimesh's material, and whether its mesh has texture coordinates.
+Materials = dict[tuple[int, bool], Material | None]
 
 
 def is_trimesh(source: object) -> bool:
@@ -16,52 +22,83 @@ def is_trimesh(source: object) -> bool:
     return trimesh is not None and isinstance(source, trimesh.parent.Geometry)
 
 
-def placed_meshes(source: Any) -> Iterator[tuple[str, Mesh, np.ndarray | None]]:
-    """The name, mesh and transform of each node. Nodes that share a geometry share a mesh."""
-    materials: dict[int, Material] = {}
+def placed_meshes(source: Any) -> Iterator[tuple[str, list[Mesh], np.ndarray | None]]:
+    """The name, meshes and transform of each node. Nodes that share a geometry share its meshes."""
+    materials: Materials = {}
     if not isinstance(source, sys.modules["trimesh"].Scene):
-        yield "", _mesh(source, materials), None
+        yield "", _meshes(source, materials), None
         return
     meshes = {}
     for node in source.graph.nodes_geometry:
         transform, name = source.graph[node]
         if name not in meshes:
-            meshes[name] = _mesh(source.geometry[name], materials)
+            meshes[name] = _meshes(source.geometry[name], materials)
         yield str(node), meshes[name], transform
 
 
-def _mesh(geometry: Any, materials: dict[int, Material]) -> Mesh:
+def _meshes(geometry: Any, materials: Materials) -> list[Mesh]:
+    """One mesh for each of the geometry's materials."""
     trimesh = sys.modules["trimesh"]
     if isinstance(geometry, trimesh.PointCloud):
         has_colors = geometry.colors is not None and len(geometry.colors) > 0
-        return Mesh(geometry.vertices, colors=geometry.colors if has_colors else None)
+        return [Mesh(geometry.vertices, colors=geometry.colors if has_colors else None)]
     if isinstance(geometry, trimesh.path.Path3D):
-        return _path(geometry)
+        return [_path(geometry)]
     if not isinstance(geometry, trimesh.Trimesh):
         raise TypeError(f"trimesh's {type(geometry).__name__} cannot be drawn; convert it to a Trimesh")
 
-    visual, extras = geometry.visual, {}
-    # Reading the property would smooth every edge. trimesh's own exporters make the same choice.
-    if "vertex_normals" in geometry._cache:
-        extras["normals"] = geometry.vertex_normals
-    if visual.kind == "vertex":
-        extras["colors"] = visual.vertex_colors
-    elif visual.kind == "face":
-        extras["face_colors"] = visual.face_colors
-    elif visual.kind == "texture":
-        has_uvs = visual.uv is not None and len(visual.uv) == len(geometry.vertices)
-        if has_uvs:
-            extras["uvs"] = visual.uv[:, :2]
+    vertices = geometry.vertices.reshape(-1, 3)
+    faces = geometry.faces.reshape(-1, 3)
+    visual = geometry.visual
+    if visual.kind == "texture":
+        return list(_with_materials(geometry, vertices, faces, materials))
+    colors = visual.vertex_colors if visual.kind == "vertex" else None
+    face_colors = visual.face_colors if visual.kind == "face" else None
+    return [Mesh(vertices, faces, normals=own_normals(geometry), colors=colors, face_colors=face_colors)]
+
+
+def _with_materials(geometry: Any, vertices: Any, faces: Any, materials: Materials) -> Iterator[Mesh]:
+    visual = geometry.visual
+    has_uvs = visual.uv is not None and len(visual.uv) == len(vertices)
+    per_vertex: dict[str, Any] = {
+        "vertices": vertices,
+        "normals": own_normals(geometry),
+        "uvs": visual.uv[:, :2] if has_uvs else None,
         # Beside a material, trimesh keeps glTF's vertex colours as the file has them.
-        if "color" in visual.vertex_attributes:
-            extras |= {"colors": visual.vertex_attributes["color"], "color_space": "linear"}
-        if not has_uvs:
-            extras["material"] = _material(visual.material, has_uvs=False)
-        elif id(visual.material) in materials:
-            extras["material"] = materials[id(visual.material)]
-        else:
-            extras["material"] = materials[id(visual.material)] = _material(visual.material, has_uvs=True)
-    return Mesh(geometry.vertices.reshape(-1, 3), geometry.faces.reshape(-1, 3), **extras)
+        "colors": visual.vertex_attributes.get("color"),
+    }
+
+    for own, numbers in _faces_by_material(visual, len(faces)):
+        key = id(own), has_uvs
+        if key not in materials:
+            materials[key] = material(own, has_uvs=has_uvs)
+        if numbers is None:
+            yield Mesh(faces=faces, material=materials[key], color_space="linear", **per_vertex)
+            continue
+        used, corners = np.unique(
+            _arrays.indices("faces", faces[numbers], len(vertices)), return_inverse=True
+        )
+        subset = {name: array[used] for name, array in per_vertex.items() if array is not None}
+        part = Mesh(faces=corners.reshape(-1, 3), material=materials[key], color_space="linear", **subset)
+        part._number_faces(numbers)
+        yield part
+
+
+def _faces_by_material(visual: Any, face_count: int) -> Iterator[tuple[Any, np.ndarray | None]]:
+    """Each material with the numbers of its faces, where None stands for all."""
+    several = getattr(visual.material, "materials", None)
+    if several is None:
+        yield visual.material, None
+    elif visual.face_materials is None or len(several) <= 1:
+        yield next(iter(several), None), None
+    else:
+        choices = _arrays.numbers("face_materials", visual.face_materials, (face_count,))
+        if not np.isin(choices, np.arange(len(several))).all():
+            raise IndexError(f"face_materials must be whole numbers from 0 to {len(several) - 1}")
+        order = np.argsort(choices, kind="stable")
+        used, starts = np.unique(choices[order], return_index=True)
+        for choice, numbers in zip(used, np.split(order, starts[1:]), strict=False):
+            yield several[int(choice)], numbers
 
 
 def _path(path: Any) -> Mesh:
@@ -71,33 +108,3 @@ def _path(path: Any) -> Mesh:
     starts = np.setdiff1d(np.arange(len(vertices)), ends - 1)
     colors = None if path.colors is None else np.repeat(path.colors, np.diff(ends, prepend=0), axis=0)
     return Mesh(vertices, lines=np.stack([starts, starts + 1], axis=1), colors=colors)
-
-
-def _material(own: Any, *, has_uvs: bool) -> Material:
-    def image(name: str) -> Any:
-        return getattr(own, name, None) if has_uvs else None
-
-    if not hasattr(own, "baseColorFactor"):
-        # trimesh fills in a dark grey where none was given, and that must not darken an image.
-        if image("image") is not None:
-            return Material(texture=own.image)
-        *color, opacity = own.main_color / 255
-        return Material(color, opacity=opacity)
-
-    # Where trimesh has None, glTF's default holds.
-    *color, opacity = np.ones(4) if own.baseColorFactor is None else own.baseColorFactor / 255
-    return Material(
-        color,
-        texture=image("baseColorTexture"),
-        opacity=opacity,
-        alpha_mode=(own.alphaMode or "opaque").lower(),  # type: ignore[arg-type]
-        alpha_cutoff=own.alphaCutoff,
-        double_sided=bool(own.doubleSided),
-        metallic=1 if own.metallicFactor is None else own.metallicFactor,
-        roughness=1 if own.roughnessFactor is None else own.roughnessFactor,
-        metallic_roughness_map=image("metallicRoughnessTexture"),
-        normal_map=image("normalTexture"),
-        occlusion_map=image("occlusionTexture"),
-        emissive=0 if own.emissiveFactor is None else own.emissiveFactor,
-        emissive_map=image("emissiveTexture"),
-    )

@@ -13,14 +13,13 @@ import ray.data
 
 from . import _rastrum, _threads
 from ._frame import Frame
-from ._render import Series, output_names, reading, series_words
+from ._render import output_names, reading, render_series, series_keywords
 from ._scene import ModelWarning, as_scene
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._keywords import Output, Path, SeriesOptions
-    from ._words import Words
 
 __all__ = ["render_dataset"]
 
@@ -41,6 +40,7 @@ def render_dataset(
             are in it, a "bytes" column, as `ray.data.read_binary_files(include_paths=True)` makes.
         outputs: The arrays in each row.
         **options: Those of `rastrum.render_series`. They are checked here, before any task starts.
+            Unless it is given, `max_memory` is one core's share of the memory of the task's node.
 
     Returns:
         Rows with "path", "view" (from 0), "error" (empty), "warnings" (one to a line), "pose" and
@@ -48,14 +48,16 @@ def render_dataset(
         its cause in "error", and zeros in its arrays, so that every row has the same types and shapes.
     """
     names = output_names(outputs)
-    words, cameras = series_words(options, "render_dataset()")
-    blank = Frame(_rastrum.blank(words, names, _threads.count()))
+    if isinstance(cameras := options.get("cameras"), Iterator):
+        options["cameras"] = list(cameras)
+    given, _ = series_keywords(options, "render_dataset()")
+    blank = Frame(_rastrum.blank(given, names, _threads.count()))
     if isinstance(models, str | bytes | os.PathLike):
         raise TypeError("models must be a list of paths or a dataset, not one path")
     if not isinstance(models, ray.data.Dataset):
         models = ray.data.from_items([{"path": os.fsdecode(path)} for path in models])
     layout = {name: (array.shape, array.dtype) for name, array in _arrays(blank).items()}
-    job = functools.partial(_rows, layout=layout, plan=(words, cameras, names), load=reading(options))
+    job = functools.partial(_rows, layout=layout, outputs=names, options=options)
     return models.flat_map(job, num_cpus=1)
 
 
@@ -66,20 +68,35 @@ def _arrays(frame: Frame) -> dict[str, np.ndarray]:
     }
 
 
+@functools.cache
+def _memory_share() -> int:
+    """The bytes for each core of this node. A task that took more could be killed, and retried for ever."""
+    here = ray.get_runtime_context().get_node_id()
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    (resources,) = [node["Resources"] for node in nodes if node["NodeID"] == here]
+    return min(int(resources["memory"] / resources["CPU"]), _rastrum.memory_limit())
+
+
 def _rows(
     model: Mapping[str, Any],
     layout: Mapping[str, tuple[tuple[int, ...], np.dtype]],
-    plan: tuple[Words, list[Words], list[str]],
-    load: Mapping[str, object],
+    outputs: list[Any],
+    options: Mapping[str, Any],
 ) -> Iterator[dict[str, Any]]:
     path = model["path"]
+    source = model.get("bytes", path)
     row = {"path": path, "view": -1, "error": "", "warnings": ""}
+    if options.get("max_memory") is None:
+        options = {**options, "max_memory": _memory_share()}
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ModelWarning)
-            scene = as_scene(model.get("bytes", path), load, name=path, threads=1)._native
-        row["warnings"] = "\n".join(scene.warnings())
-        for view, frame in enumerate(Series(_rastrum.Series(scene, *plan, 1), threads=1)):
+            scene = as_scene(source, reading(options, source), name=path, threads=1)
+        row["warnings"] = "\n".join(scene._native.warnings())
+        drawing = {**options, "asset_root": None}
+        for view, frame in enumerate(render_series(scene, outputs=outputs, threads=1, **drawing)):
             yield row | {"view": view} | _arrays(frame)
-    except (MemoryError, OSError, ValueError) as error:
-        yield row | {"error": str(error)} | {name: np.zeros(*form) for name, form in layout.items()}
+    except (MemoryError, OSError, RuntimeError, ValueError) as error:
+        # Python's own MemoryError has no message.
+        cause = str(error) or type(error).__name__
+        yield row | {"error": cause} | {name: np.zeros(*form) for name, form in layout.items()}

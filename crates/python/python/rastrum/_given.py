@@ -1,0 +1,116 @@
+"""From keywords to plain values, which the library alone makes sense of and checks."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from numbers import Real
+from typing import Any, TypeAlias
+
+from . import _rastrum
+from ._arrays import numbers
+from ._messages import quoted
+
+Plain: TypeAlias = "bool | float | str | os.PathLike[str] | list[Plain]"
+Keywords: TypeAlias = "list[tuple[str, Plain]]"
+
+# No value has more numbers than a 4x4 matrix, or lies deeper than a number in one of a light's vectors.
+_MOST_NUMBERS = 16
+_DEEPEST = 3
+
+FLAGS = _rastrum.flags()
+NAMES = frozenset(name for name, *_ in FLAGS)
+_REPEATING = frozenset(name for name, *_, repeats in FLAGS if repeats)
+
+
+def keywords(options: Mapping[str, object], known: Collection[str], taker: str) -> Keywords:
+    result = []
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"{taker} got an unexpected keyword argument {quoted(name)}{_hint(name, known)}")
+        if value is None:
+            continue
+        if name in _REPEATING:
+            result += [(name, plain(name, item)) for item in _items(value)]
+        else:
+            result.append((name, _MATRICES.get(name, plain)(name, value)))
+    return result
+
+
+def _hint(name: object, known: Collection[str]) -> str:
+    import difflib
+
+    return "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(str(name), known, 1))
+
+
+def plain(name: str, value: Any, depth: int = 0) -> Plain:
+    """A small value in Python's own types, with every number as a float."""
+    if isinstance(value, (float, str, bool)):
+        return value
+    if isinstance(value, (tuple, list)):
+        if len(value) > _MOST_NUMBERS or depth == _DEEPEST:
+            raise ValueError(f"{name} cannot be so long or so deeply nested a {type(value).__name__}")
+        return [plain(name, item, depth + 1) for item in value]
+    if isinstance(value, (int, Real)):
+        try:
+            return float(value)
+        except OverflowError:
+            raise ValueError(f"{name} cannot be so large a number") from None
+    if hasattr(value, "tolist"):
+        shape = tuple(value.shape) if hasattr(value, "shape") else (len(value),)
+        if math.prod(side or 1 for side in shape) > _MOST_NUMBERS:
+            raise ValueError(f"{name} cannot be an array of the shape {shape}")
+        # A few of numpy's scalars stay as they are.
+        if type(listed := value.tolist()) is not type(value):
+            return plain(name, listed, depth)
+    if isinstance(value, os.PathLike):
+        return value
+    if isinstance(value, bytes):
+        return os.fsdecode(value)
+    raise TypeError(f"{name} must be a string, a path, a number or numbers, not {type(value).__name__}")
+
+
+def _items(value: object) -> Iterable[object]:
+    """The values of a flag that repeats. One light may stand alone, as a string or as a tuple."""
+    if not isinstance(value, (tuple, list)):
+        return [value]
+    has_kind = bool(value) and isinstance(value[0], str)
+    is_one_light = has_kind and not all(isinstance(item, (str, os.PathLike)) for item in value)
+    return [value] if is_one_light and ":" not in value[0] else value
+
+
+def _pose(name: str, value: Any) -> Plain:
+    if isinstance(value, str):
+        return value
+    entries: Plain = numbers(name, value, (4, 4), (3, 4), (16,), (12,)).astype(float).ravel().tolist()
+    return entries
+
+
+def _intrinsics(name: str, value: Any) -> Plain:
+    if isinstance(value, str):
+        return value
+    array = numbers(name, value, (3, 3), (4,))
+    if array.ndim == 1:
+        return plain(name, array)
+    (fx, skew, cx), (zero, fy, cy), last = array.tolist()
+    if [skew, zero, *last] != [0, 0, 0, 0, 1]:
+        raise ValueError(f"{name} must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], not {array.tolist()}")
+    return plain(name, (fx, fy, cx, cy))
+
+
+_MATRICES: dict[str, Callable[[str, Any], Plain]] = {"pose": _pose, "intrinsics": _intrinsics}
+
+
+def manual(names: Collection[str]) -> str:
+    """The command line's help for these keywords, to end a docstring."""
+    lines = []
+    last_heading = ""
+    for name, heading, placeholder, description, _ in FLAGS:
+        if name in names:
+            if heading != last_heading:
+                lines += ["", f"{heading}:"]
+            last_heading = heading
+            value = "True" if placeholder in ("", "on|off") else placeholder
+            lines += [f"    {name}={value}", f"        {description.replace('--', '')}"]
+    return "".join(f"\n    {line}" for line in lines)
