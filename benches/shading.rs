@@ -2,11 +2,11 @@
 
 use criterion::{Criterion, Throughput};
 use rastrum::math::{
-    BATCH, Barycentrics, Corners, Floats, Packet, PlainVaryings, Simd, Vec2, Vec3, dispatch,
+    BATCH, Barycentrics, Corners, Floats, Packet, PlainVaryings, Projection, Simd, Vec2, Vec3, dispatch,
 };
 use rastrum::nalgebra::{Point3, Vector3};
 use rastrum::shading::{
-    EnvironmentLight, FragmentBatch, Lighting, MaterialShader, Pass, PlacedLight, ShaderScratch,
+    EnvironmentLight, FragmentBatch, Lighting, MaterialShader, Pass, PlacedLight, Screen, ShaderScratch,
 };
 use rastrum::texture::{ColorSpace, EnvironmentMap};
 use rastrum::{Light, Material, Reflectance, Rgb, Rgba, SimdLevel, ToneMap};
@@ -31,6 +31,9 @@ fn batches(criterion: &mut Criterion) {
         front_facing: u16::MAX,
         ..Barycentrics::default()
     });
+    let projection = Projection::perspective(1.0, 1.0, 1.0, 9.0).unwrap();
+    let screen =
+        Screen { size: Vec2::splat(1.0), projection: &projection, corners: &Corners::default(), tile: None };
     let mut lighting = Lighting::default();
     lighting.lights.push(PlacedLight::new(
         &Light::directional(Vector3::z(), Rgb::WHITE).unwrap(),
@@ -52,7 +55,7 @@ fn batches(criterion: &mut Criterion) {
         group.bench_function(format!("{reflectance:?}"), |bencher| {
             bencher.iter(|| {
                 let batch = FragmentBatch {
-                    toward_eye: None,
+                    screen,
                     varyings: &varyings,
                     packets: &packets,
                     lighting: &lighting,

@@ -1,5 +1,5 @@
-//! Tells the crate whether it is optimised. Without optimisation, forcing lane operations inline
-//! gives every temporary its own stack slot, and a shader a frame of many megabytes.
+//! Tells the crate whether it is optimised. Without optimisation, forcing formulas inline gives
+//! every temporary its own stack slot, and a shader a frame of many megabytes.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

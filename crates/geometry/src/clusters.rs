@@ -130,7 +130,7 @@ impl Group {
                     }
                 }
                 *normal = assembled.face_normal().clamp(-1.0, 1.0);
-                sum = sum + *normal;
+                sum += *normal;
             }
             let axis = Vec3::new(sum.x.sum(), sum.y.sum(), sum.z.sum()).normalize();
             let mut cosine = Floats::<S>::from(1.0);

@@ -61,7 +61,7 @@ impl Group {
             for (all, beyond) in all_beyond.iter_mut().zip(culling.volume.beyond(point, culling.margin)) {
                 *all &= beyond;
             }
-            unbounded = unbounded | !point.z.at_most(point.w * culling.volume.depth.near);
+            unbounded |= !point.z.at_most(point.w * culling.volume.depth.near);
             let Vec3 { x, y, z } = point.xyz() * point.w.recip();
             (min, max) = (Vec2::new(x.min(min.x), y.min(min.y)), Vec2::new(x.max(max.x), y.max(max.y)));
             nearest = z.max(nearest);

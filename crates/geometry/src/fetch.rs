@@ -1,6 +1,8 @@
 //! Reading the corners of 16 triangles from a mesh.
 
-use rastrum_math::{Floats, Ints, LANES, Real, Rgba, Simd, Vec2, Vec3, Vec4, gather4, prefetch};
+use rastrum_math::{
+    Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch, gather4, prefetch,
+};
 
 use crate::{Mesh, Primitives, Vertex};
 
@@ -107,7 +109,33 @@ impl<S: Simd> Assembled<S> {
             Some(colors) => gather4(colors, vertex << 2).into(),
             None => Rgba::WHITE.broadcast(),
         };
+        let mut attributes = [Vec4::splat(0.0.into()); 2];
+        for (attribute, values) in attributes.iter_mut().zip(&mesh.attributes) {
+            if let Some(values) = values.padded() {
+                *attribute = gather4(values, vertex << 2).into();
+            }
+        }
         let (uv, second_uv) = (uv(mesh, 0, vertex), uv(mesh, 1, vertex));
-        Vertex { position: self.positions[corner], normal, tangent, uv, second_uv, color }
+        Vertex { position: self.positions[corner], normal, tangent, uv, second_uv, color, attributes }
+    }
+}
+
+impl Mesh {
+    /// The corners of one triangle, as a vertex shader gets them.
+    ///
+    /// # Panics
+    /// If there is no such triangle.
+    pub fn corners(&self, triangle: usize) -> [Vertex; 3] {
+        #[inline(always)]
+        fn fetch<S: Simd>(_: S, mesh: &Mesh, triangle: i32, corner: usize) -> Vertex {
+            let assembled = Assembled::<S>::new(mesh, &Primitives::new::<S>(mesh, &Packet::splat(triangle)));
+            let normal = if mesh.normals().is_none() { Some(assembled.face_normal()) } else { None };
+            let lacks_tangents = mesh.tangents().is_none() && mesh.uvs(0).is_some();
+            let tangent = if lacks_tangents { Some(assembled.face_tangent(mesh, 0)) } else { None };
+            assembled.vertex(mesh, corner, normal.as_ref(), tangent.as_ref()).store().lane(0)
+        }
+        assert!(triangle < self.triangles().len(), "{self:?} has no triangle {triangle}");
+        [0, 1, 2]
+            .map(|corner| dispatch!(SimdLevel::best(), simd => fetch(simd, self, triangle as i32, corner)))
     }
 }

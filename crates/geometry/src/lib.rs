@@ -2,22 +2,22 @@
 //! vertex shaders, culling and clipping.
 //!
 //! ```
-//! use rastrum_geometry::{ClipVolume, Mesh, PlainVertexShader, VertexInput, VertexStage, View};
-//! use rastrum_math::nalgebra::{Affine3, Isometry3, Point3};
-//! use rastrum_math::{Projection, SimdLevel};
+//! use rastrum_geometry::math::Projection;
+//! use rastrum_geometry::math::nalgebra::{Affine3, Isometry3};
+//! use rastrum_geometry::{PlainVertexShader, Transforms, VertexShader, shapes};
 //!
-//! // The last corner is behind the eye.
-//! let corners = vec![Point3::new(-1.0, 0.0, -4.0), Point3::new(1.0, 0.0, -4.0), Point3::new(0.0, 0.0, 1.0)];
-//! let mesh = Mesh::from_triangles(corners, vec![[0, 1, 2]])?;
-//! let projection = Projection::perspective(1.0, 1.0, 0.5, 10.0)?;
-//! let transforms = View::new(&Isometry3::identity(), &projection).transforms(&Affine3::identity());
+//! let eye = Isometry3::translation(0.0, 0.0, 4.0);
+//! let projection = Projection::perspective(std::f64::consts::FRAC_PI_2, 1.0, 0.5, 10.0)?;
+//! let transforms = Transforms::new(&eye, &projection, &Affine3::identity());
 //!
-//! let (simd, mut triangles) = (SimdLevel::best(), Vec::new());
-//! PlainVertexShader.project(simd, &VertexInput::new(&mesh, transforms), mesh.clusters().triangles(0), &mut triangles);
-//! ClipVolume { depth: projection.depth_range(), guard_band: [8.0; 2] }.clip_all(simd, &mut triangles);
-//! assert_eq!(triangles.iter().map(|packet| packet.live.count_ones()).sum::<u32>(), 2);
+//! let [corner, ..] = shapes::quad(2.0, 2.0)?.corners(0);
+//! let (clip, varyings) = PlainVertexShader.shade(corner, &transforms);
+//! assert_eq!((clip.x / clip.w).abs(), 0.25);
+//! assert_eq!(varyings.position.z, -4.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A renderer runs the same shader on 16 triangles at a time, through [`VertexStage`].
 
 mod cloud;
 mod clusters;
@@ -25,6 +25,7 @@ mod cull;
 mod ears;
 mod error;
 mod fetch;
+mod input;
 mod mesh;
 mod morph;
 mod normals;
@@ -34,6 +35,7 @@ mod primitives;
 mod shader;
 pub mod shapes;
 mod skin;
+mod stage;
 mod standard;
 mod subdivision;
 mod tangents;
@@ -45,14 +47,16 @@ pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
 pub use cull::{ClusterExtents, Culling};
 pub use error::MeshError;
+pub use input::VertexInput;
 pub use mesh::{Mesh, Topology};
 pub use morph::{MorphTarget, morph};
 pub use normals::NormalWeighting;
 pub use polygon::Triangulator;
 pub use primitives::{Primitives, assemble};
-pub use rastrum_math::{ClipVolume, Polygon};
-pub use shader::{Vertex, VertexInput, VertexShader, VertexStage};
+pub use rastrum_math::{self as math, ClipVolume, Polygon};
+pub use shader::{Vertex, VertexShader};
 pub use skin::{Influence, joints_needed, skin};
-pub use standard::{PlainVertexShader, SurfaceVertexShader};
+pub use stage::VertexStage;
+pub use standard::{PlainVertexShader, ScreenVertexShader, SurfaceVertexShader};
 pub use transforms::{Transforms, View};
 pub use twins::separate_twins;

@@ -66,6 +66,7 @@ pub struct Mesh {
     pub(crate) tangent_basis: Option<TangentBasis>,
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
+    pub(crate) attributes: [Attribute<Vector4<f32>>; 2],
     pub(crate) numbers: Attribute<u32>,
     /// For each triangle, whether its back is never drawn.
     pub(crate) one_sided: Option<Arc<[bool]>>,
@@ -102,6 +103,7 @@ impl Mesh {
             tangent_basis: None,
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
+            attributes: [Attribute::ABSENT; 2],
             numbers: Attribute::ABSENT,
             one_sided: None,
             clusters: Arc::default(),
@@ -113,7 +115,7 @@ impl Mesh {
         Self::new(Topology::Triangles, positions, triangles.into_flattened())
     }
 
-    fn attribute<T: Pod>(&self, name: &'static str, values: Vec<T>) -> Result<Attribute<T>, MeshError> {
+    fn per_vertex<T: Pod>(&self, name: &'static str, values: Vec<T>) -> Result<Attribute<T>, MeshError> {
         let vertices = self.positions().len();
         if values.len() == vertices {
             Ok(Attribute::new(values))
@@ -124,12 +126,12 @@ impl Mesh {
 
     /// With its vertices moved.
     pub fn with_positions(self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { positions: self.attribute("positions", positions)?, clusters: Arc::default(), ..self })
+        Ok(Self { positions: self.per_vertex("positions", positions)?, clusters: Arc::default(), ..self })
     }
 
     /// With vertex normals. Where one is zero, the face's own normal stands in.
     pub fn with_normals(self, normals: Vec<Vector3<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { normals: self.attribute("normals", normals)?, ..self })
+        Ok(Self { normals: self.per_vertex("normals", normals)?, ..self })
     }
 
     /// Without normals and tangents, and so shaded flat.
@@ -140,19 +142,27 @@ impl Mesh {
     /// With tangents as glTF has them: xyz points along +u, and `w · (normal × tangent)` along −v,
     /// which is up in the image.
     pub fn with_tangents(self, tangents: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { tangents: self.attribute("tangents", tangents)?, tangent_basis: None, ..self })
+        Ok(Self { tangents: self.per_vertex("tangents", tangents)?, tangent_basis: None, ..self })
     }
 
     /// With texture coordinates in set 0 or 1. (0, 0) is the top left of an image.
     pub fn with_uvs(mut self, set: usize, uvs: Vec<Point2<f32>>) -> Result<Self, MeshError> {
-        let attribute = self.attribute("texture coordinates", uvs)?;
+        let attribute = self.per_vertex("texture coordinates", uvs)?;
         *self.uvs.get_mut(set).ok_or(MeshError::UvSet(set))? = attribute;
         Ok(self)
     }
 
     /// With vertex colours: linear red, green, blue and alpha.
     pub fn with_colors(self, colors: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { colors: self.attribute("colours", colors)?, ..self })
+        Ok(Self { colors: self.per_vertex("colours", colors)?, ..self })
+    }
+
+    /// With four numbers of your own for each vertex, in slot 0 or 1. A vertex shader finds them in
+    /// [`Vertex::attributes`](crate::Vertex::attributes).
+    pub fn with_attribute(mut self, slot: usize, values: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
+        MeshError::require(slot < self.attributes.len(), "an attribute's slot", "0 or 1")?;
+        self.attributes[slot] = self.per_vertex("attributes", values)?;
+        Ok(self)
     }
 
     /// Without vertex colours.
@@ -244,6 +254,11 @@ impl Mesh {
     /// The colour of each vertex.
     pub fn colors(&self) -> Option<&[Vector4<f32>]> {
         self.colors.values()
+    }
+
+    /// Each vertex's numbers in a slot of [`with_attribute`](Self::with_attribute).
+    pub fn attribute(&self, slot: usize) -> Option<&[Vector4<f32>]> {
+        self.attributes.get(slot)?.values()
     }
 }
 

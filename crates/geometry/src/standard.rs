@@ -1,7 +1,8 @@
 //! The built-in vertex shaders.
 
-use rastrum_math::{PlainVaryings, Real, SurfaceVaryings, Vec4};
+use rastrum_math::{PlainVaryings, Real, ScreenVaryings, SurfaceVaryings, Vec2, Vec4};
 
+use crate::stage::Inlined;
 use crate::{Transforms, Vertex, VertexShader, VertexStage};
 
 /// Leaves vertices where they are, and passes on every attribute.
@@ -12,13 +13,14 @@ impl SurfaceVertexShader {
     /// The shader behind `dyn`, as compiled in this crate.
     #[inline(never)]
     pub fn stage() -> &'static dyn VertexStage {
-        &Self
+        &Inlined(&Self)
     }
 }
 
 impl VertexShader for SurfaceVertexShader {
     type Varyings = SurfaceVaryings;
     const MOVES_VERTICES: bool = false;
+    const BUILT_IN: Option<fn() -> &'static dyn VertexStage> = Some(Self::stage);
 
     #[inline(always)]
     fn shade<R: Real>(&self, vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, SurfaceVaryings<R>) {
@@ -37,17 +39,33 @@ impl PlainVertexShader {
     /// The shader behind `dyn`, as compiled in this crate.
     #[inline(never)]
     pub fn stage() -> &'static dyn VertexStage {
-        &Self
+        &Inlined(&Self)
     }
 }
 
 impl VertexShader for PlainVertexShader {
     type Varyings = PlainVaryings;
     const MOVES_VERTICES: bool = false;
+    const BUILT_IN: Option<fn() -> &'static dyn VertexStage> = Some(Self::stage);
 
     #[inline(always)]
     fn shade<R: Real>(&self, vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, PlainVaryings<R>) {
         let (position, normal) = (transforms.position(vertex.position), transforms.normal(vertex.normal));
         (transforms.clip(vertex.position), PlainVaryings { position, normal })
+    }
+}
+
+/// Takes each vertex's x and y as those of clip space, so that a quad of side 2 fills the picture.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScreenVertexShader;
+
+impl VertexShader for ScreenVertexShader {
+    type Varyings = ScreenVaryings;
+
+    #[inline(always)]
+    fn shade<R: Real>(&self, vertex: Vertex<R>, _: &Transforms) -> (Vec4<R>, ScreenVaryings<R>) {
+        let Vec2 { x, y } = vertex.position.xy();
+        let uv = Vec2::new(x, -y) * 0.5 + 0.5;
+        (Vec4::new(x, y, 0.0.into(), 1.0.into()), ScreenVaryings { uv })
     }
 }

@@ -101,7 +101,7 @@ impl Mesh {
             let Some(is_mirrored) = vote.is_mirrored else { continue };
             for (&vertex, tangent) in triangle.iter().zip(vote.tangents) {
                 let sum = &mut sums[welded[vertex as usize] as usize][usize::from(is_mirrored)];
-                *sum = *sum + tangent;
+                *sum += tangent;
             }
         }
         sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.normalize());

@@ -60,6 +60,11 @@ pub struct Transforms {
 }
 
 impl Transforms {
+    /// For a camera with this `pose` in the world, and a mesh that `model` places there.
+    pub fn new(pose: &Isometry3<f64>, projection: &Projection, model: &Affine3<f64>) -> Self {
+        View::new(pose, projection).transforms(model)
+    }
+
     /// A point of the mesh in clip space.
     #[inline(always)]
     pub fn clip<R: Real>(&self, point: Vec3<R>) -> Vec4<R> {

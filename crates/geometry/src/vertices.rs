@@ -81,6 +81,11 @@ impl Mesh {
                 mesh = mesh.with_uvs(set, more.extend(uvs))?;
             }
         }
+        for slot in 0..self.attributes.len() {
+            if let Some(values) = self.attribute(slot) {
+                mesh = mesh.with_attribute(slot, more.extend(values))?;
+            }
+        }
         Ok(mesh)
     }
 }

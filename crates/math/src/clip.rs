@@ -45,6 +45,7 @@ impl ClipVolume {
     }
 
     /// Drops the triangles that are not wholly inside, and appends what is left of them after clipping.
+    #[allow(unsafe_code, reason = "this crate sees into its own `dispatch!`")]
     pub fn clip_all(&self, simd: SimdLevel, triangles: &mut Vec<Triangles>) {
         dispatch!(simd, simd => self.clip_packets(simd, triangles));
     }

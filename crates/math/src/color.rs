@@ -5,10 +5,17 @@ use std::sync::LazyLock;
 use crate::elementary::polynomial;
 use crate::{Integer, Real, Rgb, Rgba};
 
+/// The curve is a straight line up to this encoded value, and a shifted power from there on.
+const KNEE: f64 = 0.04045;
+const SLOPE: f64 = 12.92;
+const OFFSET: f64 = 0.055;
+const GAMMA: f64 = 2.4;
+
 /// Decodes an sRGB value in 0..=1.
 pub fn srgb_to_linear(encoded: f32) -> f32 {
     let encoded = f64::from(encoded);
-    (if encoded <= 0.04045 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }) as f32
+    (if encoded <= KNEE { encoded / SLOPE } else { libm::pow((encoded + OFFSET) / (1.0 + OFFSET), GAMMA) })
+        as f32
 }
 
 /// Decodes an 8-bit sRGB code.
@@ -66,6 +73,12 @@ impl<R: Copy> Rgb<R> {
 }
 
 impl<R: Real> Rgb<R> {
+    /// With an alpha of 1.
+    #[inline(always)]
+    pub fn opaque(self) -> Rgba<R> {
+        self.with_alpha(1.0.into())
+    }
+
     /// The largest channel.
     #[inline(always)]
     pub fn peak(self) -> R {
@@ -76,6 +89,29 @@ impl<R: Real> Rgb<R> {
     #[inline(always)]
     pub fn mean(self) -> R {
         (self.r + self.g + self.b) / 3.0
+    }
+
+    /// How bright it looks: Y of ITU-R BT.709.
+    #[inline(always)]
+    pub fn luminance(self) -> R {
+        self.r * 0.2126 + self.g * 0.7152 + self.b * 0.0722
+    }
+
+    /// Encodes linear light as sRGB in 0..=1.
+    #[inline(always)]
+    pub fn to_srgb(self) -> Self {
+        Self::new(linear_to_srgb(self.r), linear_to_srgb(self.g), linear_to_srgb(self.b)) / 255.0
+    }
+
+    /// Decodes sRGB in 0..=1, within 10⁻⁵. [`srgb_to_linear`] is exact, for one value.
+    #[inline(always)]
+    pub fn to_linear(self) -> Self {
+        let mut channels = self.to_array();
+        for encoded in &mut channels {
+            let curve = ((*encoded + OFFSET as f32) / (1.0 + OFFSET) as f32).pow(GAMMA as f32);
+            *encoded = R::select(encoded.at_most(KNEE as f32), *encoded / SLOPE as f32, curve);
+        }
+        channels.into()
     }
 
     /// `1 − self`
@@ -101,6 +137,13 @@ impl<R: Copy> Rgba<R> {
 }
 
 impl<R: Real> Rgba<R> {
+    /// From straight alpha to premultiplied.
+    #[inline(always)]
+    pub fn premultiplied(self) -> Self {
+        let alpha = self.a.min(1.0);
+        (self.rgb() * alpha).with_alpha(alpha)
+    }
+
     /// From premultiplied alpha to straight, for colours within 0..=1. Alpha rises as far as it
     /// must to carry the colour, so that a highlight on clear glass is not lost.
     #[inline(always)]

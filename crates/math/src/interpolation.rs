@@ -1,7 +1,10 @@
 //! A batch of fragments as the stages hand it on: the vertex stage fills in each triangle's
 //! corners, the rasteriser each fragment's barycentrics, and fragment shaders interpolate.
 
-use crate::{Components, Floats, LANES, Packet, Simd, Stream, Vec2};
+use crate::simd::check_inlining;
+use crate::{
+    Components, Floats, LANES, Packet, Real, Simd, SimdLevel, Stream, Triangles, Vec2, Vec3, dispatch,
+};
 
 /// The most packets in a batch. Running one step over a whole batch before the next step hides
 /// the latency of each, and spreads the cost of starting it.
@@ -32,6 +35,9 @@ impl<const N: usize> Default for Corners<N> {
 
 impl<const N: usize> Corners<N> {
     /// Sets the value at one corner of the 16 triangles from `first` on. Set corner 0 first.
+    ///
+    /// # Panics
+    /// If a batch cannot have that many triangles.
     #[inline(always)]
     pub fn set<S: Simd, V: Components<Floats<S>>>(&mut self, first: usize, corner: usize, value: V) {
         if corner == 0 {
@@ -39,6 +45,17 @@ impl<const N: usize> Corners<N> {
         } else {
             self.set_rows(first, corner, value, true)
         }
+    }
+
+    /// [`set`](Self::set)s the value at one corner of the first triangle alone.
+    pub fn set_one<V: Components<f32>>(&mut self, corner: usize, value: V) {
+        const { assert!(V::LEN <= N, "too many varyings") };
+        let mut number = 0;
+        value.for_each(|value| {
+            let rows = &mut self.rows[number];
+            rows[corner].0[0] = if corner == 0 { value } else { value - rows[0].0[0] };
+            number += 1;
+        });
     }
 
     /// Stores three values per triangle as they are, to be read back with [`raw`](Self::raw).
@@ -58,6 +75,7 @@ impl<const N: usize> Corners<N> {
         step: bool,
     ) {
         const { assert!(V::LEN <= N, "too many varyings") };
+        assert!(first <= (BATCH - 1) * LANES, "a batch has at most {BATCH} packets of triangles");
         let mut number = 0;
         value.for_each(
             #[inline(always)]
@@ -73,6 +91,7 @@ impl<const N: usize> Corners<N> {
     /// Each lane's three stored values.
     #[inline(always)]
     pub fn raw<S: Simd, V: Components<Floats<S>>>(&self, at: &Barycentrics) -> [V; 3] {
+        at.check::<S>();
         if at.uniform {
             [self.row::<S, V, true>(at, 0), self.row::<S, V, true>(at, 1), self.row::<S, V, true>(at, 2)]
         } else {
@@ -109,6 +128,7 @@ impl<const N: usize> Corners<N> {
         at: &Barycentrics,
         weights: Vec2<Floats<S>>,
     ) -> V {
+        at.check::<S>();
         if at.uniform { self.mix::<S, V, true>(at, weights) } else { self.mix::<S, V, false>(at, weights) }
     }
 
@@ -116,6 +136,7 @@ impl<const N: usize> Corners<N> {
     /// to first order.
     #[inline(always)]
     pub fn interpolate_with_neighbors<S: Simd, V: Components<Floats<S>>>(&self, at: &Barycentrics) -> [V; 3] {
+        at.check::<S>();
         let here = at.weights.load();
         let (right, below) = (here + at.per_x.load(), here + at.per_y.load());
         if at.uniform {
@@ -159,6 +180,23 @@ impl<const N: usize> Corners<N> {
     }
 }
 
+impl Corners<4> {
+    /// Takes the corners of a batch's triangles in clip space as the values.
+    #[allow(unsafe_code, reason = "this crate sees into its own `dispatch!`")]
+    pub fn set_positions(&mut self, simd: SimdLevel, triangles: &[Triangles]) {
+        dispatch!(simd, simd => self.set_positions_with(simd, triangles));
+    }
+
+    #[inline(always)]
+    fn set_positions_with<S: Simd>(&mut self, _: S, triangles: &[Triangles]) {
+        for (packet, triangles) in triangles.iter().enumerate() {
+            for (corner, position) in triangles.load::<S>().into_iter().enumerate() {
+                self.set(packet * LANES, corner, position);
+            }
+        }
+    }
+}
+
 /// Where each of a packet's 16 fragments lies: in which of the batch's triangles, and where in it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Barycentrics {
@@ -178,4 +216,19 @@ pub struct Barycentrics {
     pub uniform: bool,
     /// The lanes whose triangle faces the eye.
     pub front_facing: u16,
+}
+
+impl Barycentrics {
+    /// The weights of all three corners.
+    #[inline(always)]
+    pub fn all_weights<S: Simd>(&self) -> Vec3<Floats<S>> {
+        let Vec2 { x: second, y: third } = self.weights.load::<S>();
+        Vec3::new((second + third).complement(), second, third)
+    }
+
+    #[inline(always)]
+    fn check<S: Simd>(&self) {
+        check_inlining::<S>();
+        assert!(self.first < BATCH * LANES, "a batch has no such triangle");
+    }
 }

@@ -25,7 +25,9 @@ mod clip;
 mod color;
 mod elementary;
 mod interpolation;
+mod matrix;
 mod projection;
+mod rays;
 mod real;
 mod simd;
 mod tangent_basis;
@@ -38,15 +40,17 @@ pub use bounds::Aabb;
 pub use clip::{ClipVolume, Polygon};
 pub use color::{linear_to_srgb, parse_srgb_hex, srgb_to_linear, srgb8_to_linear};
 pub use interpolation::{BATCH, Barycentrics, Corners, MAX_VARYINGS, Staged};
+pub use matrix::Matrix;
 pub use nalgebra;
 pub use projection::{DepthRange, Projection, ProjectionError};
+pub use rays::Rays;
 pub use real::{Integer, Real};
 pub use simd::{
     Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, prefetch,
-    prefetch_all, set_bits,
+    prefetch_all, runs_apart, set_bits,
 };
 pub use tangent_basis::TangentBasis;
 pub use transform::{Axis, look_at, normal_matrix};
 pub use triangles::{Triangles, is_counter_clockwise};
-pub use varyings::{Components, PlainVaryings, SurfaceVaryings, Varyings};
-pub use vector::{Matrix, Rgb, Rgba, Vec2, Vec3, Vec4};
+pub use varyings::{Components, PlainVaryings, ScreenVaryings, SurfaceVaryings, Varyings};
+pub use vector::{Rgb, Rgba, Vec2, Vec3, Vec4};

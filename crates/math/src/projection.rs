@@ -32,6 +32,11 @@ pub struct DepthRange {
     pub far: f32,
 }
 
+impl DepthRange {
+    /// Every finite nearness.
+    pub const ALL: Self = Self { near: f32::MAX, far: f32::MIN };
+}
+
 /// A perspective or orthographic projection with its near and far planes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projection {

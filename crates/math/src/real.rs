@@ -1,9 +1,12 @@
 //! The number trait that formulas are written against.
 
 use std::num::Wrapping;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Div, DivAssign, Mul, MulAssign, Neg,
+    Not, Shl, Shr, Sub, SubAssign,
+};
 
-use crate::elementary;
+use crate::{Packet, elementary};
 
 /// One `f32`, or [sixteen](crate::Floats). Both give the same bits for the same formula.
 ///
@@ -20,9 +23,23 @@ pub trait Real:
     + Sub<f32, Output = Self>
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + AddAssign<f32>
+    + SubAssign<f32>
+    + MulAssign<f32>
+    + DivAssign<f32>
 {
     /// The result of a comparison.
-    type Mask: Copy + Not<Output = Self::Mask> + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
+    type Mask: Copy
+        + Not<Output = Self::Mask>
+        + BitAnd<Output = Self::Mask>
+        + BitOr<Output = Self::Mask>
+        + BitXor<Output = Self::Mask>
+        + BitAndAssign
+        + BitOrAssign;
     /// As many `i32`s.
     type Int: Integer;
 
@@ -54,6 +71,10 @@ pub trait Real:
     fn to_bits(self) -> Self::Int;
     /// The float with an IEEE 754 bit pattern.
     fn from_bits(bits: Self::Int) -> Self;
+    /// The lanes in memory. One number fills them all.
+    fn to_packet(self) -> Packet;
+    /// Undoes [`to_packet`](Self::to_packet).
+    fn from_packet(packet: &Packet) -> Self;
 
     /// The smaller of the two; `other` if either is NaN.
     #[cfg_attr(optimized, inline(always))]
@@ -85,6 +106,43 @@ pub trait Real:
     #[cfg_attr(optimized, inline(always))]
     fn masked(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, Self::from(0.0))
+    }
+
+    /// 1 where the mask is set, else 0.
+    #[cfg_attr(optimized, inline(always))]
+    fn from_mask(mask: Self::Mask) -> Self {
+        Self::from(1.0).masked(mask)
+    }
+
+    /// The smallest whole number that is not less.
+    #[cfg_attr(optimized, inline(always))]
+    fn ceil(self) -> Self {
+        -(-self).floor()
+    }
+
+    /// What is left above the floor, as in GLSL. On an `f32`, write `Real::fract(x)`: its own keeps the sign.
+    #[cfg_attr(optimized, inline(always))]
+    fn fract(self) -> Self {
+        self - self.floor()
+    }
+
+    /// What is left above a multiple of the period.
+    #[cfg_attr(optimized, inline(always))]
+    fn modulo(self, period: impl Into<Self>) -> Self {
+        let period = period.into();
+        self - (self / period).floor() * period
+    }
+
+    /// −1, 0 or 1.
+    #[cfg_attr(optimized, inline(always))]
+    fn sign(self) -> Self {
+        Self::from_mask(self.greater(0.0)) - Self::from_mask(self.less(0.0))
+    }
+
+    /// 0 below the edge, and 1 from there on.
+    #[cfg_attr(optimized, inline(always))]
+    fn step(self, edge: impl Into<Self>) -> Self {
+        Self::from_mask(self.at_least(edge))
     }
 
     /// `1 − self`
@@ -130,6 +188,18 @@ pub trait Real:
         elementary::log2(self)
     }
 
+    /// `e^self`
+    #[cfg_attr(optimized, inline(always))]
+    fn exp(self) -> Self {
+        elementary::exp2(self * std::f32::consts::LOG2_E)
+    }
+
+    /// The natural logarithm.
+    #[cfg_attr(optimized, inline(always))]
+    fn ln(self) -> Self {
+        elementary::log2(self) * std::f32::consts::LN_2
+    }
+
     /// `self^exponent`, for a base that is not negative.
     #[cfg_attr(optimized, inline(always))]
     fn pow(self, exponent: impl Into<Self>) -> Self {
@@ -146,6 +216,24 @@ pub trait Real:
     #[cfg_attr(optimized, inline(always))]
     fn cos(self) -> Self {
         elementary::sin_turns(self * (1.0 / std::f32::consts::TAU) + 0.25)
+    }
+
+    /// The tangent of an angle in radians.
+    #[cfg_attr(optimized, inline(always))]
+    fn tan(self) -> Self {
+        self.sin() / self.cos()
+    }
+
+    /// The angle that has this sine, in −π/2..=π/2.
+    #[cfg_attr(optimized, inline(always))]
+    fn asin(self) -> Self {
+        self.atan2(self.squared().complement().max(0.0).sqrt())
+    }
+
+    /// The angle that has this cosine, in 0..=π.
+    #[cfg_attr(optimized, inline(always))]
+    fn acos(self) -> Self {
+        self.squared().complement().max(0.0).sqrt().atan2(self)
     }
 
     /// The angle of the point `(x, self)`, in −π..=π, within 3·10⁻⁶.
@@ -236,5 +324,15 @@ impl Real for f32 {
     #[cfg_attr(optimized, inline(always))]
     fn from_bits(bits: Self::Int) -> Self {
         f32::from_bits(bits.0.cast_unsigned())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn to_packet(self) -> Packet {
+        Packet::splat(self)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn from_packet(packet: &Packet) -> Self {
+        packet[0]
     }
 }

@@ -120,3 +120,11 @@ varyings! {
         pub local: Vec3<R>,
     }
 }
+
+varyings! {
+    /// What a shader of the whole picture needs.
+    pub struct ScreenVaryings<R> {
+        /// From (0, 0) at the picture's top left to (1, 1) at its bottom right.
+        pub uv: Vec2<R>,
+    }
+}

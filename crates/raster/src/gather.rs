@@ -207,7 +207,7 @@ fn first_lane(pixels: u16) -> usize {
 fn shows_only<S: Simd, const N: usize>(planes: &[Plane; N], id: i32) -> bool {
     let mut is_same = Mask::<S>::from(true);
     for plane in planes {
-        is_same = is_same & plane.ids.load::<S>().equals(id);
+        is_same &= plane.ids.load::<S>().equals(id);
     }
     is_same.all()
 }

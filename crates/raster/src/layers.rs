@@ -81,7 +81,7 @@ impl Layers {
             |mut hit: Hit<S, N>| {
                 for (sample, plane) in blocks[hit.block].iter().enumerate().take(if is_used { N } else { 0 })
                 {
-                    hit.covered[sample] = hit.covered[sample] & plane.is_hidden_by(hit.depth[sample], hit.id);
+                    hit.covered[sample] &= plane.is_hidden_by(hit.depth[sample], hit.id);
                 }
                 self.add(hit.block, hit.covered, hit.depth, [hit.id; N]);
             },

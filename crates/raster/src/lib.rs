@@ -48,6 +48,7 @@ mod scan;
 mod setup;
 mod sort;
 mod tile;
+mod wireframe;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
@@ -64,3 +65,4 @@ pub use resolve::{Blending, Resolved, Shaded};
 pub use rows::{halve_blocks, interleave, write_rows};
 pub use setup::ScreenTriangles;
 pub use tile::Tile;
+pub use wireframe::overlay_edges;

@@ -134,11 +134,11 @@ fn average<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolv
         let Rgba { r, g, b, .. } = &shaded.colors[shaded.places[piece.packet as usize].0 as usize];
         let mut share = Floats::from(1.0 / N as f32).masked(piece.covers(0));
         for sample in 1..N {
-            share = share + Floats::from(1.0 / N as f32).masked(piece.covers(sample));
+            share += Floats::from(1.0 / N as f32).masked(piece.covers(sample));
         }
 
-        light = light + Rgb::from(piece.unpack([r, g, b])) * share;
-        through = through - share;
+        light += Rgb::from(piece.unpack([r, g, b])) * share;
+        through -= share;
     }
     Resolved { light, through: Rgb::splat(through) }
 }
@@ -178,12 +178,12 @@ fn blend<S: Simd, const N: usize, const CHANNELS: usize>(
                 };
             }
         }
-        light = light + color.rgb() * Rgb::new(shares[0], shares[1 % CHANNELS], shares[2 % CHANNELS]);
+        light += color.rgb() * Rgb::new(shares[0], shares[1 % CHANNELS], shares[2 % CHANNELS]);
     }
 
     for channel in &mut through {
         for sample in 1..N {
-            channel[0] = channel[0] + channel[sample];
+            channel[0] += channel[sample];
         }
     }
     Resolved { light, through: Rgb::new(through[0][0], through[1 % CHANNELS][0], through[2 % CHANNELS][0]) }

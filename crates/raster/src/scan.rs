@@ -78,8 +78,8 @@ pub fn scan<S: Simd, const N: usize>(
                     for edge in edges {
                         let value = edge.at(lane, x, y);
                         let [any, all] = &edge.block_thresholds;
-                        touched = touched & value.greater(any[lane]);
-                        filled = filled & value.greater(all[lane]);
+                        touched &= value.greater(any[lane]);
+                        filled &= value.greater(all[lane]);
                     }
 
                     large_visits += (blocks & touched.bits()).count_ones() as usize;
@@ -133,7 +133,7 @@ fn hit<S: Simd, const N: usize>(
     for edge in edges.map_or(&[][..], |edges| edges) {
         let value = edge.at(lane, column, row);
         for (covered, threshold) in covered.iter_mut().zip(&edge.thresholds) {
-            *covered = *covered & value.greater(threshold[lane]);
+            *covered &= value.greater(threshold[lane]);
         }
     }
 

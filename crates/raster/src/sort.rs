@@ -85,7 +85,7 @@ fn order_by_counting<S: Simd>(keys: &[i32], order: &mut Vec<i64>) {
         }
         let mut places = Ints::<S>::from(0);
         for &key in keys {
-            places = places - ((own - key) >> 31);
+            places -= (own - key) >> 31;
         }
         for (&place, layer) in places.store()[..chunk.len()].iter().zip(first as i64..) {
             order[place as usize] = layer;

@@ -30,33 +30,25 @@ pub mod demo;
 #[cfg(doctest)]
 mod docs;
 pub mod edits;
-mod error;
-#[cfg(feature = "io")]
-mod files;
-mod frame;
 #[cfg(feature = "gallery")]
 pub mod gallery;
 #[cfg(feature = "io")]
 pub mod job;
-mod layer;
-mod lights;
-mod pipeline;
-mod renderer;
-mod settings;
+#[cfg(feature = "io")]
+mod load;
 pub mod shader;
 
-pub use error::Error;
 #[cfg(feature = "io")]
-pub use files::load;
-pub use frame::Frame;
-pub use layer::Layer;
+pub use load::load;
 pub use rastrum_geometry::{self as geometry, Mesh};
 #[cfg(feature = "io")]
 pub use rastrum_io as io;
 pub use rastrum_math::{self as math, Axis, Rgb, Rgba, SimdLevel, nalgebra};
+pub use rastrum_pipeline::{
+    Antialiasing, Background, Effect, Error, Frame, Frequency, Layer, MAX_LIGHTS, MAX_PICTURE_SIDE, Numbers,
+    Outputs, Renderer, Settings, Surroundings, plan,
+};
 pub use rastrum_raster::{self as raster, Interpolation, Visibility};
 pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Program, Scene};
 pub use rastrum_shading::{self as shading, Light, Material, Overrides, Reflectance, ToneMap};
 pub use rastrum_texture::{self as texture, Filter};
-pub use renderer::Renderer;
-pub use settings::{Antialiasing, Background, Frequency, MAX_PICTURE_SIDE, Outputs, Settings, Surroundings};

@@ -11,7 +11,7 @@ use rastrum_shading::{Transparency, classic};
 use rayon::prelude::*;
 
 use crate::cloud::is_points;
-use crate::{Object, Scene};
+use crate::{OBJECTS_PER_JOB, Object, Scene};
 
 /// Where the light on a bare cloud comes from, with +Y up.
 const CLOUD_LIGHT: [f64; 3] = [0.1, 0.6, 0.8];
@@ -34,7 +34,7 @@ impl Retoucher {
         self.clouds.age();
         let mut scene = Cow::Borrowed(scene);
         let needs_a_look = |object| is_see_through(object) || is_bare_cloud(object);
-        if scene.objects.par_iter().with_min_len(512).any(needs_a_look) {
+        if scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB).any(needs_a_look) {
             self.separate_twins(&mut scene);
             if lit {
                 self.shade_clouds(&mut scene);
@@ -111,7 +111,7 @@ fn is_bare_cloud(object: &Object) -> bool {
         && mesh.primitive_count() >= Cloud::FEWEST_POINTS
         && mesh.normals().is_none()
         && mesh.colors().is_none()
-        && object.appearance.material().is_some_and(|material| material.maps().next().is_none())
+        && object.appearance.material().is_some_and(|material| !material.has_maps())
 }
 
 /// The meshes that have twins, each with the one that replaces it.

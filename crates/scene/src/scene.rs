@@ -3,113 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use rastrum_geometry::{Mesh, Topology};
-use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, Axis, TangentBasis};
-use rastrum_shading::{FragmentShader, Light, Material, MaterialShader, Overrides, Traits};
+use rastrum_geometry::{Mesh, ScreenVertexShader, shapes};
+use rastrum_math::nalgebra::{Affine3, Point3, Vector3};
+use rastrum_math::{Aabb, Axis, ScreenVaryings};
+use rastrum_shading::{FragmentShader, Light};
 use rayon::prelude::*;
 
-use crate::{Camera, Program};
+use crate::{Appearance, Camera, Object, Program};
 
-/// What gives an object its colours.
-#[derive(Clone, Debug)]
-pub enum Appearance {
-    /// The built-in shaders, with these parameters.
-    Material(Arc<Material>),
-    /// Shaders of the user's own.
-    Program(Program),
-}
-
-impl Appearance {
-    /// The material, unless the object has shaders of its own.
-    pub fn material(&self) -> Option<&Arc<Material>> {
-        match self {
-            Self::Material(material) => Some(material),
-            Self::Program(_) => None,
-        }
-    }
-}
-
-impl From<Arc<Material>> for Appearance {
-    fn from(material: Arc<Material>) -> Self {
-        Self::Material(material)
-    }
-}
-
-impl From<Material> for Appearance {
-    fn from(material: Material) -> Self {
-        Self::Material(Arc::new(material))
-    }
-}
-
-impl From<Program> for Appearance {
-    fn from(program: Program) -> Self {
-        Self::Program(program)
-    }
-}
-
-/// A mesh in its place.
-#[derive(Clone, Debug)]
-pub struct Object {
-    /// Its shape. Objects that share a mesh share the work of preparing it.
-    pub mesh: Arc<Mesh>,
-    /// Its material or shaders.
-    pub appearance: Appearance,
-    /// From the mesh's coordinates to the world's.
-    pub transform: Affine3<f64>,
-    /// What the ID buffer holds where the object is seen. 0 there means nothing.
-    pub id: u32,
-}
-
-impl Object {
-    /// Sets the transform: scales the mesh, turns it about `rotation` by that vector's length in
-    /// radians, and moves its origin to `position`.
-    pub fn place(&mut self, position: Point3<f64>, rotation: Vector3<f64>, scale: f64) -> &mut Self {
-        let rigid = Isometry3::new(position.coords, rotation).to_homogeneous();
-        self.transform = Affine3::from_matrix_unchecked(rigid.prepend_scaling(scale));
-        self
-    }
-
-    /// The shader that draws the mesh with a material.
-    pub fn material_shader<'a>(&self, material: &'a Material, overrides: Overrides) -> MaterialShader<'a> {
-        let tangent_basis = match self.mesh.tangents() {
-            Some(_) => self.mesh.tangent_basis(),
-            // Each face then gets its own, from the coordinates as they are.
-            None => MaterialShader::new(material).tangent_set().map(TangentBasis::of_set),
-        };
-        MaterialShader {
-            material,
-            overrides,
-            vertex_colors: self.mesh.colors().is_some(),
-            has_normals: self.mesh.topology() == Topology::Triangles || self.mesh.normals().is_some(),
-            tangent_basis,
-        }
-    }
-
-    /// How it is drawn, where nothing overrides its material.
-    pub(crate) fn traits(&self) -> Traits {
-        match &self.appearance {
-            Appearance::Material(material) => self.material_shader(material, Overrides::default()).traits(),
-            Appearance::Program(program) => program.fragment().stage_traits(),
-        }
-    }
-
-    /// If a vertex shader moves the vertices, the world's box around the places where it puts them.
-    pub fn moved_bounds(&self) -> Option<Aabb> {
-        let Appearance::Program(program) = &self.appearance else { return None };
-        program.vertex().moves_vertices().then(|| program.bounds(&self.mesh, &self.transform))
-    }
-
-    /// Whether both show the same mesh, with the same material or shaders, in the same place.
-    pub fn is_same(&self, other: &Self) -> bool {
-        let same_appearance = match (&self.appearance, &other.appearance) {
-            (Appearance::Material(ours), Appearance::Material(theirs)) => Arc::ptr_eq(ours, theirs),
-            (Appearance::Program(ours), Appearance::Program(theirs)) => ours == theirs,
-            _ => false,
-        };
-        same_appearance && Arc::ptr_eq(&self.mesh, &other.mesh) && self.transform == other.transform
-    }
-}
+/// Visiting an object is mostly a wait for memory, which threads can share from this many on.
+pub const OBJECTS_PER_JOB: usize = 512;
 
 /// Objects, lights and cameras in one world. Change it freely between frames.
 #[derive(Clone, Debug, Default)]
@@ -125,6 +28,16 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// A scene in which one shader colours every pixel, whatever the camera.
+    pub fn full_screen(shader: impl FragmentShader<Varyings = ScreenVaryings> + 'static) -> Self {
+        let mut scene = Self::default();
+        scene.add(
+            shapes::quad(2.0, 2.0).expect("these sizes are valid"),
+            Program::new(ScreenVertexShader, shader),
+        );
+        scene
+    }
+
     /// Adds an object at the origin, with an ID one above the last object's, and returns it.
     pub fn add(&mut self, mesh: impl Into<Arc<Mesh>>, appearance: impl Into<Appearance>) -> &mut Object {
         let id = self.objects.last().map_or(1, |last| last.id.saturating_add(1));
@@ -135,7 +48,7 @@ impl Scene {
 
     /// Builds the clusters of every mesh that has none yet, in parallel. Whatever needs them calls this.
     pub fn prepare(&self) {
-        if self.objects.par_iter().with_min_len(512).all(|object| object.mesh.has_clusters()) {
+        if self.objects.par_iter().with_min_len(OBJECTS_PER_JOB).all(|object| object.mesh.has_clusters()) {
             return;
         }
         let mut seen = HashSet::new();
@@ -161,6 +74,27 @@ impl Scene {
             let reach = object.mesh.reach(&along.xyz(), known - along.w);
             if reach > known - along.w { reach + along.w } else { known }
         })
+    }
+
+    /// The distances along a camera's view axis that the boxes of all objects lie between.
+    pub fn span(&self, camera: &Camera) -> [f64; 2] {
+        const NONE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+        let forward = camera.forward();
+        let at_eye = forward.dot(&camera.eye().coords);
+        let spans = self.objects.par_iter().with_min_len(OBJECTS_PER_JOB).map(|object| {
+            let (bounds, along) = match object.moved_bounds() {
+                Some(bounds) => (bounds, forward.push(0.0)),
+                None => (
+                    object.mesh.clusters().bounds(),
+                    object.transform.matrix().fixed_rows::<3>(0).tr_mul(&forward),
+                ),
+            };
+            let [low, high] =
+                [bounds.min, bounds.max].map(|corner| along.xyz().component_mul(&corner.coords));
+            let span = [low.inf(&high), low.sup(&high)].map(|terms| terms.sum() + along.w - at_eye);
+            if span.iter().all(|distance| distance.is_finite()) { span } else { NONE }
+        });
+        spans.reduce(|| NONE, |a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
     /// The smallest box around the finite vertices in use.

@@ -1,6 +1,6 @@
 //! Prints a ball under one light with three reflectance models.
 
-use rastrum_math::{Rgb, Vec3};
+use rastrum_shading::math::{Rgb, Vec3};
 use rastrum_shading::pbr::Microfacets;
 use rastrum_shading::{Cosines, ToneMap, classic};
 

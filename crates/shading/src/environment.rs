@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use rastrum_math::nalgebra::Rotation3;
-use rastrum_math::{Axis, Matrix, Real, Rgb, Vec3};
-use rastrum_texture::{CubeMap, EnvironmentMap, TextureError};
+use rastrum_math::{Axis, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch};
+use rastrum_texture::{CubeMap, EnvironmentMap, Lookups, TextureError};
 
 use crate::{prefilter, studio};
 
@@ -16,7 +16,7 @@ pub struct EnvironmentLight {
     pub(crate) diffuse: CubeMap,
     /// The radiance around each mirror direction. Its levels run evenly from roughness 0 to 1.
     pub(crate) specular: CubeMap,
-    pub(crate) mean: Rgb,
+    mean: Rgb,
 }
 
 impl EnvironmentLight {
@@ -75,4 +75,52 @@ impl Environment {
     pub fn to_map<R: Real>(&self, direction: Vec3<R>) -> Vec3<R> {
         self.to_map.times(direction.to_array()).into()
     }
+
+    /// Writes the light around each direction of the world, blurred for a roughness; or, without one,
+    /// the irradiance over π at each normal.
+    pub(crate) fn look_up(
+        &self,
+        simd: SimdLevel,
+        lookups: &mut Lookups,
+        directions: &[Vec3<Packet>],
+        roughness: Option<&[Packet]>,
+        light: &mut [Rgba<Packet>],
+    ) {
+        dispatch!(simd, simd => self.look_up_with(simd, lookups, directions, roughness, light));
+    }
+
+    #[inline(always)]
+    fn look_up_with<S: Simd>(
+        &self,
+        _: S,
+        lookups: &mut Lookups,
+        directions: &[Vec3<Packet>],
+        roughness: Option<&[Packet]>,
+        light: &mut [Rgba<Packet>],
+    ) {
+        let mut in_map = Staged::new();
+        for direction in directions {
+            in_map.push(self.to_map(direction.load::<S>()).store());
+        }
+        let mut levels = Staged::new();
+        for roughness in roughness.unwrap_or_default() {
+            levels.push(specular_level(roughness.load::<S>()).store());
+        }
+        let cube = if roughness.is_some() { &self.light.specular } else { &self.light.diffuse };
+        lookups.sample_cube(cube, &in_map, &levels, light);
+        for light in light {
+            *light = (light.load::<S>() * self.intensity).store();
+        }
+    }
+
+    /// The mean of its light from all round.
+    pub fn mean(&self) -> Rgb {
+        self.light.mean * self.intensity
+    }
+}
+
+/// The level of the specular cube that is blurred for a roughness.
+#[inline(always)]
+pub(crate) fn specular_level<R: Real>(roughness: R) -> R {
+    roughness * prefilter::ROUGHEST_LEVEL as f32
 }

@@ -71,7 +71,7 @@ impl Glare {
             for (direction, flux) in &self.lights {
                 let nl = normal.load::<S>().dot(direction.broadcast()).saturate();
                 let weight = ggx((nl * 0.5 + 0.5).sqrt(), alpha.into()) * nl * integral.recip();
-                sum = sum + flux.with_alpha(0.0).broadcast() * weight;
+                sum += flux.with_alpha(0.0).broadcast() * weight;
             }
             *color = sum.store();
         }

@@ -9,6 +9,33 @@ const SIDE: usize = 192;
 /// The blur's radius in texels, the height that still counts as a share of the scene's width, and the darkness.
 const TIERS: [(usize, f32, f32); 2] = [(2, 0.08, 0.4), (9, 1.0, 0.38)];
 
+/// The camera that sees a scene from below, for a [`GroundShadow`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct GroundView {
+    pub pose: Isometry3<f64>,
+    pub projection: Projection,
+    width: f64,
+}
+
+impl GroundView {
+    /// The side of its square picture.
+    pub const SIDE: u32 = SIDE as u32;
+
+    /// There is no view if the bounds hold no space.
+    pub fn fit(bounds: &Aabb, up: Axis) -> Option<Self> {
+        let mut size = bounds.size();
+        let height = std::mem::take(&mut size[up as usize]);
+        let width = size.max() * 1.45;
+        let mut eye = bounds.center();
+        eye[up as usize] = bounds.min[up as usize] - width;
+
+        let pose = look_at(&eye, &bounds.center(), up)?;
+        let projection = Projection::orthographic(width, 1.0, 0.0, 2.0 * (width + height)).ok()?;
+        Some(Self { pose, projection, width })
+    }
+}
+
 /// How much a scene darkens the plane that it stands on, under an even sky.
 #[derive(Debug)]
 pub struct GroundShadow {
@@ -19,26 +46,13 @@ pub struct GroundShadow {
 }
 
 impl GroundShadow {
-    /// Has `draw` fill in a square view from below, as for a [`ShadowMap`](crate::ShadowMap), and
-    /// blurs it. There is no shadow if the bounds hold no space.
-    pub fn new<E>(
-        bounds: &Aabb,
-        up: Axis,
-        draw: impl FnOnce(&Isometry3<f64>, &Projection, u32, &mut [f32]) -> Result<(), E>,
-    ) -> Result<Option<Self>, E> {
-        let (mut eye, mut size) = (bounds.center(), bounds.size());
-        let height = std::mem::take(&mut size[up as usize]);
-        let width = size.max() * 1.45;
-        eye[up as usize] = bounds.min[up as usize] - width;
-        let (Some(pose), Ok(projection)) = (
-            look_at(&eye, &bounds.center(), up),
-            Projection::orthographic(width, 1.0, 0.0, 2.0 * (width + height)),
-        ) else {
-            return Ok(None);
-        };
-        let mut distances = vec![0.0; SIDE * SIDE];
-        draw(&pose, &projection, SIDE as u32, &mut distances)?;
-
+    /// Blurs the view's picture of distances, which is like that of a [`ShadowMap`](crate::ShadowMap).
+    ///
+    /// # Panics
+    /// If the picture is not of the view's size.
+    pub fn new(view: &GroundView, distances: &[f32]) -> Self {
+        assert_eq!(distances.len(), SIDE * SIDE);
+        let GroundView { pose, width, .. } = *view;
         let mut lit = vec![1.0; SIDE * SIDE];
         for (radius, reach, strength) in TIERS {
             let cover = |&distance: &f32| {
@@ -57,11 +71,9 @@ impl GroundShadow {
         let frame = pose
             * Translation3::new(-width / 2.0, width / 2.0, -width)
             * Isometry3::rotation([std::f64::consts::PI, 0.0, 0.0].into());
-        Ok(Texture::from_fn(SIDE as u32, SIDE as u32, texel).ok().map(|darkness| Self {
-            frame,
-            width,
-            darkness,
-        }))
+        let darkness =
+            Texture::from_fn(GroundView::SIDE, GroundView::SIDE, texel).expect("the size is valid");
+        Self { frame, width, darkness }
     }
 
     /// Black, with the shadow's strength as alpha. It is clear at its edges.

@@ -4,8 +4,8 @@
 //! call it with 16 lanes.
 //!
 //! ```
-//! use rastrum_math::nalgebra::Vector3;
-//! use rastrum_math::Rgb;
+//! use rastrum_shading::math::Rgb;
+//! use rastrum_shading::math::nalgebra::Vector3;
 //! use rastrum_shading::{Cosines, classic};
 //!
 //! let (normal, view) = (Vector3::z(), Vector3::new(-0.6, 0.0, 0.8));
@@ -16,12 +16,18 @@
 //! let color = Rgb::new(0.5, 0.0, 0.0) * classic::lambert(&cosines) + Rgb::splat(0.25) * classic::blinn_phong(&cosines, 64.0);
 //! assert!((color.r - 0.65).abs() < 1e-4 && (color.g - 0.25).abs() < 1e-4);
 //! ```
+//!
+//! [`Material::shade_point`] runs a whole material at one point.
 
+mod backdrop;
 mod builtin;
 pub mod classic;
+mod corner_colors;
 mod cosines;
 mod environment;
 mod error;
+pub mod false_color;
+mod fragment;
 mod glare;
 mod ground;
 mod light;
@@ -29,26 +35,40 @@ mod lighting;
 mod map;
 mod material;
 mod normal;
+mod overrides;
+mod parameters;
 pub mod pbr;
+mod point;
 mod prefilter;
-mod shader;
+pub mod reflection;
+mod rig;
 mod shadow;
+mod simple;
 mod studio;
 mod tonemap;
 
-pub use builtin::{MaterialShader, MipLevelShader, Overrides, mip_level_color};
+pub use backdrop::Backdrop;
+pub use builtin::{MaterialShader, MipLevelShader, mip_level_color};
+pub use corner_colors::CornerColors;
 pub use cosines::Cosines;
 pub use environment::{Environment, EnvironmentLight};
 pub use error::ShadingError;
-pub use ground::GroundShadow;
+pub use fragment::{
+    FragmentBatch, FragmentShader, FragmentStage, Fragments, Interpolated, Pass, Screen, ShaderScratch,
+    TilePlace, Traits, Transparency,
+};
+pub use ground::{GroundShadow, GroundView};
 pub use light::{Light, LightKind};
 pub use lighting::{Arrival, Lighting, PlacedLight};
 pub use map::{Channel, ColorInput, ImageMap, Map, ScalarInput, ScaledMap};
 pub use material::{AlphaMode, Clearcoat, Material, Reflectance, Sheen};
-pub use normal::{bump_normal, mapped_normal};
-pub use shader::{
-    FragmentBatch, FragmentShader, FragmentStage, Fragments, Interpolated, Pass, ShaderScratch, Traits,
-    Transparency,
-};
+pub use normal::{bump_normal, facing_normal, mapped_normal, tangent_from_steps};
+pub use overrides::Overrides;
+pub use point::Probe;
+pub use rastrum_math as math;
+pub use rastrum_texture as texture;
+pub use reflection::Surface;
+pub use rig::Rig;
 pub use shadow::{Receiver, ShadowMap, ShadowView};
+pub use simple::{Fragment, SimpleShader};
 pub use tonemap::{ToneMap, expose_all};

@@ -6,7 +6,7 @@ use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
 use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
 
 use crate::shadow::PlacedShadow;
-use crate::{Environment, Light, LightKind, ShadowMap};
+use crate::{Environment, Light, LightKind, Reflectance, ShadowMap};
 
 /// Light as it reaches a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,10 +71,10 @@ impl PlacedLight {
         let squared = offset.dot(offset).max(1e-30);
         let (direction, mut strength) = (offset * squared.recip().sqrt(), squared.recip());
         if self.inverse_range_squared > 0.0 {
-            strength = strength * (squared * self.inverse_range_squared).squared().complement().saturate();
+            strength *= (squared * self.inverse_range_squared).squared().complement().saturate();
         }
         if let Some((slope, offset)) = self.cone {
-            strength = strength * (direction.dot(slope.broadcast()) + offset).saturate().squared();
+            strength *= (direction.dot(slope.broadcast()) + offset).saturate().squared();
         }
         Arrival { direction, intensity: self.intensity.broadcast() * strength }
     }
@@ -118,6 +118,19 @@ impl Lighting {
     pub fn new(pose: &Isometry3<f64>, orthographic: bool) -> Self {
         let parallel_view = orthographic.then(|| (pose * Vector3::z()).cast::<f32>().into());
         Self { parallel_view, ..Self::default() }
+    }
+
+    /// Adds a light that casts no shadows, for a camera with this pose.
+    pub fn add(&mut self, light: &Light, pose: &Isometry3<f64>) {
+        self.lights.push(PlacedLight::new(light, &pose.translation.vector.into(), None));
+    }
+
+    /// A, as a model takes it. One that reflects no environment gets the mean of that on top.
+    pub fn ambient_for(&self, model: Reflectance) -> Rgb {
+        match &self.environment {
+            Some(environment) if model == Reflectance::Ambient => self.ambient + environment.mean(),
+            _ => self.ambient,
+        }
     }
 
     /// The unit vector from a point towards the eye.

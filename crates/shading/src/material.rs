@@ -2,8 +2,7 @@
 
 use rastrum_math::Rgb;
 
-use crate::error::not_negative;
-use crate::{ColorInput, Map, ScalarInput, ScaledMap, ShadingError};
+use crate::{ColorInput, ScalarInput, ScaledMap};
 
 /// How a surface answers light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,10 +120,10 @@ impl Default for Material {
             normal: None,
             bump: None,
             ambient: None,
-            specular: Rgb::splat(0.2).into(),
-            shininess: 32.0.into(),
+            specular: Self::SPECULAR.into(),
+            shininess: Self::SHININESS.into(),
             metallic: 0.0.into(),
-            roughness: 0.5.into(),
+            roughness: Self::ROUGHNESS.into(),
             glossiness: None,
             ior: 1.5,
             specular_weight: 1.0.into(),
@@ -136,38 +135,11 @@ impl Default for Material {
     }
 }
 
-/// Lists a material's maps, by shared or by mutable reference.
-macro_rules! maps {
-    ($material:ident, $borrow:ident $(, $mutable:tt)?) => {{
-        let coat = $material.clearcoat.$borrow().map(|coat| {
-            [coat.weight.map.$borrow(), coat.roughness.map.$borrow(), coat.normal.$borrow().map(|normal| &$($mutable)? normal.map)]
-        });
-        let sheen = $material.sheen.$borrow().map(|sheen| [sheen.color.map.$borrow(), sheen.roughness.map.$borrow()]);
-        [
-            $material.base_color.map.$borrow(),
-            $material.emissive.map.$borrow(),
-            $material.specular.map.$borrow(),
-            $material.specular_tint.map.$borrow(),
-            $material.ambient.$borrow().and_then(|ambient| ambient.map.$borrow()),
-            $material.opacity.map.$borrow(),
-            $material.shininess.map.$borrow(),
-            $material.metallic.map.$borrow(),
-            $material.roughness.map.$borrow(),
-            $material.specular_weight.map.$borrow(),
-            $material.transmission.map.$borrow(),
-            $material.glossiness.$borrow().and_then(|glossiness| glossiness.map.$borrow()),
-            $material.normal.$borrow().map(|normal| &$($mutable)? normal.map),
-            $material.bump.$borrow().map(|bump| &$($mutable)? bump.map),
-            $material.occlusion.$borrow().map(|occlusion| &$($mutable)? occlusion.map),
-        ]
-        .into_iter()
-        .chain(coat.into_iter().flatten())
-        .chain(sheen.into_iter().flatten())
-        .flatten()
-    }};
-}
-
 impl Material {
+    pub(crate) const ROUGHNESS: f32 = 0.5;
+    pub(crate) const SPECULAR: Rgb = Rgb::splat(0.2);
+    pub(crate) const SHININESS: f32 = 32.0;
+
     /// A metallic-roughness material.
     pub fn pbr(base_color: impl Into<ColorInput>, metallic: f32, roughness: f32) -> Self {
         Self {
@@ -196,54 +168,5 @@ impl Material {
     /// A material that shows its colour whatever the light.
     pub fn unlit(color: impl Into<ColorInput>) -> Self {
         Self { reflectance: Reflectance::Unlit, base_color: color.into(), ..Self::default() }
-    }
-
-    /// Every map that the material has, the base colour's first.
-    pub fn maps(&self) -> impl Iterator<Item = &Map> {
-        maps!(self, as_ref)
-    }
-
-    /// [`maps`](Self::maps), for changing them.
-    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Map> {
-        maps!(self, as_mut, mut)
-    }
-
-    fn scaled_maps(&self) -> impl Iterator<Item = &ScaledMap> {
-        let coat = self.clearcoat.as_ref().map(|coat| &coat.normal);
-        [&self.normal, &self.bump, &self.occlusion].into_iter().chain(coat).flatten()
-    }
-
-    /// Refuses parameters that are negative, infinite or NaN.
-    pub fn validate(&self) -> Result<(), ShadingError> {
-        not_negative("the base colour", &self.base_color.factor.to_array())?;
-        not_negative("the emissive colour", &self.emissive.factor.to_array())?;
-        not_negative("the specular colour", &self.specular.factor.to_array())?;
-        not_negative(
-            "the ambient colour",
-            &self.ambient.as_ref().map_or([0.0; 3], |ka| ka.factor.to_array()),
-        )?;
-        not_negative("the exponent", &[self.shininess.factor])?;
-        not_negative("the opacity", &[self.opacity.factor])?;
-        not_negative("the metallic factor", &[self.metallic.factor])?;
-        not_negative("the roughness", &[self.roughness.factor])?;
-        not_negative("the index of refraction", &[self.ior])?;
-        not_negative("the specular weight", &[self.specular_weight.factor])?;
-        not_negative("the specular tint", &self.specular_tint.factor.to_array())?;
-        not_negative("the transmission", &[self.transmission.factor])?;
-        if let Some(glossiness) = &self.glossiness {
-            not_negative("the glossiness", &[glossiness.factor])?;
-        }
-        if let Some(coat) = &self.clearcoat {
-            not_negative("the clear coat", &[coat.weight.factor, coat.roughness.factor])?;
-        }
-        if let Some(sheen) = &self.sheen {
-            not_negative("the sheen", &sheen.color.factor.with_alpha(sheen.roughness.factor).to_array())?;
-        }
-        if let AlphaMode::Mask(cutoff) = self.alpha_mode {
-            not_negative("the alpha cutoff", &[cutoff])?;
-        }
-        // A negative scale has a meaning: it turns bumps into dents.
-        let finite = self.scaled_maps().all(|scaled| scaled.scale.is_finite());
-        finite.then_some(()).ok_or(ShadingError::NotFinite("a map's scale"))
     }
 }

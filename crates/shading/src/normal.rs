@@ -2,6 +2,13 @@
 
 use rastrum_math::{Real, Rgb, Vec2, Vec3, Vec4};
 
+/// The unit normal on the side of a surface that faces the eye.
+#[inline(always)]
+pub fn facing_normal<R: Real>(normal: Vec3<R>, front_facing: R::Mask) -> Vec3<R> {
+    let unit = normal.normalize();
+    Vec3::select(front_facing, unit, -unit)
+}
+
 /// The unit normal that a tangent-space normal map gives. `normal` is a unit vector, and `scale`
 /// multiplies the map's x and y.
 #[inline(always)]
@@ -15,11 +22,7 @@ pub fn mapped_normal<R: Real>(normal: Vec3<R>, tangent: Vec4<R>, texel: Rgb<R>, 
 /// The tangent and handedness at a unit `normal`, from any two independent `steps` along the surface
 /// and the change in texture coordinates over each.
 #[inline(always)]
-pub(crate) fn tangent_from_steps<R: Real>(
-    normal: Vec3<R>,
-    steps: [Vec3<R>; 2],
-    changes: [Vec2<R>; 2],
-) -> Vec4<R> {
+pub fn tangent_from_steps<R: Real>(normal: Vec3<R>, steps: [Vec3<R>; 2], changes: [Vec2<R>; 2]) -> Vec4<R> {
     let unit = (steps[0].length() + steps[1].length()).recip();
     let [first, second] = [steps[0] * unit, steps[1] * unit];
     let [a, b] = changes;

@@ -58,7 +58,7 @@ pub fn diffuse(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
             let mut sum = Rgba::splat(Floats::<S>::from(0.0));
             for (direction, solid_angle, radiance) in source {
                 let weight = normal.load::<S>().dot(direction.scaled(*solid_angle).broadcast()).max(0.0);
-                sum = sum + radiance.rgb().with_alpha(1.0).broadcast() * weight;
+                sum += radiance.rgb().with_alpha(1.0).broadcast() * weight;
             }
             *color = (sum / sum.a).store();
         }
@@ -122,7 +122,7 @@ fn sum_lobe<S: Simd>(
         lookups.sample_cube(sharp, &directions, &levels, &mut texels);
         let mut sum = Rgba::splat(Floats::<S>::from(0.0));
         for (texel, (light, _)) in texels.iter().zip(samples) {
-            sum = sum + texel.load().scaled(light.z / total);
+            sum += texel.load().scaled(light.z / total);
         }
         *color = sum.store();
     }
@@ -162,7 +162,7 @@ fn albedos<S: Simd>(_: S, nv: &Packet, roughness: f32) -> Rgb<Packet> {
         // At α = 1 the samples are cosine-weighted, which suits the broad lobe of sheen.
         let light = half_vector(index, COUNT, 1.0).broadcast();
         let sheen = pbr::sheen(&Cosines::new(normal, light, view), roughness.into()) * PI / light.z;
-        sum = sum + Rgb::new(lobe * pbr::schlick(vh).complement(), lobe * pbr::schlick(vh), sheen);
+        sum += Rgb::new(lobe * pbr::schlick(vh).complement(), lobe * pbr::schlick(vh), sheen);
     }
     let mean = sum.scaled(1.0 / COUNT as f32);
     let excess = (mean.r + mean.g).max(1.0);

@@ -23,7 +23,7 @@ fn radiance<R: Real>(direction: Vec3<R>) -> Rgb<R> {
     let mut sum = Rgb::splat(room);
     for SoftBox(toward, [full, gone], color) in SOFT_BOXES {
         let cosine = direction.dot(Vec3::from(toward).normalize().broadcast());
-        sum = sum + Rgb::from(color).broadcast() * cosine.smoothstep(gone, full);
+        sum += Rgb::from(color).broadcast() * cosine.smoothstep(gone, full);
     }
     sum
 }

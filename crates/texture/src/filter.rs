@@ -144,7 +144,7 @@ impl Planner<'_> {
             let (v, down) = down[tap / 3];
             let weight =
                 if tap == 4 { remaining } else { (across * down * FULL_WEIGHT as f32).round_to_int() };
-            remaining = remaining - weight;
+            remaining -= weight;
             self.bilinear(0, self.fold(Vec2::new(u, v)), weight);
         }
     }

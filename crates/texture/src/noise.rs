@@ -59,7 +59,7 @@ impl Noise {
         // Past 24 octaves, the weights are below the precision of the sum.
         for octave in 0..octaves.clamp(1, 24) {
             let value = Self { seed: self.seed.wrapping_add(octave) }.perlin(point.scaled(frequency));
-            sum = sum + if absolute { value.abs() } else { value } / frequency;
+            sum += if absolute { value.abs() } else { value } / frequency;
             total += 1.0 / frequency;
             frequency *= 2.0;
         }

@@ -1,11 +1,18 @@
 //! Sixteen floats, integers or truth values in registers.
+//!
+//! Single operations are `#[inline]`, never forced. Any optimiser inlines them, and where a user's crate
+//! has none, each keeps its many temporaries out of the shader's stack frame.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul,
+    MulAssign, Neg, Not, Shl, Shr, Sub, SubAssign,
+};
 
 use fearless_simd::{
     Bytes, Select, SimdBase, SimdFloat, SimdInt, SimdMask, f32x16, i32x16, mask32x16, u32x16,
 };
 
+use super::inlining::check_inlining;
 use super::{Packet, Simd};
 use crate::{Integer, Real};
 
@@ -22,10 +29,10 @@ pub struct Ints<S: Simd>(pub(super) i32x16<S::Token>);
 pub struct Mask<S: Simd>(mask32x16<S::Token>);
 
 macro_rules! operators {
-    ($lanes:ident, $scalar:ty: $($trait:ident $method:ident),*) => {$(
+    ($lanes:ident, $scalar:ty: $($trait:ident $method:ident $assign_trait:ident $assign:ident),*) => {$(
         impl<S: Simd> $trait for $lanes<S> {
             type Output = Self;
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
@@ -33,7 +40,7 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<$scalar> for $lanes<S> {
             type Output = Self;
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             fn $method(self, other: $scalar) -> Self {
                 self.$method(Self::from(other))
             }
@@ -41,22 +48,33 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<$lanes<S>> for $scalar {
             type Output = $lanes<S>;
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             fn $method(self, other: $lanes<S>) -> $lanes<S> {
                 $lanes::from(self).$method(other)
+            }
+        }
+
+        impl<S: Simd, T: Into<Self>> $assign_trait<T> for $lanes<S> {
+            #[inline]
+            fn $assign(&mut self, other: T) {
+                *self = self.$method(other.into());
             }
         }
     )*};
 }
 
-operators!(Floats, f32: Add add, Sub sub, Mul mul, Div div);
-operators!(Ints, i32: Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
-operators!(Mask, bool: BitAnd bitand, BitOr bitor, BitXor bitxor);
+operators!(Floats, f32: Add add AddAssign add_assign, Sub sub SubAssign sub_assign);
+operators!(Floats, f32: Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
+operators!(Ints, i32: Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign);
+operators!(Ints, i32: BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+operators!(Ints, i32: BitXor bitxor BitXorAssign bitxor_assign);
+operators!(Mask, bool: BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+operators!(Mask, bool: BitXor bitxor BitXorAssign bitxor_assign);
 
 macro_rules! common {
     ($lanes:ident, $vector:ident, $scalar:ty) => {
         impl<S: Simd> From<$scalar> for $lanes<S> {
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             fn from(value: $scalar) -> Self {
                 Self($vector::splat(S::token(), value))
             }
@@ -64,7 +82,7 @@ macro_rules! common {
 
         impl<S: Simd> Neg for $lanes<S> {
             type Output = Self;
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             fn neg(self) -> Self {
                 Self(-self.0)
             }
@@ -72,7 +90,7 @@ macro_rules! common {
 
         impl Packet<$scalar> {
             /// Brings the values into registers.
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             pub fn load<S: Simd>(&self) -> $lanes<S> {
                 $lanes::from_slice(&self.0)
             }
@@ -80,19 +98,19 @@ macro_rules! common {
 
         impl<S: Simd> $lanes<S> {
             /// The first 16 values of a slice.
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             pub fn from_slice(values: &[$scalar]) -> Self {
                 Self($vector::from_slice(S::token(), &values[..16]))
             }
 
             /// Overwrites the first 16 values of a slice.
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             pub fn write(self, values: &mut [$scalar]) {
                 self.0.store_slice(&mut values[..16]);
             }
 
             /// The values, in memory.
-            #[cfg_attr(optimized, inline(always))]
+            #[inline]
             pub fn store(self) -> Packet<$scalar> {
                 Packet(self.0.to_array())
             }
@@ -118,7 +136,7 @@ common!(Ints, i32x16, i32);
 macro_rules! comparisons {
     ($visibility:vis, $mask:ty: $($name:ident $simd_name:ident),*) => {$(
         /// Compares lane by lane.
-        #[cfg_attr(optimized, inline(always))]
+        #[inline]
         $visibility fn $name(self, other: impl Into<Self>) -> $mask {
             Mask(self.0.$simd_name(other.into().0))
         }
@@ -131,68 +149,80 @@ impl<S: Simd> Real for Floats<S> {
 
     comparisons!(, Mask<S>: less simd_lt, at_most simd_le, greater simd_gt, at_least simd_ge, equals simd_eq);
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn any(mask: Mask<S>) -> bool {
         mask.any()
     }
 
     // x86's instructions are the trait's definition; NEON's treat NaN and ±0 otherwise.
     #[cfg(target_arch = "x86_64")]
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn min(self, other: impl Into<Self>) -> Self {
         Self(self.0.min(other.into().0))
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn max(self, other: impl Into<Self>) -> Self {
         Self(self.0.max(other.into().0))
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn sqrt(self) -> Self {
+        check_inlining::<S>();
         Self(self.0.sqrt())
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn floor(self) -> Self {
+        check_inlining::<S>();
         Self(self.0.floor())
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn to_int(self) -> Ints<S> {
         Ints(self.0.to_int())
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn from_int(value: Ints<S>) -> Self {
         Self(value.0.to_float())
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn to_bits(self) -> Ints<S> {
         Ints(self.0.bitcast())
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn from_bits(bits: Ints<S>) -> Self {
         Self(bits.0.bitcast())
+    }
+
+    #[inline]
+    fn to_packet(self) -> Packet {
+        self.store()
+    }
+
+    #[inline]
+    fn from_packet(packet: &Packet) -> Self {
+        packet.load()
     }
 }
 
 impl<S: Simd> Floats<S> {
     /// Each lane as an integer of the same value, rounded half to even. Keep it within ±2³¹.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn round_to_int(self) -> Ints<S> {
         Ints(self.0.round_ties_even().to_int())
     }
@@ -220,31 +250,31 @@ impl<S: Simd> Ints<S> {
     comparisons!(pub, Mask<S>: less simd_lt, at_most simd_le, greater simd_gt, at_least simd_ge, equals simd_eq);
 
     /// 0, 1, … 15.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn lane_numbers() -> Self {
         Packet::<i32>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]).load()
     }
 
     /// `yes` where the mask is set, else `no`.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
     /// The smaller of each pair.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn min(self, other: impl Into<Self>) -> Self {
         Self(self.0.min(other.into().0))
     }
 
     /// The larger of each pair.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn max(self, other: impl Into<Self>) -> Self {
         Self(self.0.max(other.into().0))
     }
 
     /// Each lane as a float of the same value.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn to_float(self) -> Floats<S> {
         Floats::from_int(self)
     }
@@ -262,7 +292,7 @@ impl<S: Simd> Ints<S> {
     }
 
     /// Limits each lane, read as unsigned, so that it is safe as an index.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub(super) fn at_most_unsigned(self, limit: u32) -> Self {
         Self(self.0.bitcast::<u32x16<S::Token>>().min(limit).bitcast())
     }
@@ -270,7 +300,7 @@ impl<S: Simd> Ints<S> {
 
 impl<S: Simd> Shl<usize> for Ints<S> {
     type Output = Self;
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shl(self, bits: usize) -> Self {
         Self(self.0 << bits as u32)
     }
@@ -278,21 +308,21 @@ impl<S: Simd> Shl<usize> for Ints<S> {
 
 impl<S: Simd> Shr<usize> for Ints<S> {
     type Output = Self;
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shr(self, bits: usize) -> Self {
         Self(self.0 >> bits as u32)
     }
 }
 
 impl<S: Simd> Integer for Ints<S> {
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn splat(value: i32) -> Self {
         Self::from(value)
     }
 }
 
 impl<S: Simd> From<bool> for Mask<S> {
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn from(value: bool) -> Self {
         Self(mask32x16::splat(S::token(), value))
     }
@@ -300,7 +330,7 @@ impl<S: Simd> From<bool> for Mask<S> {
 
 impl<S: Simd> Not for Mask<S> {
     type Output = Self;
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -320,13 +350,13 @@ impl<S: Simd> Mask<S> {
     }
 
     /// Whether any lane is set.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn any(self) -> bool {
         self.0.any_true()
     }
 
     /// Whether every lane is set.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     pub fn all(self) -> bool {
         self.0.all_true()
     }

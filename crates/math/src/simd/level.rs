@@ -103,17 +103,20 @@ macro_rules! instruction_set {
             #[inline(always)]
             #[allow(unsafe_code, unused_unsafe)]
             fn token() -> $token {
-                // SAFETY: this type is private, and `dispatch!` runs code with it only after
-                // `SimdLevel::best` has detected the instruction set. Leaning on the type, not on a
-                // token value, lets formulas write `R::from(0.5)` with no token in sight.
+                // SAFETY: this type is private, and whoever takes it from the selector below promises
+                // to use it only if `SimdLevel::best` has detected the instruction set. Leaning on the
+                // type, not on a token value, lets formulas write `R::from(0.5)` with no token in sight.
                 unsafe { $make }
             }
         }
 
         impl SimdLevel {
+            /// # Safety
+            /// Even a `None` gives the type away. Use it only where the result is `Some`.
             #[doc(hidden)]
             #[inline(always)]
-            pub fn $select(self) -> Option<impl Simd> {
+            #[allow(unsafe_code)]
+            pub unsafe fn $select(self) -> Option<impl Simd> {
                 (self.0 == Kind::$name).then_some($name)
             }
         }
@@ -134,27 +137,29 @@ instruction_set!(Baseline, __baseline, fearless_simd::Fallback, fearless_simd::F
 /// Compiles an expression once per instruction set, and runs the copy that a [`SimdLevel`] names.
 ///
 /// `dispatch!(level, simd => kernel(simd, data))` binds `simd` to a value whose type is [`Simd`].
+///
+/// There is no safe way to such a type but this one, which checks the processor:
+///
+/// ```compile_fail,E0133
+/// let _ = rastrum_math::SimdLevel::BASELINE.__baseline();
+/// ```
 #[macro_export]
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $body:expr) => {
         'dispatch: {
             let level: $crate::SimdLevel = $level;
             #[cfg(target_arch = "x86_64")]
-            if let Some($simd) = level.__avx512() {
-                break 'dispatch $crate::Simd::run(
-                    $simd,
-                    #[inline(always)]
-                    || $body,
-                );
-            } else if let Some($simd) = level.__avx2() {
-                break 'dispatch $crate::Simd::run(
-                    $simd,
-                    #[inline(always)]
-                    || $body,
-                );
-            }
-            let Some($simd) = level.__baseline() else { unreachable!() };
-            break 'dispatch $crate::Simd::run(
+            $crate::dispatch!(@try level.__avx512, 'dispatch, $simd => $body);
+            #[cfg(target_arch = "x86_64")]
+            $crate::dispatch!(@try level.__avx2, 'dispatch, $simd => $body);
+            $crate::dispatch!(@try level.__baseline, 'dispatch, $simd => $body);
+            unreachable!()
+        }
+    };
+    (@try $level:ident.$select:ident, $done:lifetime, $simd:ident => $body:expr) => {
+        // SAFETY: the type is used only within the `Some`.
+        if let Some($simd) = unsafe { $level.$select() } {
+            break $done $crate::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,

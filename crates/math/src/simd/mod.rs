@@ -1,6 +1,7 @@
 //! Sixteen lanes on any instruction set. Every instruction-set detail of Rastrum is in this module.
 
 mod gather;
+mod inlining;
 mod lanes;
 mod level;
 mod packet;
@@ -8,6 +9,8 @@ mod shuffle;
 mod texel_sum;
 
 pub use gather::{gather, gather4, prefetch, prefetch_all};
+pub(crate) use inlining::check_inlining;
+pub use inlining::runs_apart;
 pub use lanes::{Floats, Ints, Mask};
 pub use level::{Simd, SimdLevel};
 pub use packet::{Packet, Stream};

@@ -54,18 +54,23 @@ impl<T: Copy + Default, const N: usize> Default for Stream<T, N> {
 }
 
 impl<T, const N: usize> Stream<T, N> {
-    /// The 16 values from `start` on. A start too near the end is moved back, which spares inner
-    /// loops a branch and lets the compiler drop loads that nobody uses.
+    /// The last place where 16 values can start.
+    pub const LAST_START: usize = N - LANES;
+
+    /// The 16 values from `start` on. The caller has checked it, so the `min` only spares inner loops
+    /// a branch, and lets the compiler drop loads that nobody uses.
     #[inline(always)]
-    pub fn window(&self, start: usize) -> &[T] {
-        let start = start.min(N - LANES);
+    pub(crate) fn window(&self, start: usize) -> &[T] {
+        let start = start.min(Self::LAST_START);
         &self.0[start..start + LANES]
     }
 
-    /// [`window`](Self::window), for writing.
+    /// The 16 values from `start` on, for writing.
+    ///
+    /// # Panics
+    /// If they reach past the end.
     #[inline(always)]
     pub fn window_mut(&mut self, start: usize) -> &mut [T] {
-        let start = start.min(N - LANES);
-        &mut self.0[start..start + LANES]
+        &mut self.0[start..][..LANES]
     }
 }

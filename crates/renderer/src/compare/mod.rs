@@ -20,12 +20,11 @@ use std::fmt;
 
 use image::{DynamicImage, GrayImage, RgbaImage};
 use image_compare::{Algorithm, gray_similarity_structure};
-use rastrum_io::{OutputFormat, write_picture};
 use serde::Serialize;
 
 pub use self::files::{Verdict, compare_files, compare_folders};
+use crate::Error;
 use crate::job::options::{flags, require};
-use crate::{Error, Frame, Layer};
 
 flags! {
     /// How far two pictures may differ. With no limit they must be the same; with several, all must hold.
@@ -164,15 +163,5 @@ impl fmt::Display for Comparison {
 impl fmt::Debug for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Comparison({self})")
-    }
-}
-
-impl Frame {
-    /// A layer as the bytes of a PNG file, such as `insta::assert_binary_snapshot!` takes.
-    pub fn to_png(&self, layer: Layer) -> Result<Vec<u8>, Error> {
-        let mut file = Vec::new();
-        let written =
-            write_picture(&mut file, OutputFormat::Png, self.size, self.view(layer)?.as_flattened());
-        written.map(|()| file).map_err(|cause| Error::file("the PNG", cause))
     }
 }

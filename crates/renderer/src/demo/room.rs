@@ -32,7 +32,7 @@ fn radiance(direction: Vec3) -> Rgb {
         let within = |axis: Vec3, half: f32| {
             (direction.dot(toward) * half - direction.dot(axis).abs()).smoothstep(0.0, 0.04)
         };
-        light = light + Rgb::from(color) * (within(right, width) * within(right.cross(toward), height));
+        light += Rgb::from(color) * (within(right, width) * within(right.cross(toward), height));
     }
     light
 }

@@ -44,6 +44,7 @@ const RECIPES: &[(&str, Recipe)] = &[
     ("bump-normal-displacement", surfaces::relief),
     ("solid-noise", surfaces::solids),
     ("user-shaders", programs::programs),
+    ("course-shaders", programs::course),
 ];
 
 /// Each picture with a stem for its file name. A picture is rendered when the iterator reaches it.

@@ -1,14 +1,24 @@
 //! The shaders of the examples.
 
+#[path = "../../examples/bump/shader.rs"]
+mod bump;
 #[path = "../../examples/flag/shader.rs"]
 mod flag;
+#[path = "../../examples/mirror/shader.rs"]
+mod mirror;
+#[path = "../../examples/outline/shader.rs"]
+mod outline;
+#[path = "../../examples/parallax/shader.rs"]
+mod parallax;
 #[path = "../../examples/toon/shader.rs"]
 mod toon;
 
-use rastrum_geometry::{PlainVertexShader, shapes};
+use rastrum_geometry::{PlainVertexShader, SurfaceVertexShader, shapes};
+use rastrum_math::{Real, Rgba};
+use rastrum_texture::Texture;
 
 use super::Sheet;
-use super::shot::{RED, Shot, checks};
+use super::shot::{BLUE, RED, Shot, YELLOW, ball, checks};
 use crate::demo::props::trefoil;
 use crate::{Error, Material, Program, Rgb};
 
@@ -30,4 +40,53 @@ pub fn programs() -> Result<Sheet, Error> {
         sheet.add(format!("flag at time {time}"), shot.render()?);
     }
     Ok(sheet)
+}
+
+pub fn course() -> Result<Sheet, Error> {
+    let mut sheet = Sheet::new("Shaders from a graphics course", 4);
+    sheet.add("bumps by hand", bumps()?.render()?);
+    sheet.add("parallax", sunken_tiles()?.render()?);
+    sheet.add("a mirror", mirror()?.render()?);
+    sheet.add("an outline pass", outlines()?.render()?);
+    Ok(sheet)
+}
+
+const SIDE: u32 = 300;
+
+fn bumps() -> Result<Shot, Error> {
+    let ripple = |x: u32, y: u32| Real::sin((x + y) as f32 * std::f32::consts::TAU / 32.0);
+    let heights = Texture::from_fn(512, 512, |x, y| Rgba::splat(0.5 + 0.5 * ripple(x, y)))?;
+    let bumps = bump::Bumps { color: Rgb::new(0.7, 0.3, 0.1), heights, height: 0.01 };
+    Ok(Shot::of(SIDE, ball()?.with_generated_tangents(0)?, Program::new(SurfaceVertexShader, bumps))?
+        .in_studio())
+}
+
+fn sunken_tiles() -> Result<Shot, Error> {
+    let from_middle = |x: u32, y: u32| (x % 128).abs_diff(64).max((y % 128).abs_diff(64)) as f32;
+    let height = |x, y| from_middle(x, y).smoothstep(44.0, 52.0);
+    let heights = Texture::from_fn(384, 384, |x, y| Rgba::splat(height(x, y)))?;
+    let color = |x, y| if height(x, y) > 0.0 { Rgb::splat(0.1 + 0.7 * height(x, y)) } else { BLUE };
+    let colors = Texture::from_fn(384, 384, |x, y| color(x, y).opaque())?;
+
+    let mut shot = Shot::new([SIDE; 2], [2.6, 1.8, 4.0])?;
+    let shader = parallax::Parallax { colors, heights, depth: 0.12 };
+    shot.scene
+        .add(shapes::quad(2.0, 2.0)?.with_generated_tangents(0)?, Program::new(SurfaceVertexShader, shader));
+    Ok(shot)
+}
+
+fn mirror() -> Result<Shot, Error> {
+    let mut shot = Shot::new([SIDE; 2], [0.0, 3.0, 8.5])?.in_studio();
+    shot.put(trefoil()?, Material::pbr(RED, 0.0, 0.3), [0.0, 1.05, 0.0]);
+    let mirror = mirror::Mirror::new(&shot.scene, &shot.camera, &shot.settings, Rgb::new(0.5, 0.6, 0.7))?;
+    shot.put(shapes::plane(2.8, 5.0, 1, 1)?, Program::new(PlainVertexShader, mirror), [0.0, 0.0, 1.5]);
+    Ok(shot)
+}
+
+fn outlines() -> Result<Shot, Error> {
+    let mut shot = Shot::new([SIDE; 2], [2.8, 2.6, 4.6])?.in_studio();
+    shot.scene.add(shapes::cube(1.4)?, Material::pbr(YELLOW, 0.0, 0.6));
+    shot.scene.add(shapes::torus(1.1, 0.25, 96, 32)?, Material::pbr(BLUE, 0.0, 0.6));
+    shot.settings.effects.push(outline::outline(Rgb::BLACK));
+    Ok(shot)
 }

@@ -24,8 +24,5 @@ pub fn pixels([width, height]: [u32; 2]) -> u64 {
 }
 
 fn bytes_per_pixel(outputs: Outputs) -> u64 {
-    let Outputs { color, linear, depth, normals, ids, triangles, barycentrics } = outputs;
-    let sizes =
-        [(color, 4), (linear, 16), (depth, 4), (normals, 12), (ids, 4), (triangles, 4), (barycentrics, 12)];
-    sizes.into_iter().filter_map(|(is_wanted, bytes)| is_wanted.then_some(bytes)).sum()
+    outputs.layers().map(|layer| layer.pixel_bytes() as u64).sum()
 }

@@ -1,61 +1,11 @@
 //! A material's parameters at each fragment of a batch.
 
-use std::ops::Index;
-
 use rastrum_math::{Floats, Matrix, Packet, Real, Rgb, Simd, Staged, SurfaceVaryings, TangentBasis, Vec2};
 use rastrum_texture::{Filter, Footprint, Sampler};
 
+use super::MaterialFragments;
+use crate::reflection::Values;
 use crate::{ColorInput, FragmentShader, Fragments, ImageMap, Map, ScalarInput};
-
-/// One value per packet, or one for all of them.
-pub struct Values<T>(Staged<T>);
-
-impl<T> Values<T> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self(Staged::new())
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, value: T) {
-        self.0.push(value);
-    }
-
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    pub fn as_slice(&self) -> &[T] {
-        &self.0
-    }
-
-    #[inline(always)]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut()
-    }
-}
-
-/// A packet's own value, or else the one for all.
-#[inline(always)]
-pub fn pick<T>(values: &[T], packet: usize) -> &T {
-    &values[if packet < values.len() { packet } else { 0 }]
-}
-
-impl<T> Index<usize> for Values<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, packet: usize) -> &T {
-        pick(&self.0, packet)
-    }
-}
 
 /// Samples maps into the batch's texel buffer, without repeating what the last map already did.
 pub struct Inputs<'m> {
@@ -107,7 +57,7 @@ impl<'m> Inputs<'m> {
     }
 
     /// Leaves the map's colours in the batch's texel buffer.
-    pub fn sample<S: Simd>(&mut self, fragments: &mut super::Batch<S>, map: &'m Map) {
+    pub fn sample<S: Simd>(&mut self, fragments: &mut MaterialFragments<S>, map: &'m Map) {
         S::vectorize(
             #[inline(always)]
             || match map {
@@ -126,7 +76,7 @@ impl<'m> Inputs<'m> {
     }
 
     #[inline(always)]
-    fn sample_image<S: Simd>(&mut self, fragments: &mut super::Batch<S>, image: &'m ImageMap) {
+    fn sample_image<S: Simd>(&mut self, fragments: &mut MaterialFragments<S>, image: &'m ImageMap) {
         let placing = |map: &ImageMap| (map.texture.size(), map.sampler, map.uv_set, map.transform);
         let same_plan = self.last.replace(image).filter(|last| placing(last) == placing(image));
         if same_plan.is_none() {
@@ -145,7 +95,7 @@ impl<'m> Inputs<'m> {
     #[inline(always)]
     pub fn color<S: Simd>(
         &mut self,
-        fragments: &mut super::Batch<S>,
+        fragments: &mut MaterialFragments<S>,
         input: &'m ColorInput,
         values: &mut Values<Rgb<Floats<S>>>,
     ) {
@@ -159,7 +109,7 @@ impl<'m> Inputs<'m> {
     #[inline(always)]
     pub fn scalar<S: Simd>(
         &mut self,
-        fragments: &mut super::Batch<S>,
+        fragments: &mut MaterialFragments<S>,
         input: &'m ScalarInput,
         values: &mut Values<Floats<S>>,
     ) {
@@ -177,7 +127,7 @@ impl<'m> Inputs<'m> {
     #[inline(always)]
     pub fn occlusion<S: Simd>(
         &mut self,
-        fragments: &mut super::Batch<S>,
+        fragments: &mut MaterialFragments<S>,
         material: &'m crate::Material,
         values: &mut Values<Floats<S>>,
     ) {

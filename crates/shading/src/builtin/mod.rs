@@ -1,42 +1,21 @@
-//! The fragment shader of [`Material`]. It uses nothing that a user's shader cannot.
+//! The fragment shader of [`Material`]. It uses nothing that a user's shader cannot: a test compiles it
+//! outside this crate.
 
 mod classic;
 mod inputs;
 mod mip_level;
+mod normals;
 mod pbr;
-mod surface;
 
-use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, SurfaceVaryings, TangentBasis};
-use rastrum_texture::Filter;
+use rastrum_math::{Floats, Real, Rgba, Simd, SurfaceVaryings, TangentBasis};
 
-use self::inputs::{Inputs, Values};
+use self::inputs::Inputs;
 pub use self::mip_level::{MipLevelShader, mip_level_color};
-use crate::error::not_negative;
+use crate::reflection::Values;
 use crate::{
-    AlphaMode, FragmentShader, FragmentStage, Fragments, Map, Material, Pass, Reflectance, ShadingError,
-    Traits, Transparency,
+    AlphaMode, FragmentShader, FragmentStage, Fragments, Map, Material, Overrides, Pass, Reflectance, Traits,
+    Transparency,
 };
-
-/// Choices that stand above those of every material.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Overrides {
-    /// The reflectance model.
-    pub reflectance: Option<Reflectance>,
-    /// ks, for Phong and Blinn-Phong.
-    pub specular: Option<Rgb>,
-    /// Their exponent.
-    pub shininess: Option<f32>,
-    /// The filter of every image.
-    pub filter: Option<Filter>,
-}
-
-impl Overrides {
-    /// Refuses values that are negative, infinite or NaN.
-    pub fn validate(&self) -> Result<(), ShadingError> {
-        not_negative("the specular colour", &self.specular.unwrap_or_default().to_array())?;
-        not_negative("the exponent", self.shininess.as_slice())
-    }
-}
 
 /// Shades with a material.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +34,7 @@ pub struct MaterialShader<'a> {
     pub tangent_basis: Option<TangentBasis>,
 }
 
-type Batch<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
+type MaterialFragments<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
 
 impl<'a> MaterialShader<'a> {
     /// The material as it is, without vertex colours.
@@ -89,7 +68,7 @@ impl<'a> MaterialShader<'a> {
 
     /// Whether it reads no more than [`PlainVaryings`](rastrum_math::PlainVaryings).
     pub fn is_plain(&self) -> bool {
-        !self.vertex_colors && self.material.maps().next().is_none()
+        !self.vertex_colors && !self.material.has_maps()
     }
 
     /// The set of texture coordinates whose tangents it needs, if any.
@@ -112,7 +91,7 @@ impl<'a> MaterialShader<'a> {
     #[inline(always)]
     fn base_color<S: Simd>(
         &self,
-        fragments: &mut Batch<S>,
+        fragments: &mut MaterialFragments<S>,
         inputs: &mut Inputs<'a>,
         base: &mut Values<Rgba<Floats<S>>>,
     ) {
@@ -129,10 +108,10 @@ impl<'a> MaterialShader<'a> {
         for packet in fragments.packets() {
             let mut color = factor;
             if base_color.map.is_some() {
-                color = color * fragments.lookups().1[packet].load();
+                color *= fragments.lookups().1[packet].load();
             }
             if self.vertex_colors {
-                color = color * fragments.varyings(packet).color.clamp(0.0, f32::MAX);
+                color *= fragments.varyings(packet).color.clamp(0.0, f32::MAX);
             }
             base.push(color.rgb().with_alpha((color.a * alpha[packet]).saturate()));
         }

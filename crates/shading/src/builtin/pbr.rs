@@ -1,19 +1,18 @@
 //! Metallic-roughness materials, with their layers of sheen and clear coat.
 
-use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Staged, Vec2};
-use rastrum_texture::{Filter, Footprint, Sampler, Wrap};
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd};
 
-use super::inputs::{Inputs, Values};
-use super::surface::{Incidence, Surface};
-use super::{Batch, MaterialShader};
+use super::inputs::Inputs;
+use super::normals::locate;
+use super::{MaterialFragments, MaterialShader};
 use crate::classic::ambient;
 use crate::pbr::{Microfacets, f0_of_ior, schlick, sheen};
-use crate::prefilter::albedo_table;
+use crate::reflection::{Incidence, Points, Values, look_up_albedos, reflect_microfacets};
 use crate::{Clearcoat, Material, Sheen};
 
 pub fn shade<'m, S: Simd>(
     shader: &MaterialShader<'m>,
-    fragments: &mut Batch<S>,
+    fragments: &mut MaterialFragments<S>,
     inputs: &mut Inputs<'m>,
     base: &Values<Rgba<Floats<S>>>,
 ) {
@@ -22,12 +21,12 @@ pub fn shade<'m, S: Simd>(
         || {
             let material = shader.material;
             let (mut emissive, mut occlusion, mut facets) = (Values::new(), Values::new(), Values::new());
-            let mut surface = Surface::empty();
+            let mut points = Points::empty();
             inputs.color(fragments, &material.emissive, &mut emissive);
             // Occlusion comes just before roughness, since they often share an image.
             inputs.occlusion(fragments, material, &mut occlusion);
             microfacets(material, fragments, inputs, base, &mut facets);
-            surface.locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref());
+            locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref(), &mut points);
 
             let intensity = fragments.lighting().ambient.broadcast();
             for packet in fragments.packets() {
@@ -36,11 +35,11 @@ pub fn shade<'m, S: Simd>(
             }
             let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
             if shader.transmits() {
-                layer.transmit(material, &surface, &mut facets);
+                layer.transmit(material, &points, &mut facets);
             }
-            layer.reflect(&surface, &facets);
+            layer.reflect(&points, &facets);
             if let Some(sheen) = &material.sheen {
-                layer.add_sheen(sheen, &surface);
+                layer.add_sheen(sheen, &points);
             }
             if let Some(coat) = &material.clearcoat {
                 layer.add_clearcoat(coat);
@@ -52,7 +51,7 @@ pub fn shade<'m, S: Simd>(
 #[inline(always)]
 fn microfacets<'m, S: Simd>(
     material: &'m Material,
-    fragments: &mut Batch<S>,
+    fragments: &mut MaterialFragments<S>,
     inputs: &mut Inputs<'m>,
     base: &Values<Rgba<Floats<S>>>,
     facets: &mut Values<Microfacets<Floats<S>>>,
@@ -92,7 +91,7 @@ fn microfacets<'m, S: Simd>(
 
 /// What every layer of the material works with. Each changes the batch's colours.
 struct Layer<'a, 'b, 'f, 'm, S: Simd> {
-    fragments: &'a mut Batch<'b, 'f, S>,
+    fragments: &'a mut MaterialFragments<'b, 'f, S>,
     inputs: &'a mut Inputs<'m>,
     occlusion: &'a Values<Floats<S>>,
 }
@@ -103,17 +102,16 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
     fn transmit(
         &mut self,
         material: &'m Material,
-        surface: &Surface<S>,
+        points: &Points<S>,
         facets: &mut Values<Microfacets<Floats<S>>>,
     ) {
         let mut transmission = Values::new();
         self.inputs.scalar(self.fragments, &material.transmission, &mut transmission);
-        for (packet, (facets, point)) in facets.iter_mut().zip(&surface.points).enumerate() {
-            let reflected =
-                facets.dielectric_f0.lerp(facets.f90, schlick(point.normal().dot(point.view()).abs()));
+        for (packet, (facets, point)) in facets.iter_mut().zip(&points.points).enumerate() {
+            let reflected = facets.dielectric_f0.lerp(facets.f90, schlick(point.facing()));
             let passing = facets.diffuse * transmission[packet].min(1.0);
             self.fragments.set_filter(packet, (passing * reflected.complement()).clamp(0.0, 1.0));
-            facets.diffuse = facets.diffuse - passing;
+            facets.diffuse -= passing;
         }
     }
 
@@ -126,77 +124,33 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         self.fragments.set_filter(packet, passing * share.complement());
     }
 
-    /// Leaves the lobes' albedos in the batch's texel buffer.
     #[inline(always)]
-    fn look_up_albedos(&mut self, surface: &Surface<S>, roughness: &Values<Floats<S>>) {
-        let mut places = Staged::new();
-        for (packet, point) in surface.points.iter().enumerate() {
-            let (uv, still) = (
-                Vec2::new(point.normal().dot(point.view()).abs(), roughness[packet]),
-                Vec2::splat(0.0.into()),
-            );
-            places.push(Footprint { uv, per_x: still, per_y: still }.store());
-        }
-        let (lookups, texels) = self.fragments.lookups();
-        lookups.sample(albedo_table(), &Sampler::new(Filter::Bilinear, Wrap::Clamp), &places, texels);
+    fn reflect(&mut self, points: &Points<S>, facets: &Values<Microfacets<Floats<S>>>) {
+        reflect_microfacets(&mut self.fragments.untyped(), points, facets, self.occlusion);
         self.inputs.forget();
     }
 
-    fn reflect(&mut self, surface: &Surface<S>, facets: &Values<Microfacets<Floats<S>>>) {
-        S::vectorize(
-            #[inline(always)]
-            || {
-                let (lighting, mut incidence) = (self.fragments.lighting(), Incidence::empty());
-                for light in &lighting.lights {
-                    surface.meet(light, &mut incidence);
-                    for (packet, cosines) in incidence.cosines.iter().enumerate() {
-                        let Some(cosines) = cosines else { continue };
-                        self.fragments.add_light(
-                            packet,
-                            facets[packet].reflect(cosines) * incidence.intensities[packet],
-                        );
-                    }
-                }
-                let Some(environment) = &lighting.environment else { return };
-                let (mut roughness, mut radiance, mut irradiance) =
-                    (Values::new(), Values::new(), Values::new());
-                for packet in self.fragments.packets() {
-                    roughness.push(facets[packet].roughness);
-                }
-                surface.environment(self.fragments, environment, Some(&roughness), &mut radiance);
-                surface.environment(self.fragments, environment, None, &mut irradiance);
-                self.look_up_albedos(surface, &roughness);
-                for packet in self.fragments.packets() {
-                    let albedo = self.fragments.lookups().1[packet].load::<S>();
-                    let light = facets[packet].reflect_environment(
-                        [albedo.r, albedo.g],
-                        radiance[packet],
-                        irradiance[packet],
-                    );
-                    self.fragments.add_light(packet, light * self.occlusion[packet]);
-                }
-            },
-        );
-    }
-
     #[inline(always)]
-    fn add_sheen(&mut self, fibers: &'m Sheen, surface: &Surface<S>) {
+    fn add_sheen(&mut self, fibers: &'m Sheen, points: &Points<S>) {
         let (mut color, mut roughness, mut irradiance) = (Values::new(), Values::new(), Values::new());
         self.inputs.color(self.fragments, &fibers.color, &mut color);
         self.inputs.scalar(self.fragments, &fibers.roughness, &mut roughness);
         let (lighting, mut incidence) = (self.fragments.lighting(), Incidence::empty());
         match &lighting.environment {
-            Some(environment) => surface.environment(self.fragments, environment, None, &mut irradiance),
+            Some(environment) => {
+                points.irradiance(&mut self.fragments.untyped(), environment, &mut irradiance)
+            }
             None => irradiance.push(Rgb::BLACK.broadcast()),
         }
-        self.look_up_albedos(surface, &roughness);
+        look_up_albedos(&mut self.fragments.untyped(), points, &roughness);
+        self.inputs.forget();
         for packet in self.fragments.packets() {
             let albedo = color[packet] * self.fragments.lookups().1[packet].b.load::<S>();
             self.cover(packet, albedo.peak());
             self.fragments.add_light(packet, albedo * irradiance[packet] * self.occlusion[packet]);
         }
         for light in &lighting.lights {
-            surface.meet(light, &mut incidence);
+            points.meet(light, &mut incidence);
             for (packet, cosines) in incidence.cosines.iter().enumerate() {
                 let Some(cosines) = cosines else { continue };
                 self.fragments.add_light(
@@ -211,12 +165,12 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
     #[inline(always)]
     fn add_clearcoat(&mut self, coat: &'m Clearcoat) {
         let (mut weight, mut roughness, mut facets) = (Values::new(), Values::new(), Values::new());
-        let mut surface = Surface::empty();
+        let mut points = Points::empty();
         self.inputs.scalar(self.fragments, &coat.weight, &mut weight);
         self.inputs.scalar(self.fragments, &coat.roughness, &mut roughness);
-        surface.locate(self.fragments, self.inputs, coat.normal.as_ref(), None);
-        for (packet, point) in surface.points.iter().enumerate() {
-            let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.normal().dot(point.view()).abs()));
+        locate(self.fragments, self.inputs, coat.normal.as_ref(), None, &mut points);
+        for (packet, point) in points.points.iter().enumerate() {
+            let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.facing()));
             let share = fresnel * weight[packet].min(1.0);
             self.cover(packet, share);
             let (diffuse, roughness) = (Rgb::BLACK.broadcast(), roughness[packet].min(1.0));
@@ -228,6 +182,6 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
                 roughness,
             });
         }
-        self.reflect(&surface, &facets);
+        self.reflect(&points, &facets);
     }
 }

@@ -57,7 +57,7 @@ impl PlacedShadow {
                     let served = waiting & close_up.holds(&taps);
                     if served.any() {
                         share = Floats::select(served, close_up.filter(&taps), share);
-                        waiting = waiting & !served;
+                        waiting &= !served;
                     }
                 }
                 if waiting.any() {
@@ -123,7 +123,7 @@ impl PlacedMap {
             let [a, b, c, d] = gather4(&self.map.distances, first + row as i32 * side);
             let inner = one.masked(b.at_least(taps.reached)) + one.masked(c.at_least(taps.reached));
             let left = right.complement().masked(a.at_least(taps.reached));
-            sum = sum + (left + inner + right.masked(d.at_least(taps.reached))) * weight;
+            sum += (left + inner + right.masked(d.at_least(taps.reached))) * weight;
         }
         sum / 9.0
     }

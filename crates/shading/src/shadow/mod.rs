@@ -7,9 +7,6 @@ mod close_up;
 mod lookup;
 mod view;
 
-use rastrum_math::Projection;
-use rastrum_math::nalgebra::Isometry3;
-
 pub use self::close_up::Receiver;
 pub(crate) use self::lookup::PlacedShadow;
 pub use self::view::ShadowView;
@@ -22,21 +19,17 @@ pub struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// Has `draw` fill in a square picture for each of the view's cameras: for every pixel the
-    /// distance along the view axis, or 0 where there is nothing.
-    pub fn new<E>(
-        view: ShadowView,
-        mut draw: impl FnMut(&Isometry3<f64>, &Projection, u32, &mut [f32]) -> Result<(), E>,
-    ) -> Result<Self, E> {
-        let texels = (view.side as usize).pow(2);
-        let mut distances = vec![0.0; view.poses().count() * texels];
-        for (pose, distances) in view.poses().zip(distances.chunks_mut(texels)) {
-            draw(&pose, &view.projection, view.side, distances)?;
-            for distance in distances {
-                *distance = if *distance > 0.0 { *distance } else { f32::INFINITY };
-            }
+    /// From a square picture for each of the view's [poses](ShadowView::poses), one after the other:
+    /// for every pixel the distance along the view axis, or 0 where there is nothing.
+    ///
+    /// # Panics
+    /// If the pictures are not of the view's size.
+    pub fn new(view: ShadowView, mut distances: Vec<f32>) -> Self {
+        assert_eq!(distances.len(), view.poses().count() * (view.side as usize).pow(2));
+        for distance in &mut distances {
+            *distance = if *distance > 0.0 { *distance } else { f32::INFINITY };
         }
-        Ok(Self { view, distances })
+        Self { view, distances }
     }
 
     /// What it covers.

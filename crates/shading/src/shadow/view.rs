@@ -89,8 +89,18 @@ impl ShadowView {
         Some(Self { shape: Shape::Cone, pose, projection, side, texel, offset })
     }
 
+    /// The projection of its cameras.
+    pub fn projection(&self) -> &Projection {
+        &self.projection
+    }
+
+    /// The side of their pictures.
+    pub fn side(&self) -> u32 {
+        self.side
+    }
+
     /// The pose of each camera.
-    pub(super) fn poses(&self) -> impl Iterator<Item = Isometry3<f64>> {
+    pub fn poses(&self) -> impl Iterator<Item = Isometry3<f64>> {
         let count = if self.shape == Shape::Cube { 6 } else { 1 };
         (0..count).map(|face| self.pose_of(face))
     }

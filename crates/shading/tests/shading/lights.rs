@@ -1,9 +1,8 @@
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, Projection, Rgb, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_math::{Aabb, Rgb, Simd, SimdLevel, Vec3, dispatch};
 use rastrum_shading::{Light, LightKind, PlacedLight, ShadingError, ShadowMap, ShadowView};
 
 use crate::oracle::{assert_close, directions, narrow};
@@ -72,14 +71,10 @@ fn a_shadow_fades_over_three_texels() {
     let sun = Light::directional(Vector3::z(), Rgb::WHITE).unwrap();
     let bounds = Aabb { min: [-1.0; 3].into(), max: [1.0; 3].into() };
     // A wall at z = 0.5 fills the left half.
-    let draw = |pose: &Isometry3<f64>, _: &Projection, side: u32, distances: &mut [f32]| {
-        for row in distances.chunks_mut(side as usize) {
-            row[..side as usize / 2].fill(pose.translation.z as f32 - 0.5);
-        }
-        Ok::<_, Infallible>(())
-    };
     // The margins leave 100 texels for two units.
-    let Ok(map) = ShadowMap::new(ShadowView::fit(&sun, &bounds, 112).unwrap(), draw);
+    let view = ShadowView::fit(&sun, &bounds, 112).unwrap();
+    let to_wall = view.poses().next().unwrap().translation.z as f32 - 0.5;
+    let map = ShadowMap::new(view, [[to_wall; 56], [0.0; 56]].as_flattened().repeat(112));
     let light = PlacedLight::new(&sun, &Point3::origin(), [Arc::new(map)]);
     for simd in SimdLevel::available() {
         let at = |x, z| dispatch!(simd, simd => shadowed(simd, &light, Vec3::new(x, 0.3, z), Vec3::new(0.0, 0.0, 1.0)));

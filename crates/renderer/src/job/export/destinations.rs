@@ -121,7 +121,7 @@ impl Destinations {
         for target in self.targets()? {
             match target.content {
                 Content::Values(Layer::Color) => outputs.linear = true,
-                Content::Values(layer) | Content::Picture(layer) => layer.request(&mut outputs),
+                Content::Values(layer) | Content::Picture(layer) => outputs = outputs.with(layer),
                 Content::Sheet(_) => outputs.color = true,
             }
         }

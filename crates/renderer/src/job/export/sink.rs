@@ -80,6 +80,9 @@ impl Sink {
                 let scaled = Frame { size: frame.size, depth, ..Frame::default() };
                 self.with(|out| scaled.write_values(Layer::Depth, target.format, out))
             }
+            (Content::Values(Layer::Color), format) => {
+                self.with(|out| frame.write_values(Layer::Linear, format, out))
+            }
             (Content::Values(layer), format) => self.with(|out| frame.write_values(layer, format, out)),
             (content, format) => {
                 let pixels = frame.view(content.layer())?;

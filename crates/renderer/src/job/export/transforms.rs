@@ -32,7 +32,7 @@ pub(super) const FILE_KEYS: [&str; 7] = [
 pub(super) fn file_key(content: Content) -> &'static str {
     let [color, depth, depth_picture, normals, ids, triangles, barycentrics] = FILE_KEYS;
     match content.layer() {
-        Layer::Color => color,
+        Layer::Color | Layer::Linear => color,
         Layer::Depth if content == Content::DEPTH => depth,
         Layer::Depth => depth_picture,
         Layer::Normals => normals,

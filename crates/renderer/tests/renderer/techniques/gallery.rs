@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use rastrum::{Outputs, Settings, SimdLevel, demo, gallery};
+use rastrum::texture::image::imageops;
+use rastrum::{Frame, Layer, Outputs, Settings, SimdLevel, demo, gallery};
 
 use super::render;
 
@@ -8,9 +9,15 @@ use super::render;
 fn every_picture_renders_under_a_name_of_its_own() {
     let mut names = BTreeSet::new();
     for (name, picture) in gallery::pictures() {
-        let colors: BTreeSet<[u8; 4]> = picture.unwrap().pixels().step_by(7).map(|pixel| pixel.0).collect();
+        let picture = picture.unwrap();
+        let colors: BTreeSet<[u8; 4]> = picture.pixels().step_by(7).map(|pixel| pixel.0).collect();
         assert!(colors.len() > 50 && colors.iter().all(|color| color[3] == 255), "{name}");
         assert!(names.insert(name));
+
+        let small = imageops::thumbnail(&picture, picture.width() / 8, picture.height() / 8);
+        let color = small.pixels().map(|pixel| pixel.0).collect();
+        let frame = Frame { size: small.dimensions().into(), color, ..Frame::default() };
+        insta::assert_binary_snapshot!(&format!("{name}.png"), frame.to_png(Layer::Color).unwrap());
     }
     assert!(names.len() >= 12);
 }

@@ -2,15 +2,20 @@
 
 mod emission;
 mod environment;
+mod examples;
 #[cfg(feature = "gallery")]
 mod gallery;
 mod programs;
 mod reflectance;
 mod sampling;
+mod shader_inputs;
 mod shadows;
 
 use rastrum::nalgebra::{Point3, Vector3};
-use rastrum::{Antialiasing, Axis, Camera, Frame, Lens, Outputs, Renderer, Scene, Settings, Surroundings};
+use rastrum::texture::Texture;
+use rastrum::{
+    Antialiasing, Axis, Camera, Frame, Lens, Outputs, Renderer, Rgb, Scene, Settings, Surroundings,
+};
 
 const SIDE: u32 = 48;
 const FOV: f64 = 0.8;
@@ -75,4 +80,18 @@ fn assert_picture(
         compared += 1;
     }
     assert!(compared >= 200, "{case:?}: only {compared} pixels were compared");
+}
+
+#[track_caller]
+fn assert_same(case: impl std::fmt::Debug, actual: &Frame, expected: &Frame, tolerance: f64) {
+    assert_eq!(actual.ids, expected.ids, "{case:?}");
+    assert!(expected.ids.iter().filter(|&&id| id > 0).count() > 300);
+    let worst =
+        pixels().map(|(index, _)| (rgb(actual, index) - rgb(expected, index)).norm()).fold(0.0, f64::max);
+    assert!(worst <= tolerance, "{case:?}: {worst}");
+}
+
+fn speckles() -> Texture {
+    Texture::from_fn(128, 128, |x, y| Rgb::splat(((x / 3 * 7 + y / 5 * 3) % 5) as f32 / 4.0).with_alpha(1.0))
+        .unwrap()
 }

@@ -7,9 +7,9 @@ use rastrum::geometry::shapes;
 use rastrum::nalgebra::Vector3;
 use rastrum::shader::*;
 use rastrum::shading::ColorInput;
-use rastrum::{Antialiasing, Frame, Frequency, Light, Material, Scene, Settings, SimdLevel};
+use rastrum::{Antialiasing, Frequency, Light, Material, Scene, Settings, SimdLevel};
 
-use super::{assert_picture, camera, on_wall, pixels, render, rgb, settings};
+use super::{assert_picture, assert_same, camera, on_wall, pixels, render, rgb, settings, speckles};
 
 varyings! {
     struct Place<R> { uv: Vec2<R> }
@@ -59,20 +59,6 @@ fn decal(texture: Texture) -> Decal {
 
 fn plain(color: [f32; 4]) -> Texture {
     Texture::from_fn(1, 1, |_, _| color.into()).unwrap()
-}
-
-fn speckles() -> Texture {
-    Texture::from_fn(128, 128, |x, y| Rgb::splat(((x / 3 * 7 + y / 5 * 3) % 5) as f32 / 4.0).with_alpha(1.0))
-        .unwrap()
-}
-
-#[track_caller]
-fn assert_same(case: impl std::fmt::Debug, actual: &Frame, expected: &Frame, tolerance: f64) {
-    assert_eq!(actual.ids, expected.ids, "{case:?}");
-    assert!(expected.ids.iter().filter(|&&id| id > 0).count() > 300);
-    let worst =
-        pixels().map(|(index, _)| (rgb(actual, index) - rgb(expected, index)).norm()).fold(0.0, f64::max);
-    assert!(worst <= tolerance, "{case:?}: {worst}");
 }
 
 #[test]

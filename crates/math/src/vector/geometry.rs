@@ -1,0 +1,61 @@
+//! Lengths, angles and directions.
+
+use crate::{Real, Vec2, Vec3, Vec4};
+
+macro_rules! euclidean {
+    ($name:ident { $first:ident, $($field:ident),+ }) => {
+        impl<R: Real> $name<R> {
+            /// The dot product.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn dot(self, other: Self) -> R {
+                self.$first * other.$first $(+ self.$field * other.$field)+
+            }
+
+            /// The length.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn length(self) -> R {
+                self.dot(self).sqrt()
+            }
+
+            /// The distance to another point.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn distance(self, other: Self) -> R {
+                (self - other).length()
+            }
+
+            /// The same direction with length 1. Zero stays zero.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn normalize(self) -> Self {
+                self * self.inverse_length()
+            }
+
+            /// The factor that [`normalize`](Self::normalize) multiplies by.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn inverse_length(self) -> R {
+                self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
+            }
+        }
+    };
+}
+
+euclidean!(Vec2 { x, y });
+euclidean!(Vec3 { x, y, z });
+euclidean!(Vec4 { x, y, z, w });
+
+impl<R: Real> Vec3<R> {
+    /// The cross product.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// The mirror image about a unit normal. Both directions point away from the surface.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn reflect(self, normal: Self) -> Self {
+        normal * (normal.dot(self) * 2.0) - self
+    }
+}

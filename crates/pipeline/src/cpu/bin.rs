@@ -1,0 +1,142 @@
+//! Listing, for each tile, the clusters that may show in it.
+
+use rastrum_geometry::CLUSTER_SIZE;
+use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
+use rastrum_raster::{PixelRect, ScreenTriangles};
+use rastrum_shading::Transparency;
+
+use super::Drawing;
+use super::list::DrawList;
+use crate::Error;
+use crate::plan::Draw;
+
+pub const CLUSTERS_PER_JOB: usize = 32;
+
+/// A cluster over more tiles than this is set up once, here. A smaller one is set up by each tile
+/// that finds it unhidden, which keeps it in the cache and spares hidden ones the work.
+const FEW_TILES: usize = 4;
+
+/// A cluster in a tile's list.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub nearest: f32,
+    /// Its number in its mesh.
+    pub cluster: u32,
+    /// Its place in [`Bins::draws`].
+    pub draw: u32,
+    pub rect: PixelRect,
+    /// Its part of [`Bins::triangles`]; empty if it is not set up yet.
+    pub packets: [u32; 2],
+}
+
+/// What one thread has binned.
+#[derive(Default)]
+pub struct Bins {
+    pub tiles: Vec<Vec<Entry>>,
+    pub draws: Vec<Draw>,
+    pub triangles: Vec<ScreenTriangles>,
+    entry_count: usize,
+    scratch: Vec<Triangles>,
+}
+
+impl Bins {
+    pub fn clear(&mut self, drawing: &Drawing) {
+        self.tiles.resize_with(self.tiles.len().max(drawing.tile_count()), Vec::new);
+        self.tiles.iter_mut().for_each(Vec::clear);
+        self.draws.clear();
+        self.triangles.clear();
+        self.entry_count = 0;
+    }
+
+    /// About what it takes. Entries count double, since tiles copy them for sorting, and lists grow in leaps.
+    pub fn bytes(&self) -> usize {
+        2 * self.entry_count * size_of::<Entry>()
+            + size_of_val(&self.draws[..])
+            + size_of_val(&self.triangles[..])
+    }
+
+    /// Bins the groups of 16 clusters that start within one job's share of the scene.
+    pub fn add(&mut self, drawing: &Drawing, list: &DrawList, job: usize) -> Result<(), Error> {
+        let mut next = job * CLUSTERS_PER_JOB;
+        let end = list.cluster_count().min(next + CLUSTERS_PER_JOB);
+        while next < end {
+            let object = list.group_of((next * CLUSTER_SIZE) as i32);
+            let own = object.ids.start as usize / CLUSTER_SIZE..object.ids.end as usize / CLUSTER_SIZE;
+            let groups = (next - own.start).div_ceil(LANES)..(end.min(own.end) - own.start).div_ceil(LANES);
+            if !groups.is_empty()
+                && let Some(draw) = drawing.culler.draw(object.index, object.ids.start)?
+            {
+                self.draws.push(draw);
+                groups.for_each(|group| self.add_group(drawing, &draw, group));
+            }
+            next = own.end;
+        }
+        Ok(())
+    }
+
+    /// Asks for the triangles of an entry, ahead of their use.
+    pub fn prefetch(&self, drawing: &Drawing, tile: usize, place: u32) {
+        let entry = &self.tiles[tile][place as usize];
+        if entry.packets[0] == entry.packets[1] {
+            let mesh = drawing.culler.mesh(&self.draws[entry.draw as usize]);
+            prefetch_all(mesh.clusters().triangles(entry.cluster as usize));
+        }
+        prefetch_all(&self.triangles[entry.packets[0] as usize..entry.packets[1] as usize]);
+    }
+
+    fn add_group(&mut self, drawing: &Drawing, draw: &Draw, group: usize) {
+        let first = group * LANES;
+        let Some(extents) = drawing.culler.clusters(draw, group) else {
+            let end = drawing.culler.mesh(draw).clusters().len().min(first + LANES);
+            return (first..end).for_each(|cluster| self.set_up(drawing, draw, cluster));
+        };
+        for lane in set_bits(extents.visible) {
+            let cluster = first + lane;
+            let rect = drawing.rasterizer.pixel_rect(extents.min.lane(lane), extents.max.lane(lane));
+            let [columns, rows] = rect.tiles();
+            if columns.len() * rows.len() > FEW_TILES {
+                self.set_up(drawing, draw, cluster);
+                continue;
+            }
+            let draw = self.draws.len() as u32 - 1;
+            let entry = Entry {
+                nearest: extents.nearest[lane],
+                cluster: cluster as u32,
+                draw,
+                rect,
+                packets: [0; 2],
+            };
+            self.entry_count += columns.len() * rows.len();
+            for row in rows {
+                self.tiles[row * drawing.tiles_across()..][columns.clone()]
+                    .iter_mut()
+                    .for_each(|tile| tile.push(entry));
+            }
+        }
+    }
+
+    fn set_up(&mut self, drawing: &Drawing, draw: &Draw, cluster: usize) {
+        let (start, simd) = (self.triangles.len(), drawing.rasterizer.simd);
+        let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
+        let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
+        let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };
+        let packets = [start as u32, self.triangles.len() as u32];
+        let entry =
+            Entry { nearest, cluster: cluster as u32, draw: self.draws.len() as u32 - 1, rect, packets };
+        ScreenTriangles::for_each_tile(simd, &self.triangles[start..], |[column, row]| {
+            self.tiles[row * drawing.tiles_across() + column].push(entry);
+            self.entry_count += 1;
+        });
+    }
+}
+
+impl Entry {
+    /// Sorts opaque clusters first and near ones first. No two in a tile have the same key, so the
+    /// order does not depend on which thread binned what.
+    pub fn order(&self, draw: &Draw) -> u64 {
+        let bits = self.nearest.to_bits();
+        let farness = if bits >> 31 == 0 { !bits & 0x7fff_ffff } else { bits };
+        let cluster = draw.first_id as u64 / CLUSTER_SIZE as u64 + u64::from(self.cluster);
+        u64::from(draw.traits.transparency != Transparency::Opaque) << 63 | u64::from(farness) << 31 | cluster
+    }
+}

@@ -1,0 +1,124 @@
+//! The limits on a pass's memory and work. Whether one is passed does not depend on the threads.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rastrum_raster::{BLOCKS, Plane};
+
+use super::Drawing;
+use crate::Error;
+
+const LEAST_MEMORY: u64 = 16 << 20;
+
+/// How many times triangles of more than 8×8 pixels may cover a tile.
+const OVERDRAW: usize = 32768;
+/// How many times those of them may cover it that are not opaque, and are not hidden.
+const LAYERS: usize = 1024;
+/// With more than a few lights, how large the product of lights and translucent layers may be.
+const LIT_LAYERS: usize = 8192;
+const FEW_LIGHTS: usize = 16;
+
+/// Those limits are for a picture of this many tiles, or more. A smaller one may go deeper.
+const TILES: usize = 256;
+const DEEPEST: usize = 16;
+
+/// What a pass may use, for all of its threads.
+pub struct Budget {
+    memory: u64,
+    binned: AtomicU64,
+    /// Held by the one thread whose layers may outgrow its share.
+    large_tile: Mutex<()>,
+}
+
+impl Budget {
+    pub fn new(drawing: &Drawing) -> Self {
+        Self {
+            memory: drawing.settings.memory.max(LEAST_MEMORY),
+            binned: 0.into(),
+            large_tile: Mutex::new(()),
+        }
+    }
+
+    pub fn charge_bins(&self, bytes: usize) -> Result<(), Error> {
+        let total = self.binned.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64;
+        if total > self.memory { Err(Error::Memory(self.memory)) } else { Ok(()) }
+    }
+
+    /// Half of what the bins left is for one large tile, and half for all others together.
+    pub fn for_tiles(&self, drawing: &Drawing, threads: usize) -> TileLimits<'_> {
+        // A layer's planes, as much again for sorting and growing, and its shaded colours.
+        let bytes_per_layer = 2 * drawing.rasterizer.samples.count() * size_of::<Plane>() + 256;
+        let left = self.memory.saturating_sub(self.binned.load(Ordering::Relaxed));
+        let large_stacks = usize::try_from(left / 2).unwrap_or(usize::MAX) / bytes_per_layer;
+
+        let depth = (TILES / drawing.tile_count()).clamp(1, DEEPEST);
+        let lights = drawing.lighting.lights.len();
+        TileLimits {
+            budget: self,
+            overdraw: OVERDRAW * depth,
+            layers: LAYERS * depth,
+            lit_layers: (lights > FEW_LIGHTS).then(|| LIT_LAYERS * depth / lights),
+            small_stacks: large_stacks / threads,
+            large_stacks,
+        }
+    }
+}
+
+/// What each tile may use.
+pub struct TileLimits<'a> {
+    budget: &'a Budget,
+    overdraw: usize,
+    layers: usize,
+    lit_layers: Option<usize>,
+    /// The layers of all blocks together.
+    small_stacks: usize,
+    large_stacks: usize,
+}
+
+/// What one tile has used. Work is counted in blocks.
+pub struct Meter<'a> {
+    limits: &'a TileLimits<'a>,
+    covered: usize,
+    layered: usize,
+    large_tile: Option<MutexGuard<'a, ()>>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(limits: &'a TileLimits) -> Self {
+        Self { limits, covered: 0, layered: 0, large_tile: None }
+    }
+
+    /// Counts the blocks that large triangles covered.
+    pub fn cover(&mut self, blocks: usize) -> Result<(), Error> {
+        self.covered += blocks;
+        let limit = self.limits.overdraw;
+        if self.covered > limit * BLOCKS { Err(Error::Overdraw(limit)) } else { Ok(()) }
+    }
+
+    /// The same for triangles that `added` layers to blocks.
+    pub fn layer(&mut self, blocks: usize, added: usize) -> Result<(), Error> {
+        self.layered += blocks.min(added);
+        let limit = self.limits.layers;
+        if self.layered > limit * BLOCKS { Err(Error::Layers(limit)) } else { self.cover(blocks) }
+    }
+
+    /// Checks the translucent layers that all blocks hold. It waits while another tile has as many.
+    pub fn hold(&mut self, layers: usize) -> Result<(), Error> {
+        let TileLimits { budget, lit_layers, small_stacks, large_stacks, .. } = *self.limits;
+        if let Some(limit) = lit_layers.filter(|limit| layers > limit * BLOCKS) {
+            return Err(Error::Layers(limit));
+        }
+        if layers > large_stacks {
+            return Err(Error::Memory(budget.memory));
+        }
+        if layers > small_stacks && self.large_tile.is_none() {
+            self.large_tile = Some(budget.large_tile.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+        Ok(())
+    }
+
+    /// Whether the tile took more than a thread's share of the memory, which it has to give back.
+    pub fn is_large(&self) -> bool {
+        self.large_tile.is_some()
+    }
+}

@@ -1,0 +1,119 @@
+//! What stays the same while one picture of a pass is drawn.
+
+use rastrum_geometry::Primitives;
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::{Projection, Rays, Rgba, Triangles};
+use rastrum_raster::{Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, Visibility, Winding};
+use rastrum_scene::Scene;
+use rastrum_shading::{Backdrop, Lighting};
+use rastrum_texture::Visit;
+
+use super::sources::Sources;
+use crate::plan::{Culler, Draw, RenderPass, Selection};
+use crate::{Antialiasing, Background, Error, Outputs, Settings};
+
+/// A raster of up to this many pixels is too small to repay laying textures out.
+const SMALL_PICTURE: u64 = 1 << 20;
+
+pub struct Drawing<'a> {
+    pub scene: &'a Scene,
+    pub settings: &'a Settings,
+    /// At most one kind of colour.
+    pub outputs: Outputs,
+    pub sources: Sources,
+    pub projection: &'a Projection,
+    pub culler: Culler<'a>,
+    /// Along the world's axes.
+    pub rays: Rays,
+    pub rasterizer: Rasterizer,
+    pub interpolation: Interpolation,
+    /// How many times larger than the picture, each way, the raster is.
+    pub scale: usize,
+    pub lighting: &'a Lighting,
+    pub backdrop: Backdrop<'a>,
+    /// Set for a small picture.
+    pub visit: Option<Visit>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(
+        scene: &'a Scene,
+        settings: &'a Settings,
+        pass: &'a RenderPass,
+        pose: &Isometry3<f64>,
+        outputs: Outputs,
+        lighting: &'a Lighting,
+    ) -> Result<Self, Error> {
+        let antialiasing = if outputs.any_color() { settings.antialiasing } else { Antialiasing::None };
+        let [width, height] = pass.size.map(|side| side * antialiasing.scale());
+        let mut rasterizer = Rasterizer::new(width, height)?;
+        rasterizer.visibility = if outputs.depth { Visibility::ZBuffer } else { settings.visibility };
+        rasterizer.simd = settings.simd;
+        rasterizer.samples = match antialiasing {
+            Antialiasing::Msaa4 if outputs.ground_truth() == Outputs::NONE => Samples::Four,
+            Antialiasing::Msaa4 => Samples::FourAndCenter,
+            _ => Samples::One,
+        };
+
+        let (color, sky) = match settings.background {
+            Background::Color(color) => (color, None),
+            Background::Environment => (Rgba::TRANSPARENT, lighting.environment.as_ref()),
+        };
+        let mut backdrop = Backdrop::new(pose, &pass.projection, [width, height], color);
+        if let Some(environment) = sky {
+            backdrop.show_sky(environment, settings.exposure, outputs.color.then_some(settings.tone_map));
+        }
+
+        Ok(Self {
+            scene,
+            settings,
+            outputs,
+            sources: Sources::of(outputs),
+            projection: &pass.projection,
+            culler: Culler::new(scene, settings, pass, pose, &rasterizer, outputs.any_color()),
+            rays: Rays::new(&pass.projection, [width, height], |point| pose.rotation * point),
+            rasterizer,
+            interpolation: if pass.selection == Selection::All {
+                settings.interpolation
+            } else {
+                Interpolation::Perspective
+            },
+            scale: antialiasing.scale() as usize,
+            lighting,
+            backdrop,
+            visit: (u64::from(width) * u64::from(height) <= SMALL_PICTURE).then(Visit::unique),
+        })
+    }
+
+    /// Takes triangles through the vertex shader, the clipper and set-up. Returns their greatest nearness.
+    pub fn set_up(
+        &self,
+        draw: &Draw,
+        triangles: &[Primitives],
+        scratch: &mut Vec<Triangles>,
+        output: &mut Vec<ScreenTriangles>,
+    ) -> f32 {
+        let mut rasterizer = self.rasterizer;
+        rasterizer.cull = draw.cull;
+        rasterizer.front = if draw.mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
+        let input = self.culler.vertex_input(draw);
+
+        scratch.clear();
+        self.culler.vertex_stage(draw).project(rasterizer.simd, &input, triangles, scratch);
+        input.mesh.cull_twins(triangles, draw.mirrored, scratch);
+        draw.volume.clip_all(rasterizer.simd, scratch);
+        rasterizer.set_up(scratch, output)
+    }
+
+    pub fn check_interrupt(&self) -> Result<(), Error> {
+        if self.settings.interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    pub fn tiles_across(&self) -> usize {
+        (self.rasterizer.size()[0] as usize).div_ceil(TILE)
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.tiles_across() * (self.rasterizer.size()[1] as usize).div_ceil(TILE)
+    }
+}

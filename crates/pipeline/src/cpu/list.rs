@@ -1,0 +1,65 @@
+//! Numbering a scene's triangles.
+
+use rastrum_geometry::CLUSTER_SIZE;
+use rastrum_raster::Group;
+use rastrum_scene::{OBJECTS_PER_JOB, Scene};
+use rayon::prelude::*;
+
+use crate::Error;
+
+/// Gives every triangle of a scene an ID. Each object starts on a whole cluster, so that an ID
+/// leads to its object in one step.
+#[derive(Default)]
+pub struct DrawList {
+    /// For each object, and once more for the end.
+    first_clusters: Vec<u32>,
+    objects_of_clusters: Vec<u32>,
+    /// For each object: the triangles that are drawn, and the primitives.
+    counts: Vec<[usize; 2]>,
+    /// For each object, the primitives of the objects just before it that have its ID.
+    pub primitives_before: Vec<u32>,
+}
+
+impl DrawList {
+    pub fn fill(&mut self, scene: &Scene) -> Result<(), Error> {
+        let counts = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB);
+        counts
+            .map(|object| [object.mesh.drawn_triangle_count(), object.mesh.primitive_count()])
+            .collect_into_vec(&mut self.counts);
+        self.first_clusters.clear();
+        self.objects_of_clusters.clear();
+        self.primitives_before.clear();
+
+        let mut previous_id = 0;
+        let mut primitives_of_id = 0;
+        for (index, (object, &[triangles, primitives])) in scene.objects.iter().zip(&self.counts).enumerate()
+        {
+            let first = self.objects_of_clusters.len();
+            let end = first + triangles.div_ceil(CLUSTER_SIZE);
+            if end * CLUSTER_SIZE >= i32::MAX as usize {
+                return Err(Error::TooManyTriangles);
+            }
+            self.first_clusters.push(first as u32);
+            self.objects_of_clusters.resize(end, index as u32);
+
+            if std::mem::replace(&mut previous_id, object.id) != object.id {
+                primitives_of_id = 0;
+            }
+            self.primitives_before.push(primitives_of_id);
+            primitives_of_id += primitives as u32;
+        }
+        self.first_clusters.push(self.objects_of_clusters.len() as u32);
+        Ok(())
+    }
+
+    pub fn cluster_count(&self) -> usize {
+        self.objects_of_clusters.len()
+    }
+
+    #[inline(always)]
+    pub fn group_of(&self, id: i32) -> Group {
+        let index = self.objects_of_clusters[id as usize / CLUSTER_SIZE] as usize;
+        let first_id = |object: usize| (self.first_clusters[object] as usize * CLUSTER_SIZE) as i32;
+        Group { index, ids: first_id(index)..first_id(index + 1) }
+    }
+}

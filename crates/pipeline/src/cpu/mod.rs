@@ -1,0 +1,92 @@
+//! Running a pass on the processor: list the objects, bin their clusters, then draw each tile from start to end.
+
+mod bin;
+mod budget;
+mod colors;
+mod drawing;
+mod ground_truth;
+mod list;
+mod picture;
+mod shade;
+mod shadows;
+mod sources;
+mod targets;
+mod tile;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use self::bin::{Bins, CLUSTERS_PER_JOB};
+use self::budget::Budget;
+pub use self::drawing::Drawing;
+use self::list::DrawList;
+pub use self::shadows::Shadows;
+use self::targets::Run;
+pub use self::targets::Targets;
+use self::tile::{Binned, TileWorker};
+use crate::Error;
+
+/// The memory that passes work in: one share for each thread.
+#[derive(Default)]
+pub struct Tiler {
+    list: DrawList,
+    bins: Vec<Bins>,
+    workers: Vec<TileWorker>,
+}
+
+impl Tiler {
+    pub fn run(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {
+        let result = self.bin_and_draw(drawing, targets);
+        if result.is_err() {
+            // They may be half filled, and may be large.
+            self.bins.clear();
+            self.workers.clear();
+        }
+        result
+    }
+
+    fn bin_and_draw(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {
+        self.list.fill(drawing.scene)?;
+        let list = &self.list;
+        let threads = rayon::current_num_threads();
+        let budget = Budget::new(drawing);
+
+        let jobs = list.cluster_count().div_ceil(CLUSTERS_PER_JOB);
+        let next_job = AtomicUsize::new(0);
+        let bins = first(&mut self.bins, threads.min(jobs));
+        bins.par_iter_mut().with_max_len(1).try_for_each(|bins| {
+            bins.clear(drawing);
+            let taken = std::iter::repeat_with(|| next_job.fetch_add(1, Ordering::Relaxed));
+            taken.take_while(|&job| job < jobs).try_for_each(|job| {
+                drawing.check_interrupt()?;
+                let before = bins.bytes();
+                bins.add(drawing, list, job)?;
+                budget.charge_bins(bins.bytes() - before)
+            })
+        })?;
+
+        let binned = Binned { list, bins };
+        let limits = budget.for_tiles(drawing, threads);
+        let tiles = Mutex::new(targets.into_tiles(drawing.scale));
+        let has_failed = AtomicBool::new(false);
+        let workers = first(&mut self.workers, threads.min(drawing.tile_count()));
+        workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
+            let mut run = Run::default();
+            let mut tile = Run::default();
+            while tiles.lock().is_ok_and(|mut tiles| tiles.take(threads, &mut run)) {
+                while run.split_off(1, &mut tile) && !has_failed.load(Ordering::Relaxed) {
+                    let result = worker.draw(drawing, binned, &limits, tile.position(), &mut tile.rows);
+                    result.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn first<T: Default>(shares: &mut Vec<T>, count: usize) -> &mut [T] {
+    shares.resize_with(count.max(shares.len()), T::default);
+    &mut shares[..count]
+}

@@ -1,0 +1,161 @@
+//! From a tile's shaded fragments to the pixels of the picture.
+
+use rastrum_math::{Floats, Packet, Real, Rgba, Simd, Vec2, dispatch, set_bits};
+use rastrum_raster::{
+    BLOCKS_ACROSS, PackedFragments, Shaded, block_pixels, halve_blocks, interleave, write_rows,
+};
+
+use super::Drawing;
+use super::colors::Colors;
+use super::targets::TileRows;
+use crate::Layer;
+
+/// One value for each block in a row of a tile.
+type Row<T> = [T; BLOCKS_ACROSS];
+
+#[derive(Default)]
+pub struct Picture {
+    backdrop: Row<Rgba<Packet>>,
+    /// Rows of blocks with premultiplied alpha, kept until there are enough to shrink into one.
+    pending: [Row<Rgba<Packet>>; 4],
+    encoded: Row<[Packet; 1]>,
+    linear: Row<[Packet; 4]>,
+}
+
+/// Fills every layer of a tile that nothing is drawn in, unless its backdrop needs painting.
+pub fn write_blank(drawing: &Drawing, rows: &mut TileRows) -> bool {
+    let Some((color, encoded)) = drawing.backdrop.plain().zip(drawing.backdrop.encoded()) else {
+        return false;
+    };
+    for layer in drawing.outputs.layers() {
+        for row in rows.from(layer, 0) {
+            match layer {
+                Layer::Color => row.as_chunks_mut().0.fill(encoded),
+                Layer::Linear => row.as_chunks_mut().0.fill(bytemuck::cast::<_, [u8; 16]>(color.to_array())),
+                _ => row.fill(0),
+            }
+        }
+    }
+    true
+}
+
+impl Picture {
+    /// Writes the row of blocks that starts at `first`, in the tile whose first pixel is `origin`.
+    pub fn write_row(
+        &mut self,
+        drawing: &Drawing,
+        origin: [i32; 2],
+        fragments: &PackedFragments,
+        colors: &mut Colors,
+        first: usize,
+        rows: &mut TileRows,
+    ) {
+        let simd = drawing.rasterizer.simd;
+        if drawing.backdrop.plain().is_none() {
+            let pixels = dispatch!(simd, simd => pixels_of_row(simd, first));
+            drawing.backdrop.paint(origin, &pixels, &mut colors.scratch, &mut self.backdrop);
+        }
+        dispatch!(simd, simd => self.write_with(simd, drawing, fragments, &colors.shaded, first, rows));
+    }
+
+    #[inline(always)]
+    fn write_with<S: Simd>(
+        &mut self,
+        _: S,
+        drawing: &Drawing,
+        fragments: &PackedFragments,
+        shaded: &Shaded,
+        first: usize,
+        rows: &mut TileRows,
+    ) {
+        let unencoded = self.resolve::<S>(drawing, fragments, shaded, first);
+        let row = first / BLOCKS_ACROSS;
+        if !(row + 1).is_multiple_of(drawing.scale) {
+            return;
+        }
+        self.shrink::<S>(drawing.scale);
+
+        let colors = &self.pending[0][..BLOCKS_ACROSS / drawing.scale];
+        let top = row / drawing.scale * 4;
+        if drawing.outputs.linear {
+            for (color, linear) in colors.iter().zip(&mut self.linear) {
+                *linear = interleave::<S, 4>(color.to_array());
+            }
+            return write_rows(rows.from(Layer::Linear, top), &self.linear);
+        }
+        for column in set_bits(unencoded).take(colors.len()) {
+            let color = colors[column].load::<S>();
+            self.encoded[column] =
+                encode(if color.a.equals(1.0).all() { color } else { color.unpremultiplied() });
+        }
+        write_rows(rows.from(Layer::Color, top), &self.encoded);
+    }
+
+    /// Puts each block's fragments over the backdrop, into `pending`, and returns one bit for each such
+    /// block. Without supersampling, blank and wholly opaque blocks go straight into `encoded`.
+    #[inline(always)]
+    fn resolve<S: Simd>(
+        &mut self,
+        drawing: &Drawing,
+        fragments: &PackedFragments,
+        shaded: &Shaded,
+        first: usize,
+    ) -> u16 {
+        let is_direct = drawing.scale == 1 && drawing.outputs.color;
+        let samples = drawing.rasterizer.samples;
+        let plain = drawing.backdrop.plain();
+        let blank = drawing.backdrop.encoded().map(f32::from_ne_bytes);
+
+        let mut unencoded = 0;
+        let pending = &mut self.pending[first / BLOCKS_ACROSS % drawing.scale];
+        for (column, (color, encoded)) in pending.iter_mut().zip(&mut self.encoded).enumerate() {
+            let block = first + column;
+            if let Some(blank) = blank.filter(|_| is_direct && fragments.is_blank(block)) {
+                *encoded = [Floats::<S>::from(blank).store()];
+            } else if let Some(sole) = fragments.sole_colors(block, samples, shaded).filter(|_| is_direct) {
+                *encoded = encode::<S>(sole.load().rgb().opaque());
+            } else {
+                let behind = match plain {
+                    Some(color) => color.broadcast(),
+                    None => self.backdrop[column].load::<S>(),
+                };
+                *color = fragments.resolve::<S>(block, samples, shaded).over(behind).store();
+                unencoded |= 1 << column;
+            }
+        }
+        unencoded
+    }
+
+    /// Halves `scale` pending rows until one is left.
+    #[inline(always)]
+    fn shrink<S: Simd>(&mut self, scale: usize) {
+        for halvings in 1..=scale.ilog2() {
+            for y in 0..scale >> halvings {
+                for x in 0..BLOCKS_ACROSS >> halvings {
+                    let (upper, lower) = (&self.pending[2 * y], &self.pending[2 * y + 1]);
+                    self.pending[y][x] = halve_blocks::<S>([
+                        &upper[2 * x],
+                        &upper[2 * x + 1],
+                        &lower[2 * x],
+                        &lower[2 * x + 1],
+                    ]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn pixels_of_row<S: Simd>(_: S, first: usize) -> Row<Vec2<Packet>> {
+    let mut pixels = Row::default();
+    for (block, pixels) in (first..).zip(&mut pixels) {
+        let [x, y] = block_pixels::<S>(block);
+        *pixels = Vec2::new(x.to_float(), y.to_float()).store();
+    }
+    pixels
+}
+
+#[inline(always)]
+fn encode<S: Simd>(color: Rgba<Floats<S>>) -> [Packet; 1] {
+    [Floats::from_bits(color.to_packed_srgb8()).store()]
+}

@@ -1,0 +1,209 @@
+//! One tile, from its list of clusters to its pixels.
+
+use std::ops::Range;
+
+use rastrum_math::Triangles;
+use rastrum_raster::{BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, PackedFragments, ScreenTriangles, Tile};
+use rastrum_shading::{Pass, Transparency};
+
+use super::Drawing;
+use super::bin::Bins;
+use super::budget::{Meter, TileLimits};
+use super::ground_truth::write_seen;
+use super::list::DrawList;
+use super::picture::{Picture, write_blank};
+use super::shade::Shader;
+use super::targets::TileRows;
+use crate::Error;
+use crate::plan::Draw;
+
+/// Cutouts are tested once this many layers wait, so that those which pass can hide the next ones.
+const CUTOUT_BACKLOG: usize = 256;
+
+/// What binning hands on to the tiles.
+#[derive(Clone, Copy)]
+pub struct Binned<'a> {
+    pub list: &'a DrawList,
+    /// One for each thread.
+    pub bins: &'a [Bins],
+}
+
+/// One thread's memory for drawing tiles.
+#[derive(Default)]
+pub struct TileWorker {
+    /// The tile's number in the picture.
+    index: usize,
+    /// The tile's clusters: the order, and the thread and place where each was binned.
+    entries: Vec<(u64, u32, u32)>,
+    /// For the objects in this tile, where their draws are.
+    draws: Vec<(u32, u32)>,
+    clip_space: Vec<Triangles>,
+    screen_space: Vec<ScreenTriangles>,
+    tile: Tile,
+    cutouts: Cutouts,
+    translucent: Layers,
+    fragments: PackedFragments,
+    shader: Box<Shader>,
+    picture: Box<Picture>,
+}
+
+impl TileWorker {
+    pub fn draw(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        limits: &TileLimits,
+        position: [usize; 2],
+        rows: &mut TileRows,
+    ) -> Result<(), Error> {
+        self.index = position[1] * drawing.tiles_across() + position[0];
+        self.collect_entries(binned);
+        if self.entries.is_empty() && write_blank(drawing, rows) {
+            return Ok(());
+        }
+        rows.prefetch();
+        self.tile.reset(&drawing.rasterizer, position);
+        self.translucent.clear();
+        self.draws.resize(drawing.scene.objects.len(), (0, 0));
+
+        let mut meter = Meter::new(limits);
+        let opaque = self.entries.partition_point(|entry| entry.0 >> 63 == 0);
+        self.find_visible(drawing, binned, &mut meter, 0..opaque, false)?;
+        self.find_visible(drawing, binned, &mut meter, opaque..self.entries.len(), true)?;
+        if !self.translucent.is_empty() {
+            self.translucent.sort(&self.tile);
+        }
+        write_seen(drawing, binned.list, &self.tile, &self.translucent, rows);
+
+        if drawing.sources.need_fragments() {
+            self.shade(drawing, binned, rows)?;
+        }
+        if meter.is_large() {
+            *self = Self::default();
+        }
+        Ok(())
+    }
+
+    /// Lists what every thread binned for the tile, in the order of drawing.
+    fn collect_entries(&mut self, binned: Binned) {
+        self.entries.clear();
+        for (bins, thread) in binned.bins.iter().zip(0..) {
+            let entries = bins.tiles[self.index].iter().zip(0..);
+            self.entries.extend(
+                entries.map(|(entry, place)| (entry.order(&bins.draws[entry.draw as usize]), thread, place)),
+            );
+        }
+        self.entries.sort_unstable_by_key(|entry| entry.0);
+    }
+
+    fn find_visible(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        meter: &mut Meter,
+        entries: Range<usize>,
+        blends: bool,
+    ) -> Result<(), Error> {
+        let mut hidden_in_a_row = 0_u32;
+        for index in entries {
+            if let Some(&(_, thread, place)) = self.entries.get(index + 1).filter(|_| hidden_in_a_row < 2) {
+                binned.bins[thread as usize].prefetch(drawing, self.index, place);
+            }
+            let (_, thread, place) = self.entries[index];
+            let entry = &binned.bins[thread as usize].tiles[self.index][place as usize];
+            if self.tile.hides(&entry.rect, entry.nearest) {
+                hidden_in_a_row += 1;
+                // The rest are further still, so one look at the whole tile may dismiss them all.
+                if hidden_in_a_row.is_multiple_of(4) && self.tile.hides_all(entry.nearest) {
+                    break;
+                }
+                continue;
+            }
+            hidden_in_a_row = 0;
+
+            drawing.check_interrupt()?;
+            self.rasterize(drawing, binned, meter, index)?;
+            if self.cutouts.layers.len() >= CUTOUT_BACKLOG {
+                self.test_cutouts(drawing, binned, blends);
+            }
+            if blends {
+                meter.hold(self.translucent.len())?;
+            }
+        }
+        if !self.cutouts.layers.is_empty() {
+            self.test_cutouts(drawing, binned, blends);
+        }
+        Ok(())
+    }
+
+    /// Draws one of the entries into the Z-buffer, or into the layers that suit it.
+    fn rasterize(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        meter: &mut Meter,
+        index: usize,
+    ) -> Result<(), Error> {
+        let (_, thread, place) = self.entries[index];
+        let bins = &binned.bins[thread as usize];
+        let entry = &bins.tiles[self.index][place as usize];
+        let draw = &bins.draws[entry.draw as usize];
+        self.draws[draw.object] = (thread, entry.draw);
+
+        let mut triangles = &bins.triangles[entry.packets[0] as usize..entry.packets[1] as usize];
+        if triangles.is_empty() {
+            let cluster = drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
+            self.screen_space.clear();
+            drawing.set_up(draw, cluster, &mut self.clip_space, &mut self.screen_space);
+            triangles = &self.screen_space;
+        }
+
+        let layers = match (draw.traits.discards, draw.traits.transparency) {
+            (false, Transparency::Opaque) => return meter.cover(self.tile.draw(triangles)),
+            (false, _) => &mut self.translucent,
+            (true, _) => &mut self.cutouts.layers,
+        };
+        let before = layers.len();
+        let covered = layers.draw(&self.tile, triangles);
+        meter.layer(covered, layers.len() - before)
+    }
+
+    fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
+        let group_of = |id| binned.list.group_of(id);
+        let draw_of = |object| find(&self.draws, binned.bins, object);
+        let mut block = 0;
+        while block < BLOCKS {
+            let blocks = self.fragments.gather(&self.tile, &self.cutouts.layers, false, block, group_of);
+            self.shader.run(drawing, Pass::Coverage, &self.tile, &self.fragments, draw_of);
+            block = blocks.end;
+            self.cutouts.discard(&self.tile, &self.fragments, blocks, &self.shader.colors.shaded);
+        }
+        self.cutouts.commit(&mut self.tile, blends.then_some(&mut self.translucent));
+    }
+
+    fn shade(&mut self, drawing: &Drawing, binned: Binned, rows: &mut TileRows) -> Result<(), Error> {
+        let group_of = |id| binned.list.group_of(id);
+        let draw_of = |object| find(&self.draws, binned.bins, object);
+        let mut block = 0;
+        while block < BLOCKS {
+            drawing.check_interrupt()?;
+            let blocks = self.fragments.gather(&self.tile, &self.translucent, true, block, group_of);
+            self.shader.run(drawing, Pass::Color, &self.tile, &self.fragments, draw_of);
+            block = blocks.end;
+
+            let Shader { colors, interpolator, .. } = &mut *self.shader;
+            for first in blocks.step_by(BLOCKS_ACROSS) {
+                if drawing.sources.color.is_some() {
+                    self.picture.write_row(drawing, self.tile.origin(), &self.fragments, colors, first, rows);
+                }
+                interpolator.write_row(drawing, &self.fragments, &colors.shaded, first, rows);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn find<'a>(places: &[(u32, u32)], bins: &'a [Bins], object: usize) -> &'a Draw {
+    let (thread, place) = places[object];
+    &bins[thread as usize].draws[place as usize]
+}

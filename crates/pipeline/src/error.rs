@@ -1,0 +1,88 @@
+//! What can stop a picture.
+
+#[cfg(feature = "io")]
+use std::{fmt::Display, path::Path};
+
+use crate::{MAX_LIGHTS, MAX_PICTURE_SIDE};
+
+/// Why there is no picture.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("a picture's sides must be 1 to {MAX_PICTURE_SIDE} pixels, not {0}x{1}")]
+    Size(u32, u32),
+    #[error("ssaa16 takes sides of up to {} pixels, not {}x{}", MAX_PICTURE_SIDE / 2, .0, .1)]
+    SupersampledSize(u32, u32),
+    #[error("{0} must be {1}")]
+    Setting(&'static str, &'static str),
+    #[error("the scene has more than two billion triangles, with every instance counted")]
+    TooManyTriangles,
+    #[error("the material {name:?} makes no sense: {cause}")]
+    Material { name: String, cause: rastrum_shading::ShadingError },
+    #[error("the frame has no {0}, since that output was not asked for")]
+    NotRendered(&'static str),
+    #[error("the scene has {0} lights, and the limit is {MAX_LIGHTS}")]
+    TooManyLights(usize),
+    /// Past [`Settings::memory`](crate::Settings::memory), which is this many bytes.
+    #[error("drawing it needs more than the {} MiB that are left of the memory limit", .0 >> 20)]
+    Memory(u64),
+    #[error("part of the picture is covered by more than the limit of {0} surfaces")]
+    Overdraw(usize),
+    #[error("part of the picture is covered by more than the limit of {0} translucent or cut-out surfaces")]
+    Layers(usize),
+    #[error("interrupted")]
+    Interrupted,
+    /// Options that make no sense, whatever the model.
+    #[error("{0}")]
+    Usage(String),
+    /// A fault with a file. The message names the file, and is safe to print.
+    #[error("{0}")]
+    File(String),
+    #[error("an image needs texture coordinates, which the model lacks; a solid texture needs none")]
+    NoTextureCoordinates,
+    #[error("there is no animation to take frames from")]
+    NoAnimation,
+    #[error("there is no glTF, GLB, OBJ, STL or PLY file among the inputs")]
+    NoModels,
+    #[error("the sizes differ: {}x{} and {}x{}", .0[0], .0[1], .1[0], .1[1])]
+    DifferentSizes([u32; 2], [u32; 2]),
+    #[error(transparent)]
+    Camera(#[from] rastrum_scene::CameraError),
+    #[error(transparent)]
+    Model(#[from] rastrum_scene::ModelError),
+    #[error(transparent)]
+    Mesh(#[from] rastrum_geometry::MeshError),
+    #[error(transparent)]
+    Raster(#[from] rastrum_raster::RasterError),
+    #[error(transparent)]
+    Shading(#[from] rastrum_shading::ShadingError),
+    #[error(transparent)]
+    Texture(#[from] rastrum_texture::TextureError),
+    #[cfg(feature = "io")]
+    #[error(transparent)]
+    Load(#[from] rastrum_io::LoadError),
+    #[cfg(feature = "io")]
+    #[error(transparent)]
+    Write(#[from] rastrum_io::WriteError),
+}
+
+#[cfg(feature = "io")]
+impl Error {
+    /// The same error, with the name of the file that it is about, unless it names a file already.
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        match self {
+            Self::Usage(_) | Self::File(_) | Self::Load(_) | Self::Write(_) => self,
+            other => Self::file(path, other),
+        }
+    }
+
+    /// A fault with a file.
+    pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self::File(rastrum_io::printable(format_args!("{}: {cause}", path.as_ref().display())))
+    }
+
+    /// Wrong usage.
+    pub fn usage(message: impl Display) -> Self {
+        Self::Usage(rastrum_io::printable(message))
+    }
+}

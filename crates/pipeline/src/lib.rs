@@ -1,0 +1,25 @@
+//! Composes the stages into frames. It holds no formula of its own.
+//!
+//! A [`Planner`](plan::Planner) turns a scene, a camera and [`Settings`] into a short list of passes,
+//! which is plain data. The [`Renderer`] runs that list on the processor, and fills a [`Frame`].
+//!
+//! It works on rayon's current pool: call it inside `ThreadPool::install` to choose the number of threads.
+
+mod cpu;
+mod effect;
+mod error;
+#[cfg(feature = "io")]
+mod files;
+mod frame;
+mod layer;
+pub mod plan;
+mod renderer;
+mod settings;
+
+pub use effect::Effect;
+pub use error::Error;
+pub use layer::{Frame, Layer, Numbers, Outputs};
+pub use renderer::Renderer;
+pub use settings::{
+    Antialiasing, Background, Frequency, MAX_LIGHTS, MAX_PICTURE_SIDE, Settings, Surroundings,
+};

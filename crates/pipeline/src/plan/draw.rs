@@ -1,0 +1,183 @@
+//! Which objects and clusters a pass draws, and how.
+
+use rastrum_geometry::{
+    ClipVolume, ClusterExtents, Culling, Mesh, PlainVertexShader, SurfaceVertexShader, Topology, Transforms,
+    VertexInput, VertexStage, View,
+};
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::{DepthRange, Vec2};
+use rastrum_raster::{Cull, Rasterizer};
+use rastrum_scene::{Appearance, Object, Scene};
+use rastrum_shading::{FragmentShader, FragmentStage, MipLevelShader, Pass, Traits, Transparency};
+
+use super::{RenderPass, Selection};
+use crate::{Error, Frequency, Settings};
+
+/// What a pass has worked out about an object.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw {
+    /// Its place in the scene.
+    pub object: usize,
+    /// The ID of its first triangle.
+    pub first_id: i32,
+    /// How it is drawn in this pass.
+    pub traits: Traits,
+    /// Which of its faces are dropped.
+    pub cull: Cull,
+    /// Whether its front faces are clockwise in the picture.
+    pub mirrored: bool,
+    /// Whether its shader reads only the position and the normal.
+    pub is_plain: bool,
+    /// What its triangles are clipped to.
+    pub volume: ClipVolume,
+    transforms: Transforms,
+    tangent_set: Option<usize>,
+}
+
+/// Decides, for one pose of one pass, what is drawn and with which shaders.
+#[derive(Clone, Copy, Debug)]
+pub struct Culler<'a> {
+    scene: &'a Scene,
+    settings: &'a Settings,
+    selection: Selection,
+    has_color: bool,
+    view: View,
+    volume: ClipVolume,
+    /// Of the raster, which supersampling makes larger than the picture.
+    size: [u32; 2],
+}
+
+impl<'a> Culler<'a> {
+    /// For a pass that `rasterizer` draws from `pose`. Without colour, nothing blends.
+    pub fn new(
+        scene: &'a Scene,
+        settings: &'a Settings,
+        pass: &RenderPass,
+        pose: &Isometry3<f64>,
+        rasterizer: &Rasterizer,
+        has_color: bool,
+    ) -> Self {
+        Self {
+            scene,
+            settings,
+            selection: pass.selection,
+            has_color,
+            view: View::new(pose, &pass.projection),
+            volume: ClipVolume { depth: pass.projection.depth_range(), guard_band: rasterizer.guard_band() },
+            size: rasterizer.size(),
+        }
+    }
+
+    /// There is no draw for an object that the pass leaves out.
+    pub fn draw(&self, index: usize, first_id: i32) -> Result<Option<Draw>, Error> {
+        let object = &self.scene.objects[index];
+        let is_surface = object.mesh.topology() == Topology::Triangles;
+        let transforms = self.view.transforms(&object.transform);
+        let mut draw = Draw {
+            object: index,
+            first_id,
+            traits: Traits::DEFAULT,
+            cull: Cull::Back,
+            mirrored: transforms.is_mirrored() && is_surface,
+            is_plain: false,
+            volume: self.volume,
+            transforms,
+            tangent_set: None,
+        };
+
+        let mut stops_light = is_surface;
+        let mut blends = self.has_color;
+        match &object.appearance {
+            Appearance::Material(material) => {
+                material
+                    .validate()
+                    .map_err(|cause| Error::Material { name: material.name.clone(), cause })?;
+                let shader = object.material_shader(material, self.settings.overrides);
+                draw.traits = shader.traits();
+                draw.is_plain = shader.is_plain();
+                draw.tangent_set = shader.tangent_set();
+                stops_light &= shader.casts_shadows();
+                blends &= !self.settings.mip_levels;
+            }
+            Appearance::Program(program) => {
+                draw.traits = program.traits();
+                if program.vertex().ignores_camera() {
+                    draw.volume.depth = DepthRange::ALL;
+                    draw.mirrored = false;
+                    stops_light = false;
+                }
+            }
+        }
+
+        if !blends {
+            draw.traits = Traits { transparency: Transparency::Opaque, tone_mapped: false, ..draw.traits };
+        }
+        if draw.traits.double_sided || self.selection == Selection::Casters || !is_surface {
+            draw.cull = Cull::None;
+        }
+        Ok((self.selection == Selection::All || stops_light).then_some(draw))
+    }
+
+    /// Where clusters `16 · group` to `16 · group + 15` of a draw may show. That is not known if its
+    /// vertex shader moves vertices.
+    pub fn clusters(&self, draw: &Draw, group: usize) -> Option<ClusterExtents> {
+        if self.vertex_stage(draw).moves_vertices() {
+            return None;
+        }
+        let input = self.vertex_input(draw);
+        let culling = Culling {
+            volume: draw.volume,
+            margin: input.margin(self.size),
+            back_faces: draw.cull != Cull::None,
+        };
+        Some(input.mesh.clusters().cull(self.settings.simd, group, &draw.transforms, &culling))
+    }
+
+    /// The object that is drawn.
+    pub fn object(&self, draw: &Draw) -> &'a Object {
+        &self.scene.objects[draw.object]
+    }
+
+    /// Its mesh.
+    pub fn mesh(&self, draw: &Draw) -> &'a Mesh {
+        &self.object(draw).mesh
+    }
+
+    /// What its vertex shader gets.
+    pub fn vertex_input(&self, draw: &Draw) -> VertexInput<'a> {
+        let (mesh, settings) = (self.mesh(draw), self.settings);
+        let width =
+            if mesh.topology() == Topology::Points { settings.point_size } else { settings.line_width };
+        VertexInput {
+            mesh,
+            transforms: draw.transforms,
+            first_id: draw.first_id,
+            flat: settings.frequency == Frequency::Flat && mesh.topology() == Topology::Triangles,
+            tangent_set: draw.tangent_set,
+            stroke_radius: Vec2::from(settings.size.map(|side| width / side as f32)),
+        }
+    }
+
+    /// Its vertex shader. That of a material passes on the position and the normal first.
+    pub fn vertex_stage(&self, draw: &Draw) -> &'a dyn VertexStage {
+        match &self.object(draw).appearance {
+            Appearance::Program(program) => program.vertex(),
+            Appearance::Material(_) if draw.is_plain => PlainVertexShader::stage(),
+            Appearance::Material(_) => SurfaceVertexShader::stage(),
+        }
+    }
+
+    /// Hands its fragment shader to `run`.
+    pub fn with_fragment_stage(&self, draw: &Draw, why: Pass, run: impl FnOnce(&dyn FragmentStage)) {
+        let object = self.object(draw);
+        match &object.appearance {
+            Appearance::Program(program) => program.watch(|| run(program.fragment())),
+            Appearance::Material(material) if why == Pass::Color && self.settings.mip_levels => {
+                run(&MipLevelShader(material))
+            }
+            Appearance::Material(material) => {
+                run(object.material_shader(material, self.settings.overrides).as_stage())
+            }
+        }
+    }
+}

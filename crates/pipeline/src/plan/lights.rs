@@ -1,0 +1,92 @@
+//! Choosing a frame's lights, and their shadow maps.
+
+use std::sync::Arc;
+
+use rastrum_math::Aabb;
+use rastrum_scene::Scene;
+use rastrum_shading::{
+    Environment, EnvironmentLight, Light, Lighting, PlacedLight, Receiver, Rig, ShadowMap, ShadowView,
+};
+
+use super::FramePlan;
+use crate::{Error, MAX_LIGHTS, Settings, Surroundings};
+
+/// The texels of the whole-scene shadow maps of a frame together: as many as eight of full size.
+const SHADOW_TEXELS: usize = 8 * 2048 * 2048;
+
+/// A light of a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedLight {
+    /// The light.
+    pub light: Light,
+    /// What its shadow maps cover, finest first. It has none if it casts no shadows.
+    pub shadows: Vec<ShadowView>,
+}
+
+/// Those of the settings, or else of the scene, or else some that suit the environment.
+pub fn choose(scene: &Scene, settings: &Settings) -> Result<Vec<PlannedLight>, Error> {
+    let rig = |rig: Rig| rig.lights(scene.up, settings.environment_rotation);
+    let lights = match (&settings.lights, &settings.environment) {
+        (Some(lights), _) => lights.clone(),
+        _ if !scene.lights.is_empty() => scene.lights.clone(),
+        (_, Surroundings::Studio) => rig(Rig::KEY)?,
+        (_, Surroundings::None) => rig(Rig::THREE_POINT)?,
+        (_, Surroundings::Map(_)) => Vec::new(),
+    };
+    if lights.len() > MAX_LIGHTS {
+        return Err(Error::TooManyLights(lights.len()));
+    }
+    Ok(lights.into_iter().map(|light| PlannedLight { light, shadows: Vec::new() }).collect())
+}
+
+/// Gives each light a map of the whole scene.
+pub fn fit_shadows(lights: &mut [PlannedLight], bounds: &Aabb) {
+    let side = (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32;
+    for planned in lights {
+        planned.shadows.extend(ShadowView::fit(&planned.light, bounds, side));
+    }
+}
+
+/// Puts finer maps before that one, where the receivers need them.
+pub fn add_close_ups(lights: &mut [PlannedLight], receivers: &[Receiver]) {
+    for planned in lights {
+        if let Some(whole) = planned.shadows.pop() {
+            planned.shadows.extend(whole.close_ups(receivers));
+            planned.shadows.push(whole);
+        }
+    }
+}
+
+impl FramePlan<'_> {
+    /// All the frame's light, as shaders take it. `map_of` finds the shadow maps that have been drawn.
+    pub fn lighting(&self, map_of: impl Fn(&ShadowView) -> Option<Arc<ShadowMap>>) -> Lighting {
+        let settings = &*self.settings;
+        let mut lighting = Lighting::new(&self.pose, self.projection.is_orthographic());
+        if !settings.outputs.any_color() {
+            return lighting;
+        }
+
+        let eye = self.pose.translation.vector.into();
+        let placed = |planned: &PlannedLight| {
+            PlacedLight::new(&planned.light, &eye, planned.shadows.iter().filter_map(&map_of))
+        };
+        lighting.lights = self.lights.iter().map(placed).collect();
+        lighting.ambient = settings.ambient;
+
+        let surroundings = match &settings.environment {
+            Surroundings::Studio => Some(EnvironmentLight::studio()),
+            Surroundings::Map(light) => Some(light.clone()),
+            Surroundings::None => None,
+        };
+        let stand = |light| {
+            Environment::new(
+                light,
+                settings.environment_intensity,
+                self.scene.up,
+                settings.environment_rotation,
+            )
+        };
+        lighting.environment = surroundings.map(stand);
+        lighting
+    }
+}

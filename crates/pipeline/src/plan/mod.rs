@@ -1,0 +1,182 @@
+//! What a frame is made of, as plain data that any back end can run.
+//!
+//! A [`FramePlan`] has the lights and a short list of passes. Within a pass, a [`Culler`] says which
+//! objects and clusters are drawn, and how.
+
+mod casters;
+mod draw;
+mod lights;
+mod pass;
+
+use std::borrow::Cow;
+
+use rastrum_math::Projection;
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_scene::{Camera, Retoucher, Scene};
+use rastrum_shading::{GroundView, Receiver, Reflectance};
+
+use self::casters::Casters;
+pub use self::draw::{Culler, Draw};
+pub use self::lights::PlannedLight;
+pub use self::pass::{RenderPass, Selection, Target};
+use crate::{Antialiasing, Error, Outputs, Settings};
+
+/// The side of the picture in which the surfaces in view are surveyed.
+const SURVEY_SIDE: u32 = 64;
+
+/// One frame, ready to be run.
+#[derive(Clone, Debug)]
+pub struct FramePlan<'a> {
+    /// The scene as it is drawn.
+    pub scene: Cow<'a, Scene>,
+    /// The settings, with the size of points fitted, and with the outputs that effects need.
+    pub settings: Cow<'a, Settings>,
+    /// The camera's pose.
+    pub pose: Isometry3<f64>,
+    /// Its projection, with the planes fitted.
+    pub projection: Projection,
+    /// The lights that shine.
+    pub lights: Vec<PlannedLight>,
+    /// While this stays the same from plan to plan, a pass of [`Selection::Casters`] that was run
+    /// before would give the same again.
+    pub casters: u64,
+    /// The passes, in order. Later ones read what earlier ones drew.
+    pub passes: Vec<RenderPass>,
+}
+
+/// Plans frames. Keep one for many frames: it remembers what it has worked out about the scene.
+#[derive(Debug, Default)]
+pub struct Planner {
+    retoucher: Retoucher,
+    casters: Casters,
+}
+
+impl Planner {
+    /// Plans one frame. If the eye may be too close for the lights' shadow maps, it first has `survey`
+    /// run one small pass, and return its distances.
+    pub fn plan<'a>(
+        &mut self,
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &'a Settings,
+        survey: impl FnOnce(&FramePlan, &RenderPass) -> Result<Vec<f32>, Error>,
+    ) -> Result<FramePlan<'a>, Error> {
+        let (mut plan, nearest) = self.begin(scene, camera, settings)?;
+        let is_lit = plan.settings.outputs.any_color();
+        if is_lit {
+            plan.lights = lights::choose(&plan.scene, settings)?;
+        }
+
+        if is_lit && (settings.shadows || settings.ground_shadow) {
+            plan.casters = self.casters.update(&plan.scene, settings.overrides);
+        } else {
+            self.casters.forget();
+        }
+        if is_lit && settings.shadows {
+            lights::fit_shadows(&mut plan.lights, self.casters.bounds());
+            let receivers = plan.receivers(nearest, survey)?;
+            lights::add_close_ups(&mut plan.lights, &receivers);
+        }
+        let ground =
+            (is_lit && settings.ground_shadow).then(|| GroundView::fit(self.casters.bounds(), scene.up));
+
+        plan.passes = plan.list_passes(ground.flatten());
+        Ok(plan)
+    }
+
+    /// A plan with no lights and no passes yet, and the distance that no object is nearer than.
+    fn begin<'a>(
+        &mut self,
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &'a Settings,
+    ) -> Result<(FramePlan<'a>, f64), Error> {
+        settings.validate()?;
+        scene.prepare();
+        let mut settings = Cow::Borrowed(settings);
+        if settings.point_size == Settings::FITTED {
+            settings.to_mut().point_size = scene.point_size(camera, settings.size)?;
+        }
+        if settings.outputs.any_color() && !settings.effects.is_empty() {
+            let reads = settings.effects.iter().flat_map(|effect| effect.reads()).copied();
+            settings.to_mut().outputs =
+                reads.chain(settings.outputs.layers()).chain(Outputs::COLOR.layers()).collect();
+        }
+        let is_shaded =
+            settings.outputs.any_color() && settings.overrides.reflectance != Some(Reflectance::Unlit);
+        let scene = self.retoucher.retouch(scene, is_shaded);
+
+        let has_planes = camera.near.is_some() && camera.far.is_some();
+        let span = if has_planes { [0.0; 2] } else { scene.span(camera) };
+        let projection = camera.projection(settings.size, span)?;
+        let plan = FramePlan {
+            scene,
+            settings,
+            pose: camera.pose,
+            projection,
+            lights: Vec::new(),
+            casters: 0,
+            passes: Vec::new(),
+        };
+        Ok((plan, span[0].max(projection.planes().0)))
+    }
+}
+
+impl FramePlan<'_> {
+    /// The table of contents of a frame.
+    fn list_passes(&self, ground: Option<GroundView>) -> Vec<RenderPass> {
+        let shadow_maps = self.lights.iter().flat_map(|light| &light.shadows).map(RenderPass::shadow_map);
+        let ground_shadow = ground.as_ref().map(RenderPass::ground);
+        let picture =
+            groups_of_outputs(&self.settings).map(|outputs| self.through_camera(Target::Frame(outputs)));
+        let effect_count = if self.settings.outputs.color { self.settings.effects.len() } else { 0 };
+        let effects = (0..effect_count).map(|effect| self.through_camera(Target::Effect(effect)));
+
+        shadow_maps.chain(ground_shadow).chain(picture).chain(effects).collect()
+    }
+
+    fn through_camera(&self, target: Target) -> RenderPass {
+        RenderPass {
+            poses: vec![self.pose],
+            projection: self.projection,
+            size: self.settings.size,
+            selection: Selection::All,
+            target,
+        }
+    }
+
+    /// The surfaces in view, or none if no light could be too coarse for any.
+    fn receivers(
+        &self,
+        nearest: f64,
+        survey: impl FnOnce(&FramePlan, &RenderPass) -> Result<Vec<f32>, Error>,
+    ) -> Result<Vec<Receiver>, Error> {
+        let finest_pixel = self.projection.pixel_width(self.settings.size[1], nearest);
+        if self.lights.iter().flat_map(|light| &light.shadows).all(|view| view.is_sharp_for(finest_pixel)) {
+            return Ok(Vec::new());
+        }
+        let pass = RenderPass {
+            size: [SURVEY_SIDE; 2],
+            selection: Selection::Receivers,
+            ..self.through_camera(Target::Survey)
+        };
+        Ok(Receiver::survey(&self.pose, &self.projection, self.settings.size, &survey(self, &pass)?))
+    }
+}
+
+/// One pass fills every buffer, unless both kinds of colour are wanted (they blend differently),
+/// supersampling leaves no sample at the pixel's centre, or the painter leaves no depth.
+fn groups_of_outputs(settings: &Settings) -> impl Iterator<Item = Outputs> {
+    let own_depth = settings.outputs.depth && settings.visibility == rastrum_raster::Visibility::Painter;
+    let wanted = Outputs { depth: settings.outputs.depth && !own_depth, ..settings.outputs };
+    let apart = matches!(settings.antialiasing, Antialiasing::Ssaa4 | Antialiasing::Ssaa16);
+    let with_color = if apart { Outputs::NONE } else { wanted.ground_truth() };
+    [
+        Outputs { color: wanted.color, linear: wanted.linear && !wanted.color, ..with_color },
+        Outputs { linear: wanted.linear && wanted.color, ..Outputs::NONE },
+        if apart { wanted.ground_truth() } else { Outputs::NONE },
+        Outputs { depth: own_depth, ..Outputs::NONE },
+    ]
+    .into_iter()
+    .filter(|&outputs| outputs != Outputs::NONE)
+}

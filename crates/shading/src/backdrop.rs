@@ -1,0 +1,144 @@
+//! What shows behind the surfaces: a colour or the environment, and the shadow on the ground.
+
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::{Floats, Packet, Projection, Rays, Real, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
+use rastrum_texture::{Filter, Footprint, Sampler, Texture, Wrap};
+
+use crate::{Environment, GroundShadow, ShaderScratch, ToneMap, expose_all};
+
+/// What one camera sees where it sees no surface.
+#[derive(Debug)]
+pub struct Backdrop<'a> {
+    pose: Isometry3<f64>,
+    projection: Projection,
+    size: [u32; 2],
+    /// With premultiplied alpha.
+    color: Rgba,
+    encoded: [u8; 4],
+    sky: Option<Sky<'a>>,
+    ground: Option<(&'a Texture, Rays)>,
+}
+
+#[derive(Debug)]
+struct Sky<'a> {
+    environment: &'a Environment,
+    rays: Rays,
+    /// How many pixels span a right angle.
+    resolution: u32,
+    exposure: f32,
+    tone_map: Option<ToneMap>,
+}
+
+impl<'a> Backdrop<'a> {
+    /// One colour, with straight alpha, for a picture of `size` pixels.
+    pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2], color: Rgba) -> Self {
+        let color = color.premultiplied();
+        let encoded = color.unpremultiplied().to_srgb8();
+        Self { pose: *pose, projection: *projection, size, color, encoded, sky: None, ground: None }
+    }
+
+    /// Shows an environment in place of the colour. Without a tone map, its light stays linear.
+    pub fn show_sky(&mut self, environment: &'a Environment, exposure: f32, tone_map: Option<ToneMap>) {
+        let pixels_per_right_angle = f64::from(self.size[1]) * self.projection.matrix().m22;
+        let resolution =
+            if self.projection.is_orthographic() { u32::MAX } else { pixels_per_right_angle as u32 };
+        let rays = Rays::new(&self.projection, self.size, |point| self.pose.rotation * point);
+        self.sky = Some(Sky { environment, rays, resolution, exposure, tone_map });
+    }
+
+    /// Lays a shadow over it.
+    pub fn show_ground(&mut self, ground: &'a GroundShadow) {
+        let rays = Rays::new(&self.projection, self.size, |point| ground.locate(&(self.pose * point)));
+        self.ground = Some((ground.texture(), rays));
+    }
+
+    /// The colour, with premultiplied alpha, if it is the same everywhere.
+    #[inline(always)]
+    pub fn plain(&self) -> Option<Rgba> {
+        (self.sky.is_none() && self.ground.is_none()).then_some(self.color)
+    }
+
+    /// The [`plain`](Self::plain) colour as a pixel.
+    #[inline(always)]
+    pub fn encoded(&self) -> Option<[u8; 4]> {
+        self.plain().map(|_| self.encoded)
+    }
+
+    /// Writes the colours, with premultiplied alpha, of a batch of pixels that are counted from the pixel `corner`.
+    pub fn paint(
+        &self,
+        corner: [i32; 2],
+        pixels: &[Vec2<Packet>],
+        scratch: &mut ShaderScratch,
+        colors: &mut [Rgba<Packet>],
+    ) {
+        match &self.sky {
+            Some(sky) => dispatch!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors)),
+            None => colors.fill(self.color.to_packet()),
+        }
+        if let Some((shadow, rays)) = &self.ground {
+            dispatch!(scratch.simd, simd => darken(simd, shadow, rays, corner, pixels, scratch, colors));
+        }
+    }
+}
+
+impl Sky<'_> {
+    #[inline(always)]
+    fn paint<S: Simd>(
+        &self,
+        _: S,
+        corner: [i32; 2],
+        pixels: &[Vec2<Packet>],
+        scratch: &mut ShaderScratch,
+        colors: &mut [Rgba<Packet>],
+    ) {
+        let toward = self.rays.directions(corner);
+        let mut directions = Staged::new();
+        for pixel in pixels {
+            let direction = Vec3::from(toward.times(pixel.load::<S>().to_array()));
+            directions.push(self.environment.to_map(direction).store());
+        }
+        scratch.lookups().0.sample_environment(
+            self.environment.light.map(),
+            &directions,
+            self.resolution,
+            colors,
+        );
+
+        let exposure = self.exposure * self.environment.intensity;
+        match self.tone_map {
+            Some(tone_map) => tone_map.apply_all(S::LEVEL, exposure, colors),
+            None => expose_all(S::LEVEL, exposure, colors),
+        }
+        colors.iter_mut().for_each(|color| color.a = Packet::splat(1.0));
+    }
+}
+
+/// The ground is the plane z = 0 of the rays' space, and shows only from above.
+#[inline(always)]
+fn darken<S: Simd>(
+    _: S,
+    shadow: &Texture,
+    rays: &Rays,
+    corner: [i32; 2],
+    pixels: &[Vec2<Packet>],
+    scratch: &mut ShaderScratch,
+    colors: &mut [Rgba<Packet>],
+) {
+    let (from, toward) = (rays.origins(corner), rays.directions(corner));
+    let mut places = Staged::new();
+    for pixel in pixels {
+        let pixel = pixel.load::<S>().to_array();
+        let origin = Vec3::from(from.times(pixel));
+        let direction = Vec3::from(toward.times(pixel));
+        let hit = origin - direction * (origin.z / direction.z);
+        let is_hit = origin.z.greater(0.0) & direction.z.less(0.0);
+        places.push(Footprint::at(Vec2::select(is_hit, hit.xy(), Vec2::splat(Floats::from(0.0)))).store());
+    }
+
+    let (lookups, texels) = scratch.lookups();
+    lookups.sample(shadow, &Sampler::new(Filter::Bilinear, Wrap::Clamp), &places, texels);
+    for (color, shadow) in colors.iter_mut().zip(texels) {
+        *color = (shadow.load::<S>() + color.load() * shadow.a.load::<S>().complement()).store();
+    }
+}

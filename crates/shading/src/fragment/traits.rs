@@ -1,0 +1,41 @@
+//! How a shader is drawn, and why it is run.
+
+/// Whether what lies behind a surface shows through it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Transparency {
+    /// It does not, and alpha is ignored.
+    #[default]
+    Opaque,
+    /// By `1 − alpha`.
+    Blend,
+    /// By `1 − alpha`, and through the colour that [`Fragments::set_filter`](crate::Fragments::set_filter) sets.
+    Filter,
+}
+
+/// What the pipeline has to know about a shader before it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traits {
+    /// Whether it may discard fragments. If so, it also runs before depth is written.
+    pub discards: bool,
+    /// Whether it blends.
+    pub transparency: Transparency,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// Whether its colours are light, to be exposed and tone mapped.
+    pub tone_mapped: bool,
+}
+
+impl Traits {
+    /// Opaque, one-sided and tone mapped.
+    pub const DEFAULT: Self =
+        Self { discards: false, transparency: Transparency::Opaque, double_sided: false, tone_mapped: true };
+}
+
+/// Why a shader is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// For its colours. Discarded fragments are gone by now.
+    Color,
+    /// Only to see what it discards. Afterwards alpha is 0 for those fragments and 1 for the rest.
+    Coverage,
+}

@@ -1,0 +1,214 @@
+//! The default lighting for a surface that a shader describes.
+
+use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec3, dispatch};
+
+use super::{ClassicTerms, Point, Points, Values, reflect_microfacets};
+use crate::classic::ambient;
+use crate::pbr::Microfacets;
+use crate::{FragmentBatch, Fragments, Material, Reflectance, ShaderScratch};
+
+/// A point of a surface, as the built-in models see it. Each reads the parameters that it knows.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface<R = f32> {
+    /// The offset from the eye, along the world's axes.
+    pub position: Vec3<R>,
+    /// The normal that is lit, of any length.
+    pub normal: Vec3<R>,
+    /// The normal before anything bent it, of any length. Shadows are looked up along it.
+    pub smooth_normal: Vec3<R>,
+    /// The base colour, or kd and ka.
+    pub color: Rgb<R>,
+    /// The share of ambient and environment light that arrives.
+    pub occlusion: R,
+    /// 0 for a dielectric, 1 for a metal.
+    pub metallic: R,
+    /// Perceptual roughness.
+    pub roughness: R,
+    /// ks, for Phong and Blinn-Phong.
+    pub specular: Rgb<R>,
+    /// Their exponent.
+    pub exponent: R,
+}
+
+impl<R: Real> Surface<R> {
+    /// With the other parameters of the default [`Material`].
+    #[inline(always)]
+    pub fn new(position: Vec3<R>, normal: Vec3<R>, color: Rgb<R>) -> Self {
+        Self {
+            position,
+            normal,
+            smooth_normal: normal,
+            color,
+            occlusion: 1.0.into(),
+            metallic: 0.0.into(),
+            roughness: Material::ROUGHNESS.into(),
+            specular: Material::SPECULAR.broadcast(),
+            exponent: Material::SHININESS.into(),
+        }
+    }
+}
+
+impl<S: Simd> Surface<Floats<S>> {
+    #[inline(always)]
+    pub(crate) fn store(&self) -> Surface<Packet> {
+        Surface {
+            position: self.position.store(),
+            normal: self.normal.store(),
+            smooth_normal: self.smooth_normal.store(),
+            color: self.color.store(),
+            occlusion: self.occlusion.store(),
+            metallic: self.metallic.store(),
+            roughness: self.roughness.store(),
+            specular: self.specular.store(),
+            exponent: self.exponent.store(),
+        }
+    }
+}
+
+impl<S: Simd, F> Fragments<'_, S, F> {
+    /// What one surface for each packet reflects of all the frame's light: lamps with their shadows,
+    /// ambient light and the environment. A [`Material`] with the same parameters gives the same.
+    #[inline(always)]
+    pub fn light(&mut self, model: Reflectance, surfaces: &[Surface<Floats<S>>]) -> Staged<Rgb<Floats<S>>> {
+        let mut stored = Staged::new();
+        let mut colors = Staged::new();
+        for surface in surfaces {
+            stored.push(surface.store());
+            colors.push(Rgba::default());
+        }
+        self.light_stored(model, &stored, &mut colors);
+        loaded(&colors)
+    }
+
+    /// The environment's irradiance over π at one normal for each packet: what a white, matt
+    /// surface shows of it. Normals may have any length.
+    #[inline(always)]
+    pub fn irradiance(&mut self, normals: &[Vec3<Floats<S>>]) -> Staged<Rgb<Floats<S>>> {
+        let mut stored = Staged::new();
+        for normal in normals {
+            stored.push(normal.store());
+        }
+        loaded(self.surroundings(&stored, None))
+    }
+
+    /// The environment's light from one direction for each packet, blurred as a surface of some
+    /// roughness blurs it. Directions may have any length.
+    #[inline(always)]
+    pub fn radiance(&mut self, rays: &[(Vec3<Floats<S>>, Floats<S>)]) -> Staged<Rgb<Floats<S>>> {
+        let mut directions = Staged::new();
+        let mut roughnesses = Staged::new();
+        for (direction, roughness) in rays {
+            directions.push(direction.store());
+            roughnesses.push(roughness.store());
+        }
+        loaded(self.surroundings(&directions, Some(&roughnesses)))
+    }
+
+    /// Without an environment, it is black.
+    #[inline(always)]
+    pub(crate) fn surroundings(
+        &mut self,
+        directions: &[Vec3<Packet>],
+        roughness: Option<&[Packet]>,
+    ) -> &[Rgba<Packet>] {
+        let (lookups, texels) = self.scratch.lookups();
+        let light = &mut texels[..directions.len()];
+        match &self.batch.lighting.environment {
+            Some(environment) => environment.look_up(S::LEVEL, lookups, directions, roughness, light),
+            None => light.fill(Rgba::default()),
+        }
+        light
+    }
+
+    #[inline(always)]
+    pub(crate) fn light_stored(
+        &mut self,
+        model: Reflectance,
+        surfaces: &[Surface<Packet>],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        let packets = &self.batch.packets[..surfaces.len()];
+        light(
+            model,
+            surfaces,
+            FragmentBatch { packets, colors, filters: &mut [], ..self.batch },
+            self.scratch,
+        );
+    }
+}
+
+#[inline(always)]
+fn loaded<S: Simd>(colors: &[Rgba<Packet>]) -> Staged<Rgb<Floats<S>>> {
+    let mut loaded = Staged::new();
+    for color in colors {
+        loaded.push(color.load().rgb());
+    }
+    loaded
+}
+
+/// It is not generic, and so is compiled once, here, and not with each user's shader.
+#[inline(never)]
+fn light(
+    model: Reflectance,
+    surfaces: &[Surface<Packet>],
+    batch: FragmentBatch,
+    scratch: &mut ShaderScratch,
+) {
+    dispatch!(scratch.simd, simd => light_with(simd, model, surfaces, &mut Fragments::new(batch, scratch, &mut [0; BATCH])));
+}
+
+#[inline(always)]
+fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], fragments: &mut Fragments<S>) {
+    let lighting = fragments.lighting();
+    let ambient_light = lighting.ambient_for(model).broadcast();
+    let mut points = Points::empty();
+    let mut occlusion = Values::new();
+    for (packet, surface) in surfaces.iter().enumerate() {
+        let position = surface.position.load();
+        points.points.push(Point::new(surface.normal.load(), 1.0.into(), lighting.toward_eye(position)));
+        points.places.push([position, surface.smooth_normal.load().normalize()]);
+        occlusion.push(surface.occlusion.load());
+
+        let color = surface.color.load();
+        let unlit = if model == Reflectance::Unlit {
+            color
+        } else {
+            ambient(color, ambient_light, occlusion[packet])
+        };
+        fragments.set_color(packet, unlit.opaque());
+    }
+
+    match model {
+        Reflectance::Unlit | Reflectance::Ambient => {}
+        Reflectance::Pbr => {
+            let mut facets = Values::new();
+            for Surface { color, metallic, roughness, .. } in surfaces {
+                facets.push(Microfacets::metallic_roughness(
+                    color.load(),
+                    metallic.load().saturate(),
+                    roughness.load().saturate(),
+                ));
+            }
+            reflect_microfacets(fragments, &points, &facets, &occlusion);
+        }
+        Reflectance::Lambert | Reflectance::Phong | Reflectance::BlinnPhong => {
+            let (mut kd, mut ks, mut exponent) = (Values::new(), Values::new(), Values::new());
+            let mut unlit = Values::new();
+            for (packet, surface) in surfaces.iter().enumerate() {
+                kd.push(surface.color.load().opaque());
+                ks.push(surface.specular.load());
+                exponent.push(surface.exponent.load());
+                unlit.push(fragments.color(packet));
+            }
+            let terms = ClassicTerms {
+                model,
+                kd: &kd,
+                ks: &ks,
+                exponent: &exponent,
+                occlusion: &occlusion,
+                unlit: &unlit,
+            };
+            terms.reflect(fragments, &points);
+        }
+    }
+}
