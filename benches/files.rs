@@ -20,7 +20,8 @@ fn text(mesh: &Mesh, header: String, vertex: &str, face: &str, first: u32) -> Ve
 }
 
 fn encodings(mesh: &Mesh) -> [(&'static str, Format, Vec<u8>); 5] {
-    let (vertices, faces) = (mesh.positions().len(), mesh.triangles().len());
+    let vertices = mesh.positions().len();
+    let faces = mesh.triangles().len();
     let position = |vertex: usize| <[f32; 3]>::from(mesh.positions()[vertex]).map(f32::to_le_bytes).concat();
     let positions: Vec<u8> = (0..vertices).flat_map(position).collect();
     let ply = |kind| {
@@ -29,8 +30,9 @@ fn encodings(mesh: &Mesh) -> [(&'static str, Format, Vec<u8>); 5] {
             "ply\nformat {kind} 1.0\nelement vertex {vertices}\n{properties}\nelement face {faces}\nproperty list uchar uint vertex_indices\nend_header\n"
         )
     };
-    let (mut binary_ply, mut stl, mut indices) =
-        ([ply("binary_little_endian").as_bytes(), &positions].concat(), vec![0; 80], Vec::new());
+    let mut binary_ply = [ply("binary_little_endian").as_bytes(), &positions].concat();
+    let mut stl = vec![0; 80];
+    let mut indices = Vec::new();
     stl.extend((faces as u32).to_le_bytes());
     for triangle in mesh.triangles() {
         let bytes = triangle.map(u32::to_le_bytes).concat();
@@ -40,7 +42,8 @@ fn encodings(mesh: &Mesh) -> [(&'static str, Format, Vec<u8>); 5] {
         );
         indices.extend(bytes);
     }
-    let (split, length) = (positions.len(), positions.len() + indices.len());
+    let split = positions.len();
+    let length = positions.len() + indices.len();
     let json = format!(
         r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],
         "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":1}}]}}],"buffers":[{{"byteLength":{length}}}],
@@ -86,7 +89,8 @@ fn models(criterion: &mut Criterion) {
 
 fn pictures(criterion: &mut Criterion) {
     for side in [64, 2048] {
-        let (scene, mut renderer) = (alone(knot(50_000), plastic()), Renderer::new());
+        let scene = alone(knot(50_000), plastic());
+        let mut renderer = Renderer::new();
         let settings = Settings {
             size: [side; 2],
             outputs: Outputs { depth: true, ..Outputs::COLOR },

@@ -18,7 +18,8 @@ use rastrum_benches::{alone, group, knot, plain, plastic, texture, time_frames};
 
 fn settings(criterion: &mut Criterion) {
     for (size, triangles) in [([128, 128], 1_000), ([1920, 1080], 100_000)] {
-        let (scene, plain) = (alone(knot(triangles), plastic()), || Settings { size, ..plain() });
+        let scene = alone(knot(triangles), plastic());
+        let plain = || Settings { size, ..plain() };
         let model = |reflectance| Settings {
             overrides: Overrides { reflectance: Some(reflectance), ..Overrides::default() },
             ..plain()
@@ -29,7 +30,8 @@ fn settings(criterion: &mut Criterion) {
             shadows,
             ..plain()
         };
-        let (above, bright) = (Point3::new(0.0, 0.5, 1.0), Rgb::splat(2.0));
+        let above = Point3::new(0.0, 0.5, 1.0);
+        let bright = Rgb::splat(2.0);
         let cases = [
             ("plain", plain()),
             ("ambient", model(Reflectance::Ambient)),
@@ -60,12 +62,12 @@ fn settings(criterion: &mut Criterion) {
 }
 
 fn surfaces(criterion: &mut Criterion) {
-    let (mesh, mut group) = (Arc::new(knot(100_000)), group(criterion, "surface"));
-    let (image, data) = (texture(1024, ColorSpace::Srgb), texture(1024, ColorSpace::Linear));
-    let (marble, textured) = (
-        Solid::new(Pattern::Marble, 0.3, 1).unwrap(),
-        Material { base_color: ColorInput::mapped(image), ..plastic() },
-    );
+    let mesh = Arc::new(knot(100_000));
+    let mut group = group(criterion, "surface");
+    let image = texture(1024, ColorSpace::Srgb);
+    let data = texture(1024, ColorSpace::Linear);
+    let marble = Solid::new(Pattern::Marble, 0.3, 1).unwrap();
+    let textured = Material { base_color: ColorInput::mapped(image), ..plastic() };
     for (name, material) in [
         ("plain", plastic()),
         ("normal map", Material { normal: Some(ScaledMap::new(data.clone(), 1.0)), ..plastic() }),

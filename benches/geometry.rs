@@ -9,7 +9,8 @@ use rastrum_benches::{Random, group, knot};
 
 fn meshes(criterion: &mut Criterion) {
     for count in [1_000, 300_000] {
-        let (mesh, mut group) = (knot(count), group(criterion, &format!("geometry/{count}")));
+        let mesh = knot(count);
+        let mut group = group(criterion, &format!("geometry/{count}"));
         group.throughput(Throughput::Elements(count.into()));
         let mut triangles = mesh.triangles().to_vec();
         for name in ["clusters", "clusters of shuffled triangles"] {
@@ -35,13 +36,14 @@ fn meshes(criterion: &mut Criterion) {
             bencher.iter(|| skin(&mesh, std::slice::from_ref(&influences), &joints).unwrap())
         });
 
-        let (projection, simd) = (Projection::perspective(1.0, 1.0, 0.5, 9.0).unwrap(), SimdLevel::best());
+        let projection = Projection::perspective(1.0, 1.0, 0.5, 9.0).unwrap();
+        let simd = SimdLevel::best();
         let input = VertexInput::new(
             &mesh,
             View::new(&Isometry3::translation(0.0, 0.0, 0.7), &projection).transforms(&Affine3::identity()),
         );
-        let (volume, mut projected) =
-            (ClipVolume { depth: projection.depth_range(), guard_band: [16.0; 2] }, Vec::new());
+        let volume = ClipVolume { depth: projection.depth_range(), guard_band: [16.0; 2] };
+        let mut projected = Vec::new();
         group.bench_function("vertex stage and clipping", |bencher| {
             bencher.iter(|| {
                 for cluster in 0..mesh.clusters().len() {

@@ -39,17 +39,17 @@ fn tenfold(criterion: &mut Criterion) {
         let mut crowd = Scene::default();
         copies(&mut crowd, 2_000 * factor, [0.0; 3], 0.03, knot(500), plastic());
         time("instances", &crowd, plain());
-        let (scene, side) = (alone(knot(20_000), plastic()), (1_500_000 * factor).isqrt());
+        let scene = alone(knot(20_000), plastic());
+        let side = (1_500_000 * factor).isqrt();
         time("pixels", &scene, Settings { size: [side; 2], ..plain() });
         let mut random = Random(2);
         let lights = (0..10 * factor)
             .map(|_| Light::point((random.vector() * 3.0).into(), Rgb::splat(0.1)).unwrap())
             .collect();
         time("lights", &scene, Settings { lights: Some(lights), ..plain() });
-        let (mut panes, glass) = (
-            Scene::default(),
-            Material { alpha_mode: AlphaMode::Blend, opacity: 0.1.into(), double_sided: true, ..plastic() },
-        );
+        let mut panes = Scene::default();
+        let glass =
+            Material { alpha_mode: AlphaMode::Blend, opacity: 0.1.into(), double_sided: true, ..plastic() };
         copies(&mut panes, 40 * factor, [0.0; 3], 1.0, shapes::quad(1.0, 1.0).unwrap(), glass);
         time("translucent layers", &panes, plain());
     }
@@ -70,7 +70,9 @@ fn unseen(criterion: &mut Criterion) {
 }
 
 fn awkward(criterion: &mut Criterion) {
-    let (mesh, mut random, mut group) = (knot(1_000_000), Random(3), group(criterion, "awkward"));
+    let mesh = knot(1_000_000);
+    let mut random = Random(3);
+    let mut group = group(criterion, "awkward");
     let mut shuffled = mesh.triangles().to_vec();
     random.shuffle(&mut shuffled);
     let shuffled = Mesh::from_triangles(mesh.positions().to_vec(), shuffled)

@@ -7,7 +7,8 @@ use rastrum_benches::{Random, group};
 
 /// Triangles about `pixels` wide, in rows across a picture 1024 pixels wide.
 fn soup(count: usize, pixels: f64) -> Vec<[Vector4<f32>; 3]> {
-    let (mut random, across) = (Random(1), count.isqrt());
+    let mut random = Random(1);
+    let across = count.isqrt();
     let place = |cell: usize| cell as f64 / across as f64 * 2.0 - 1.0;
     let mut corner = |index: usize| {
         let offset = random.vector() * pixels / 1024.0;
@@ -19,8 +20,8 @@ fn soup(count: usize, pixels: f64) -> Vec<[Vector4<f32>; 3]> {
 
 fn triangles(criterion: &mut Criterion) {
     for (count, pixels) in [(250_000, 2.0), (40_000, 16.0), (400, 400.0)] {
-        let (triangles, mut group) =
-            (soup(count, pixels), group(criterion, &format!("raster/{pixels} pixels")));
+        let triangles = soup(count, pixels);
+        let mut group = group(criterion, &format!("raster/{pixels} pixels"));
         group.throughput(Throughput::Elements(count as u64));
         for (name, samples, visibility) in [
             ("z-buffer", Samples::One, Visibility::ZBuffer),
@@ -28,7 +29,8 @@ fn triangles(criterion: &mut Criterion) {
             ("painter", Samples::One, Visibility::Painter),
         ] {
             let mut rasterizer = Rasterizer::new(1024, 1024).unwrap();
-            (rasterizer.samples, rasterizer.visibility) = (samples, visibility);
+            rasterizer.samples = samples;
+            rasterizer.visibility = visibility;
             let mut buffer = VisibilityBuffer::new(rasterizer);
             group.bench_function(name, |bencher| {
                 bencher.iter(|| {

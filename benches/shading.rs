@@ -15,15 +15,16 @@ use rastrum_benches::{group, plastic, texture};
 #[inline(always)]
 fn triangle<S: Simd>(_: S, varyings: &mut Corners) {
     for (corner, [x, y]) in [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]].into_iter().enumerate() {
-        let (position, normal) =
-            (Vec3::new(x, y, -3.0).broadcast::<Floats<S>>(), Vec3::new(x, y, 1.0).broadcast());
+        let position = Vec3::new(x, y, -3.0).broadcast::<Floats<S>>();
+        let normal = Vec3::new(x, y, 1.0).broadcast();
         varyings.set(0, corner, PlainVaryings { position, normal });
     }
 }
 
 fn batches(criterion: &mut Criterion) {
-    let (simd, mut varyings, mut scratch) =
-        (SimdLevel::best(), Box::<Corners>::default(), ShaderScratch::default());
+    let simd = SimdLevel::best();
+    let mut varyings = Box::<Corners>::default();
+    let mut scratch = ShaderScratch::default();
     dispatch!(simd, simd => triangle(simd, &mut varyings));
     let packets: [_; BATCH] = std::array::from_fn(|row| Barycentrics {
         weights: Vec2::from_fn(|lane| Vec2::new(lane as f32, row as f32) / 32.0),
@@ -40,7 +41,8 @@ fn batches(criterion: &mut Criterion) {
         &Point3::origin(),
         None,
     ));
-    let (mut colors, mut group) = ([Rgba::<Packet>::default(); BATCH], group(criterion, "shading"));
+    let mut colors = [Rgba::<Packet>::default(); BATCH];
+    let mut group = group(criterion, "shading");
     group.throughput(Throughput::Elements(16 * BATCH as u64));
 
     for reflectance in [

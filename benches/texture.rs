@@ -17,8 +17,8 @@ fn place(packet: usize, lane: usize) -> Vec2 {
 }
 
 fn lookups(criterion: &mut Criterion) {
-    let (mut lookups, mut colors) =
-        (Lookups::new(SimdLevel::best()), vec![Rgba::<Packet>::default(); PACKETS]);
+    let mut lookups = Lookups::new(SimdLevel::best());
+    let mut colors = vec![Rgba::<Packet>::default(); PACKETS];
     let mut group = group(criterion, "texture");
     group.throughput(Throughput::Elements(16 * PACKETS as u64));
 
@@ -59,7 +59,8 @@ fn lookups(criterion: &mut Criterion) {
 
 fn mipmaps(criterion: &mut Criterion) {
     for side in [64, 2047, 2048] {
-        let (image, mut group) = (picture(side), group(criterion, &format!("mipmaps/{side}")));
+        let image = picture(side);
+        let mut group = group(criterion, &format!("mipmaps/{side}"));
         group.bench_function("whole chain", |bencher| {
             bencher.iter(|| Texture::new(image.clone(), ColorSpace::Srgb))
         });

@@ -37,7 +37,8 @@ pub fn time_frames(group: &mut BenchmarkGroup<WallTime>, name: &str, scene: &Sce
         Lens::Perspective { fov: 0.7 },
     )
     .unwrap();
-    let (mut renderer, mut is_warm) = (Renderer::new(), false);
+    let mut renderer = Renderer::new();
+    let mut is_warm = false;
     group.bench_function(name, |bencher| {
         is_warm = is_warm || renderer.render(scene, &camera, settings).is_ok();
         bencher.iter(|| renderer.render(scene, &camera, settings).map(drop).unwrap());

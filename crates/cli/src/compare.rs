@@ -18,7 +18,8 @@ pub fn run(request: &Comparing) -> Result<bool, Failure> {
         tell(None, &verdict, *json)?;
         return Ok(verdict.agrees);
     }
-    let (mut all_agree, mut unknown) = (true, 0);
+    let mut all_agree = true;
+    let mut unknown = 0;
     for (name, verdict) in compare_folders(first, second, &tolerance.0, difference.as_deref())? {
         match verdict {
             Ok(verdict) => {

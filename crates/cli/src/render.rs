@@ -82,7 +82,8 @@ pub fn demo(job: &Job) -> Result<(), Failure> {
 pub fn gallery(folder: &Path) -> Result<(), Failure> {
     std::fs::create_dir_all(folder).map_err(|cause| WriteError { path: folder.into(), cause })?;
     for (stem, picture) in rastrum::gallery::pictures() {
-        let (path, picture) = (folder.join(stem).with_added_extension("png"), picture?);
+        let path = folder.join(stem).with_added_extension("png");
+        let picture = picture?;
         save_picture(&path, picture.dimensions().into(), &picture)?;
         note(format_args!("wrote {}", path.display()));
     }

@@ -100,7 +100,8 @@ impl Clusters {
     /// The box around one cluster's finite vertices.
     #[inline]
     pub fn bounds_of(&self, cluster: usize) -> Aabb {
-        let (group, lane) = (&self.groups[cluster / LANES], cluster % LANES);
+        let group = &self.groups[cluster / LANES];
+        let lane = cluster % LANES;
         Aabb {
             min: Point3::from(group.min.lane(lane)).cast(),
             max: Point3::from(group.max.lane(lane)).cast(),
@@ -113,8 +114,8 @@ impl Group {
     fn new<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) -> Self {
         let mut group = Self::default();
         for (lane, packets) in order.chunks_mut(PACKETS).enumerate() {
-            let (mut min, mut max) =
-                ([Floats::<S>::from(f32::INFINITY); 3], [Floats::<S>::from(f32::NEG_INFINITY); 3]);
+            let mut min = [Floats::<S>::from(f32::INFINITY); 3];
+            let mut max = [Floats::<S>::from(f32::NEG_INFINITY); 3];
             let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
             let mut sum = normals[0];
             for (triangles, normal) in packets.iter_mut().zip(&mut normals) {

@@ -53,7 +53,8 @@ impl Group {
         let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
         let (mut min, mut max) = (Vec2::splat(Floats::<S>::from(1.0)), Vec2::splat(Floats::<S>::from(-1.0)));
         let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
-        let (mut all_beyond, mut unbounded) = ([u16::MAX; 6], rastrum_math::Mask::<S>::from(false));
+        let mut all_beyond = [u16::MAX; 6];
+        let mut unbounded = rastrum_math::Mask::<S>::from(false);
         for corner in 0..8 {
             let x = if corner & 1 == 0 { low.x } else { high.x };
             let y = if corner & 2 == 0 { low.y } else { high.y };
@@ -70,7 +71,8 @@ impl Group {
         if culling.back_faces {
             culled |= self.faces_away::<S>(transforms.eye.broadcast());
         }
-        let (margin, one) = (Vec2::from(culling.margin).broadcast(), Vec2::splat(1.0).broadcast());
+        let margin = Vec2::from(culling.margin).broadcast();
+        let one = Vec2::splat(1.0).broadcast();
         ClusterExtents {
             min: Vec2::select(unbounded, -one, min - margin).clamp(-1.0, 1.0).store(),
             max: Vec2::select(unbounded, one, max + margin).clamp(-1.0, 1.0).store(),
@@ -83,7 +85,8 @@ impl Group {
     #[inline(always)]
     fn faces_away<S: Simd>(&self, eye: Vec4<Floats<S>>) -> u16 {
         let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
-        let (from_eye, spread) = ((low + high) * (eye.w * 0.5) - eye.xyz(), self.spread.load::<S>());
+        let from_eye = (low + high) * (eye.w * 0.5) - eye.xyz();
+        let spread = self.spread.load::<S>();
         let radius = ((high - low) * eye.w).length() * 0.5;
         let needed = (from_eye.length() * spread + radius).max(1e-15);
         from_eye.dot(self.axis.load()).greater(needed).bits()

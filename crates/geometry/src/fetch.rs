@@ -48,8 +48,8 @@ impl<S: Simd> Assembled<S> {
     #[inline(always)]
     pub fn new(mesh: &Mesh, primitives: &Primitives) -> Self {
         let [a, b, c] = &primitives.vertices;
-        let (vertices, values) =
-            ([a.load(), b.load(), c.load()], mesh.positions.padded().unwrap_or_default());
+        let vertices = [a.load(), b.load(), c.load()];
+        let values = mesh.positions.padded().unwrap_or_default();
         Self {
             vertices,
             positions: [vec3(values, vertices[0]), vec3(values, vertices[1]), vec3(values, vertices[2])],
@@ -75,7 +75,8 @@ impl<S: Simd> Assembled<S> {
     /// The direction of +u on the face, with its handedness.
     #[inline(always)]
     pub fn face_tangent(&self, mesh: &Mesh, set: usize) -> Vec4<Floats<S>> {
-        let ([first, second], origin) = (self.edges(), uv(mesh, set, self.vertices[0]));
+        let [first, second] = self.edges();
+        let origin = uv(mesh, set, self.vertices[0]);
         let (a, b) = (uv(mesh, set, self.vertices[1]) - origin, uv(mesh, set, self.vertices[2]) - origin);
         let sign = Floats::select((a.x * b.y).greater(a.y * b.x), 1.0.into(), (-1.0).into());
         ((first * b.y - second * a.y) * sign).normalize().extend(-sign)

@@ -65,7 +65,8 @@ impl<'a> VertexInput<'a> {
     /// Opens the two triangles of each line or point into a rectangle with square ends.
     #[inline(always)]
     fn widen<S: Simd>(&self, corners: &mut [Vec4<Floats<S>>; 3], triangles: Ints<S>) {
-        let ([a, b, _], radius) = (*corners, self.stroke_radius.broadcast::<Floats<S>>());
+        let [a, b, _] = *corners;
+        let radius = self.stroke_radius.broadcast::<Floats<S>>();
         // Cross-multiplying keeps the direction right when one end is behind the eye.
         let along = Vec2::new(b.x * a.w - a.x * b.w, b.y * a.w - a.y * b.w) / radius;
         let along = along / along.x.abs().max(along.y.abs());

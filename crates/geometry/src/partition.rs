@@ -15,7 +15,8 @@ pub struct Item {
 /// Orders the primitives by halving them along their longest side, down to runs of `run`.
 pub fn partition(mesh: &Mesh, bounds: &Aabb, run: usize) -> Vec<Item> {
     let corners = mesh.topology().indices_per_primitive();
-    let (origin, scale) = (bounds.min.cast::<f32>(), (65535.0 / bounds.size().max() / corners as f64) as f32);
+    let origin = bounds.min.cast::<f32>();
+    let scale = (65535.0 / bounds.size().max() / corners as f64) as f32;
     let positions = mesh.positions();
     let item = |(number, vertices): (usize, &[u32])| {
         let offsets = vertices.iter().map(|&vertex| positions[vertex as usize] - origin);
@@ -36,7 +37,8 @@ fn halve(items: &mut [Item], run: usize) {
     let (mut low, mut high) = ([u16::MAX; 3], [0; 3]);
     for item in items.iter().step_by((items.len() / 48) | 1) {
         for axis in 0..3 {
-            (low[axis], high[axis]) = (low[axis].min(item.center[axis]), high[axis].max(item.center[axis]));
+            low[axis] = low[axis].min(item.center[axis]);
+            high[axis] = high[axis].max(item.center[axis]);
         }
     }
     let axis = (0..3).max_by_key(|&axis| high[axis] - low[axis]).unwrap_or_default();

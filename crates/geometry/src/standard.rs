@@ -50,7 +50,8 @@ impl VertexShader for PlainVertexShader {
 
     #[inline(always)]
     fn shade<R: Real>(&self, vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, PlainVaryings<R>) {
-        let (position, normal) = (transforms.position(vertex.position), transforms.normal(vertex.normal));
+        let position = transforms.position(vertex.position);
+        let normal = transforms.normal(vertex.normal);
         (transforms.clip(vertex.position), PlainVaryings { position, normal })
     }
 }

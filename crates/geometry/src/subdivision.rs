@@ -74,7 +74,8 @@ impl Mesh {
     }
 
     fn quartered(&self) -> Result<Self, MeshError> {
-        let (mut edges, mut midpoints) = (Vec::new(), HashMap::default());
+        let mut edges = Vec::new();
+        let mut midpoints = HashMap::default();
         let mut indices = Vec::with_capacity(4 * self.indices().len());
         for &[a, b, c] in self.triangles() {
             let [ab, bc, ca] = [[a, b], [b, c], [c, a]].map(|[from, to]| {
@@ -139,7 +140,8 @@ impl Mesh {
         let mut sums = vec![(0.0, 0.0); place_count];
         for (&place, &height) in places.iter().zip(heights) {
             let (sum, count) = &mut sums[place as usize];
-            (*sum, *count) = (*sum + f64::from(height), *count + 1.0);
+            *sum += f64::from(height);
+            *count += 1.0;
         }
         let moved = self.positions().iter().zip(&places).map(|(position, &place)| {
             let (sum, count) = sums[place as usize];

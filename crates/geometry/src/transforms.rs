@@ -27,7 +27,8 @@ impl View {
         for axis in 0..3 {
             from_eye[(axis, 3)] -= self.eye[axis];
         }
-        let (to_clip, linear) = (self.to_clip * from_eye, from_eye.fixed_view::<3, 3>(0, 0).into_owned());
+        let to_clip = self.to_clip * from_eye;
+        let linear = from_eye.fixed_view::<3, 3>(0, 0).into_owned();
         let mirrored = linear.determinant() < 0.0;
         Transforms {
             to_clip: to_clip.into(),

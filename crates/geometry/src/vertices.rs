@@ -40,9 +40,11 @@ impl Mesh {
         let mut values = vec![T::default(); self.positions().len()];
         let mut is_set = vec![false; values.len()];
         let mut indices = self.indices().to_vec();
-        let (mut copies, mut copy_of) = (Vec::new(), HashMap::default());
+        let mut copies = Vec::new();
+        let mut copy_of = HashMap::default();
         for (index, value) in indices.iter_mut().zip(corner_values) {
-            let (vertex, bytes) = (*index as usize, bytemuck::bytes_of(&value));
+            let vertex = *index as usize;
+            let bytes = bytemuck::bytes_of(&value);
             if !std::mem::replace(&mut is_set[vertex], true) {
                 values[vertex] = value;
             } else if bytemuck::bytes_of(&values[vertex]) != bytes {

@@ -44,7 +44,7 @@ pub use matrix::Matrix;
 pub use nalgebra;
 pub use projection::{DepthRange, Projection, ProjectionError};
 pub use rays::Rays;
-pub use real::{Integer, Real};
+pub use real::{Integer, Operand, Real};
 pub use simd::{
     Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, prefetch,
     prefetch_all, runs_apart, set_bits,

@@ -82,7 +82,8 @@ impl Projection {
     pub fn orthographic(height: f64, aspect: f64, near: f64, far: f64) -> Result<Self, ProjectionError> {
         let scale = 2.0 / positive("the height of the view", height)?;
         let mut matrix = Matrix4::identity();
-        (matrix.m11, matrix.m22) = (scale / positive("the aspect ratio", aspect)?, scale);
+        matrix.m11 = scale / positive("the aspect ratio", aspect)?;
+        matrix.m22 = scale;
         Self::between(matrix, near, far)
     }
 

@@ -14,6 +14,7 @@ use crate::{Packet, elementary};
 pub trait Real:
     Copy
     + From<f32>
+    + Operand<Self>
     + Neg<Output = Self>
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -240,6 +241,19 @@ pub trait Real:
     #[cfg_attr(optimized, inline(always))]
     fn atan2(self, x: Self) -> Self {
         elementary::atan2(self, x)
+    }
+}
+
+/// What a vector of `R`s can be multiplied by, and so on: an `R`, or one `f32` for all lanes.
+pub trait Operand<R> {
+    /// The value in every lane.
+    fn widened(self) -> R;
+}
+
+impl<R: From<f32>> Operand<R> for f32 {
+    #[cfg_attr(optimized, inline(always))]
+    fn widened(self) -> R {
+        R::from(self)
     }
 }
 

@@ -60,7 +60,8 @@ impl Triangles {
         for (slot, corner) in packet.corners.iter_mut().zip(corners) {
             slot.set_lane(lane, corner);
         }
-        (packet.ids[lane], packet.centroids[lane]) = (id, centroid);
+        packet.ids[lane] = id;
+        packet.centroids[lane] = centroid;
         packet.live |= 1 << lane;
     }
 

@@ -67,7 +67,8 @@ impl Framing {
     /// An orthographic lens keeps its height.
     pub fn camera(&self, scene: &Scene, size: [u32; 2]) -> Result<Camera, CameraError> {
         let rotation = self.rotation(scene.up)?;
-        let (back, sides) = (rotation * Vector3::z(), self.sides(&rotation, size)?);
+        let back = rotation * Vector3::z();
+        let sides = self.sides(&rotation, size)?;
         // A side clears the scene if its normal's dot product with the eye is at least the scene's reach.
         let reaches = sides.each_ref().map(|side| scene.reach(&(side.outward + back * side.slope)));
         let mut retreat = self.clearance(scene, &back)?;

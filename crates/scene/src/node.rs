@@ -71,7 +71,8 @@ impl Transform {
         let mut axes = [0, 1, 2].map(|axis| matrix * Vector3::ith(axis, 1.0));
         let mut scale = Vector3::from(axes.map(|axis| axis.norm()));
         if mirrors(matrix) {
-            (scale.x, axes[0]) = (-scale.x, -axes[0]);
+            scale.x = -scale.x;
+            axes[0] = -axes[0];
         }
         let basis = axes.map(|axis| axis.try_normalize(0.0).unwrap_or_default());
         let rotation = Trs::rotation_of(&UnitQuaternion::from_basis_unchecked(&basis).coords);

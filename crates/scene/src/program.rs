@@ -128,7 +128,8 @@ impl Program {
         let identity = Projection::orthographic(2.0, 1.0, 0.0, 1.0).expect("these sizes are valid");
         let transforms = Transforms::new(&Translation3::from(origin).into(), &identity, transform);
         let input = VertexInput { stroke_radius: Vec2::splat(0.0), ..VertexInput::new(mesh, transforms) };
-        let (clusters, simd) = (mesh.clusters(), SimdLevel::best());
+        let clusters = mesh.clusters();
+        let simd = SimdLevel::best();
         let of_cluster = |triangles: &mut Vec<_>, cluster| -> Aabb {
             triangles.clear();
             self.watch(|| self.vertex.project(simd, &input, clusters.triangles(cluster), triangles));

@@ -11,7 +11,8 @@ const MODELS: [fn(&Cosines) -> Rgb; 3] = [
 ];
 
 fn main() {
-    let (light, view) = (Vec3::new(-0.48, 0.6, 0.64), Vec3::new(0.0, 0.0, 1.0));
+    let light = Vec3::new(-0.48, 0.6, 0.64);
+    let view = Vec3::new(0.0, 0.0, 1.0);
     println!("{:^28}{:^28}{:^28}", "Lambert", "Blinn-Phong", "rough metal");
     for row in 0..13_u8 {
         let mark = |column: u8| {

@@ -20,7 +20,9 @@ impl<R: Real> Cosines<R> {
     /// From unit vectors.
     #[inline(always)]
     pub fn new(normal: Vec3<R>, light: Vec3<R>, view: Vec3<R>) -> Self {
-        let (nl, nv, length) = (normal.dot(light), normal.dot(view), (light + view).length());
+        let nl = normal.dot(light);
+        let nv = normal.dot(view);
+        let length = (light + view).length();
         Self { nl, nv, nh: ((nl + nv) / length).saturate(), vh: length * 0.5 }
     }
 

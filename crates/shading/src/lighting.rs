@@ -69,7 +69,8 @@ impl PlacedLight {
         }
         let offset = self.place.broadcast() - position;
         let squared = offset.dot(offset).max(1e-30);
-        let (direction, mut strength) = (offset * squared.recip().sqrt(), squared.recip());
+        let direction = offset * squared.recip().sqrt();
+        let mut strength = squared.recip();
         if self.inverse_range_squared > 0.0 {
             strength *= (squared * self.inverse_range_squared).squared().complement().saturate();
         }

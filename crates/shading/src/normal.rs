@@ -14,7 +14,8 @@ pub fn facing_normal<R: Real>(normal: Vec3<R>, front_facing: R::Mask) -> Vec3<R>
 #[inline(always)]
 pub fn mapped_normal<R: Real>(normal: Vec3<R>, tangent: Vec4<R>, texel: Rgb<R>, scale: f32) -> Vec3<R> {
     // The tangent's length is folded into x and y, which keeps its square root off the longest path.
-    let (along, length) = (tangent.xyz(), tangent.xyz().length().max(1e-15));
+    let along = tangent.xyz();
+    let length = tangent.xyz().length().max(1e-15);
     let (x, y) = ((texel.r - 0.5) * scale, (texel.g - 0.5) * scale * tangent.w);
     (along * x + normal.cross(along) * y + normal * ((texel.b - 0.5) * length)).normalize()
 }
@@ -46,7 +47,8 @@ pub fn tangent_from_steps<R: Real>(normal: Vec3<R>, steps: [Vec3<R>; 2], changes
 pub fn bump_normal<R: Real>(normal: Vec3<R>, steps: [Vec3<R>; 2], rises: [R; 2]) -> Vec3<R> {
     let unit = (steps[0].length() + steps[1].length()).recip();
     let (first, second) = (steps[0] * unit, steps[1] * unit);
-    let (across_first, across_second) = (second.cross(normal), normal.cross(first));
+    let across_first = second.cross(normal);
+    let across_second = normal.cross(first);
     let area = first.dot(across_first);
     let gradient = (across_first * rises[0] + across_second * rises[1]) * (unit / area);
     Vec3::select(area.abs().greater(1e-9), normal - gradient, normal).normalize()

@@ -55,7 +55,8 @@ impl<R: Real> Microfacets<R> {
     /// The reflectance times `n·l`: `((1 − F) · diffuse / π + F · D · V) · n·l`.
     #[inline(always)]
     pub fn reflect(&self, cosines: &Cosines<R>) -> Rgb<R> {
-        let (nl, grazing) = (cosines.nl.max(0.0), schlick(cosines.vh));
+        let nl = cosines.nl.max(0.0);
+        let grazing = schlick(cosines.vh);
         let alpha = self.roughness.squared().max(2e-3);
         let lobe = ggx(cosines.nh, alpha) * smith_visibility(nl, cosines.nv.abs(), alpha);
         let entering = self.dielectric_f0.lerp(self.f90, grazing).complement();
@@ -105,7 +106,9 @@ pub fn smith_visibility<R: Real>(nl: R, nv: R, alpha: R) -> R {
 /// Sheen times `n·l`: Estevez and Kulla's distribution with Neubelt and Pettineo's visibility.
 #[inline(always)]
 pub fn sheen<R: Real>(cosines: &Cosines<R>, roughness: R) -> R {
-    let (nl, nv, sharpness) = (cosines.nl.max(0.0), cosines.nv.abs(), roughness.squared().max(0.005).recip());
+    let nl = cosines.nl.max(0.0);
+    let nv = cosines.nv.abs();
+    let sharpness = roughness.squared().max(0.005).recip();
     let distribution =
         (sharpness + 2.0) * cosines.nh.squared().complement().pow(sharpness * 0.5).max(1e-12) / TAU;
     distribution * nl / ((nl + nv - nl * nv) * 4.0).max(1e-6)

@@ -39,7 +39,8 @@ pub const QUICK: Plan = Plan {
 /// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
 #[inline(always)]
 fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
-    let (share, angle) = ((index as f32 + 0.5) / count as f32, (index as f32 * 0.618_034).fract() * TAU);
+    let share = (index as f32 + 0.5) / count as f32;
+    let angle = (index as f32 * 0.618_034).fract() * TAU;
     let cosine_squared = R::from(1.0 - share) / ((alpha.squared() - 1.0) * share + 1.0);
     let sine = cosine_squared.complement().max(0.0).sqrt();
     Vec3::new(sine * Real::cos(angle), sine * Real::sin(angle), cosine_squared.sqrt())
@@ -107,8 +108,8 @@ fn sum_lobe<S: Simd>(
     colors: &mut [Rgba<Packet>],
 ) {
     let levels: Vec<Packet> = samples.iter().map(|(_, level)| Packet::splat(level.round())).collect();
-    let (mut directions, mut texels) =
-        (Vec::with_capacity(samples.len()), vec![Rgba::default(); samples.len()]);
+    let mut directions = Vec::with_capacity(samples.len());
+    let mut texels = vec![Rgba::default(); samples.len()];
     let total: f32 = samples.iter().map(|(light, _)| light.z).sum();
     for (normal, color) in normals.iter().zip(colors) {
         let normal = normal.load::<S>();
@@ -151,9 +152,10 @@ pub fn albedo_table() -> &'static Texture {
 #[inline(always)]
 fn albedos<S: Simd>(_: S, nv: &Packet, roughness: f32) -> Rgb<Packet> {
     const COUNT: usize = 89;
-    let (nv, alpha) = (nv.load::<S>(), roughness.squared());
-    let (normal, view) =
-        (Vec3::new(0.0, 0.0, 1.0).broadcast(), Vec3::new(nv.squared().complement().sqrt(), 0.0.into(), nv));
+    let nv = nv.load::<S>();
+    let alpha = roughness.squared();
+    let normal = Vec3::new(0.0, 0.0, 1.0).broadcast();
+    let view = Vec3::new(nv.squared().complement().sqrt(), 0.0.into(), nv);
     let mut sum = Rgb::splat(Floats::<S>::from(0.0));
     for index in 0..COUNT {
         let half = half_vector(index, COUNT, alpha).broadcast();

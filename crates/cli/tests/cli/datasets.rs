@@ -129,7 +129,8 @@ fn sheets_and_animations_hold_the_numbered_frames() {
     assert_eq!(sheet.dimensions(), (120, 60));
     let apng = PngDecoder::new(Cursor::new(desk.read("r.apng"))).unwrap().apng().unwrap().into_frames();
     let gif = GifDecoder::new(Cursor::new(desk.read("r.gif"))).unwrap().into_frames();
-    let (apng, gif) = (apng.collect_frames().unwrap(), gif.collect_frames().unwrap());
+    let apng = apng.collect_frames().unwrap();
+    let gif = gif.collect_frames().unwrap();
     assert_eq!((apng.len(), gif.len()), (5, 5));
     for (index, (lossless, coarse)) in (0..).zip(apng.iter().zip(&gif)) {
         let frame = desk.picture(&format!("r_000{index}.png"));

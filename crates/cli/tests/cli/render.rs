@@ -13,8 +13,8 @@ const QUAD: &str = "render models/quad.gltf --size 32x24";
 fn with_no_flags_a_model_gives_the_librarys_picture() {
     let desk = Desk::new();
     assert_eq!(desk.run("render models/still-life.glb").stderr, "");
-    let (scene, settings) =
-        (rastrum::load(desk.path("models/still-life.glb")).unwrap(), rastrum::Settings::default());
+    let scene = rastrum::load(desk.path("models/still-life.glb")).unwrap();
+    let settings = rastrum::Settings::default();
     let camera = rastrum::Camera::framing(&scene, settings.size).unwrap();
     let mut renderer = rastrum::Renderer::new();
     let frame = renderer.render(&scene, &camera, &settings).unwrap();

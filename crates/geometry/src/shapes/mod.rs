@@ -51,7 +51,8 @@ pub fn quad(width: f32, height: f32) -> Result<Mesh, MeshError> {
 
 /// A floor that faces +y, with `columns` cells along x and `rows` along z.
 pub fn plane(width: f32, depth: f32, columns: u32, rows: u32) -> Result<Mesh, MeshError> {
-    let (width, depth) = (length("the width", width)?, length("the depth", depth)?);
+    let width = length("the width", width)?;
+    let depth = length("the depth", depth)?;
     surface(columns, rows, |u, v| Point3::new((u - 0.5) * width, 0.0, (v - 0.5) * depth))
 }
 
@@ -97,7 +98,8 @@ pub fn cone(radius: f32, height: f32, segments: u32) -> Result<Mesh, MeshError> 
 
 /// A closed cylinder whose top is `taper` times as wide as its base.
 fn tapered(radius: f32, taper: f64, height: f32, segments: u32) -> Result<Mesh, MeshError> {
-    let (radius, top) = (length("the radius", radius)?, length("the height", height)? / 2.0);
+    let radius = length("the radius", radius)?;
+    let top = length("the height", height)? / 2.0;
     check_segments(segments)?;
     let mut patches = Patches::default();
     patches
@@ -143,8 +145,10 @@ pub fn torus_knot(
     check_segments(segments.min(sides))?;
     let (p, q) = (f64::from(p), f64::from(q));
     surface(segments, sides, |u, v| {
-        let ((sin_p, cos_p), (sin_q, cos_q)) = (sin_cos_turns(p * u), sin_cos_turns(q * u));
-        let (radial, around) = (Vector3::new(cos_p, sin_p, 0.0), Vector3::new(-sin_p, cos_p, 0.0));
+        let (sin_p, cos_p) = sin_cos_turns(p * u);
+        let (sin_q, cos_q) = sin_cos_turns(q * u);
+        let radial = Vector3::new(cos_p, sin_p, 0.0);
+        let around = Vector3::new(-sin_p, cos_p, 0.0);
         // The torus's own normal is perpendicular to the knot, which gives a frame that closes.
         let outwards = radial * cos_q + Vector3::z() * sin_q;
         let forwards = around * p * (2.0 + cos_q) + (Vector3::z() * cos_q - radial * sin_q) * q;

@@ -67,7 +67,8 @@ impl Patches {
     pub fn add(&mut self, columns: u32, rows: u32, position: Position) -> Result<&mut [Vertex], MeshError> {
         MeshError::require(columns.min(rows) > 0, "the number of columns and rows", "at least 1")?;
         Mesh::check_generated(self.triangles.len() as f64 + 2.0 * f64::from(columns) * f64::from(rows))?;
-        let (first, stride) = (self.vertices.len(), columns + 1);
+        let first = self.vertices.len();
+        let stride = columns + 1;
         self.vertices.par_extend((0..stride * (rows + 1)).into_par_iter().with_min_len(1024).map(|index| {
             let (column, row) = (f64::from(index % stride), f64::from(index / stride));
             Vertex::on(position, column / f64::from(columns), row / f64::from(rows))

@@ -48,7 +48,8 @@ proptest! {
 
     #[test]
     fn reach_is_the_largest_dot_product(direction in uniform3(-1.0..1.0)) {
-        let (mesh, direction) = (shuffled_sphere(), Vector3::from(direction));
+        let mesh = shuffled_sphere();
+        let direction = Vector3::from(direction);
         let exact = mesh.positions().iter().map(|position| direction.dot(&position.coords.cast())).fold(f64::MIN, f64::max);
         prop_assert_eq!(mesh.reach(&direction, f64::NEG_INFINITY), exact);
     }
@@ -64,7 +65,8 @@ proptest! {
         let mut culled = 0;
         for cluster in 0..mesh.clusters().len() {
             let culling = Culling { volume, margin: [1e-4; 2], back_faces: true };
-            let (extents, lane) = (mesh.clusters().cull(SimdLevel::best(), cluster / 16, &transforms, &culling), cluster % 16);
+            let extents = mesh.clusters().cull(SimdLevel::best(), cluster / 16, &transforms, &culling);
+            let lane = cluster % 16;
             let is_visible = extents.visible >> lane & 1 == 1;
             culled += usize::from(!is_visible);
             for triangle in members(&mesh, cluster) {

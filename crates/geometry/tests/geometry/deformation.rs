@@ -70,7 +70,8 @@ fn morphing_adds_weighted_offsets() {
         MorphTarget { positions: y, ..MorphTarget::default() },
         MorphTarget { positions: x, ..MorphTarget::default() },
     ];
-    let (rest, moved) = (quad(), morph(&quad(), &targets, &[0.5, -2.0]).unwrap());
+    let rest = quad();
+    let moved = morph(&quad(), &targets, &[0.5, -2.0]).unwrap();
     for vertex in 0..4 {
         assert_eq!(moved.positions()[vertex], rest.positions()[vertex] + Vector3::new(0.5, -2.0, 0.0));
         assert_eq!(moved.normals().unwrap()[vertex], Vector3::new(0.0, 0.5, 1.0));

@@ -120,7 +120,8 @@ proptest! {
 
     #[test]
     fn stars_are_covered_once(radii in prop::collection::vec(0.1..1.0, 3..40), turn in [-3.0..3.0, -3.0..3.0, -3.0..3.0]) {
-        let (rotation, step) = (Rotation3::new(Vector3::from(turn)), std::f64::consts::TAU / radii.len() as f64);
+        let rotation = Rotation3::new(Vector3::from(turn));
+        let step = std::f64::consts::TAU / radii.len() as f64;
         let corner = |(index, radius): (usize, &f64)| {
             let (sin, cos) = libm::sincos(index as f64 * step);
             rotation * Point3::new(radius * cos, radius * sin, 5.0)

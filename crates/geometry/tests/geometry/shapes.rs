@@ -61,7 +61,8 @@ fn normals_and_tangents_follow_the_faces_and_their_texture_coordinates() {
             let along_u = ((b - a) * (r.y - p.y) - (c - a) * (q.y - p.y)) / (q - p).perp(&(r - p));
             assert!((q - p).perp(&(r - p)) < 0.0, "{name}: the texture is mirrored");
             for vertex in triangle.map(|vertex| vertex as usize) {
-                let (normal, tangent) = (mesh.normals().unwrap()[vertex], mesh.tangents().unwrap()[vertex]);
+                let normal = mesh.normals().unwrap()[vertex];
+                let tangent = mesh.tangents().unwrap()[vertex];
                 assert!(normal.dot(&face_normal) > 0.98, "{name}");
                 assert!(tangent.xyz().dot(&along_u.normalize()) > 0.6 && tangent.w == 1.0, "{name}");
                 assert!(tangent.xyz().dot(&normal).abs() < 1e-4, "{name}");
@@ -73,7 +74,8 @@ fn normals_and_tangents_follow_the_faces_and_their_texture_coordinates() {
 #[test]
 fn a_surface_closes_borders_that_rounding_leaves_open() {
     let ball = shapes::surface(7, 5, |u, v| {
-        let (around, down) = (u * std::f64::consts::TAU, v * std::f64::consts::PI);
+        let around = u * std::f64::consts::TAU;
+        let down = v * std::f64::consts::PI;
         Point3::new(libm::sin(down) * libm::sin(around), libm::cos(down), libm::sin(down) * libm::cos(around))
     })
     .unwrap();

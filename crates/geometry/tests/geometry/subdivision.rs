@@ -25,8 +25,8 @@ fn subdivision_keeps_the_shape_and_interpolates_attributes() {
 fn a_ramp_tilts_a_quad_with_its_normals_and_tangents() {
     let quad = shapes::quad(1.0, 1.0).unwrap().subdivided(7).unwrap().displaced(0, ramp).unwrap();
     assert!(quad.positions().iter().all(|at| at.z == 0.5 * (at.x + 0.5)));
-    let (normal, tangent) =
-        (Vector3::new(-0.5, 0.0, 1.0).normalize(), Vector3::new(1.0, 0.0, 0.5).normalize());
+    let normal = Vector3::new(-0.5, 0.0, 1.0).normalize();
+    let tangent = Vector3::new(1.0, 0.0, 0.5).normalize();
     assert!(quad.normals().unwrap().iter().all(|made| (made - normal).norm() < 1e-6));
     assert!(quad.tangents().unwrap().iter().all(|made| (made - tangent.push(1.0)).norm() < 1e-6));
 }

@@ -14,7 +14,8 @@ fn input(mesh: &Mesh, eye: [f64; 3], model: Matrix4<f64>) -> VertexInput<'_> {
 }
 
 fn shade(simd: SimdLevel, input: &VertexInput) -> (Triangles, Box<Corners>) {
-    let (mut triangles, mut varyings) = (Vec::new(), Box::<Corners>::default());
+    let mut triangles = Vec::new();
+    let mut varyings = Box::<Corners>::default();
     SurfaceVertexShader::stage().shade_triangles(
         simd,
         input,

@@ -22,7 +22,8 @@ pub(super) fn read_images(definitions: &mut Definitions, context: &Context) -> R
     let meant: BTreeSet<_> = opacity_maps.map(|map| map.file.clone()).filter(is_png).collect();
     let mend = |name: &str, image| if meant.contains(name) { image } else { without_unset_alpha(image) };
 
-    let (mut roughness_maps, mut other_maps) = (Vec::new(), Vec::new());
+    let mut roughness_maps = Vec::new();
+    let mut other_maps = Vec::new();
     for (library, definition) in definitions.values_mut() {
         for (&slot, map) in &mut definition.maps {
             let is_roughness = slot == Slot::Exponent && definition.habits.maps_roughness;

@@ -14,7 +14,7 @@ use fearless_simd::{
 
 use super::inlining::check_inlining;
 use super::{Packet, Simd};
-use crate::{Integer, Real};
+use crate::{Integer, Operand, Real};
 
 /// Sixteen `f32`s. Its arithmetic is that of [`Real`].
 #[derive(Clone, Copy, Debug)]
@@ -141,6 +141,13 @@ macro_rules! comparisons {
             Mask(self.0.$simd_name(other.into().0))
         }
     )*};
+}
+
+impl<S: Simd> Operand<Self> for Floats<S> {
+    #[cfg_attr(optimized, inline(always))]
+    fn widened(self) -> Self {
+        self
+    }
 }
 
 impl<S: Simd> Real for Floats<S> {

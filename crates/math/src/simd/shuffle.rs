@@ -8,7 +8,8 @@ impl<S: Simd> Floats<S> {
     /// `table[index]` in each lane, for a table of 16 values. Indices wrap.
     #[cfg_attr(optimized, inline(always))]
     pub fn lookup(table: &[f32], index: Ints<S>) -> Self {
-        let (table, index) = (&table[..LANES], index.0.to_array());
+        let table = &table[..LANES];
+        let index = index.0.to_array();
         #[cfg(target_arch = "x86_64")]
         if let Some(found) = x86::lookup::<S>(Self::from_slice(table).0.to_array(), index) {
             return Self::from_slice(&found);
@@ -19,8 +20,10 @@ impl<S: Simd> Floats<S> {
     /// Transposes the 4×4 matrix that four vectors hold in each group of four lanes.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn transpose_quads([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let ([ac_low, ac_high], [bd_low, bd_high]) = (a.zip_quads(c), b.zip_quads(d));
-        let ([x, y], [z, w]) = (ac_low.zip_quads(bd_low), ac_high.zip_quads(bd_high));
+        let [ac_low, ac_high] = a.zip_quads(c);
+        let [bd_low, bd_high] = b.zip_quads(d);
+        let [x, y] = ac_low.zip_quads(bd_low);
+        let [z, w] = ac_high.zip_quads(bd_high);
         [x, y, z, w]
     }
 

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use crate::{Floats, Real, Rgb, Rgba, Simd, Vec2, Vec3, Vec4};
+use crate::{Floats, Operand, Real, Rgb, Rgba, Simd, Vec2, Vec3, Vec4};
 
 macro_rules! operator {
     ($name:ident { $($field:ident),+ }, $trait:ident $method:ident, $assign_trait:ident $assign:ident) => {
@@ -16,11 +16,11 @@ macro_rules! operator {
         }
 
         /// With lanes, or with one `f32` for them all.
-        impl<R: Real + $trait<T, Output = R>, T: Real> $trait<T> for $name<R> {
+        impl<R: Real, T: Real + Operand<R>> $trait<T> for $name<R> {
             type Output = Self;
             #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: T) -> Self {
-                Self { $($field: $trait::<T>::$method(self.$field, other)),+ }
+                $trait::<Self>::$method(self, Self::splat(other.widened()))
             }
         }
 

@@ -5,7 +5,8 @@ use rastrum_math::{
 
 #[inline(always)]
 fn formulas<R: Real>(x: R, y: R) -> [R; 11] {
-    let (angle, base) = (x.clamp(-1e6, 1e6), x.abs().clamp(0.0, 1e30));
+    let angle = x.clamp(-1e6, 1e6);
+    let base = x.abs().clamp(0.0, 1e30);
     [
         x * y + x / y,
         x.min(y),
@@ -28,7 +29,8 @@ fn formulas_on_lanes<S: Simd>(_: S, x: &Packet, y: &Packet) -> [Packet; 11] {
 
 #[inline(always)]
 fn permutations<S: Simd>(_: S, values: &Packet, index: &Packet<i32>, bits: u16) -> [Packet; 3] {
-    let (lanes, mask) = (values.load::<S>(), Mask::from_bits(bits));
+    let lanes = values.load::<S>();
+    let mask = Mask::from_bits(bits);
     [
         Floats::<S>::lookup(&values.0, index.load()).store(),
         lanes.compress(mask).store(),
@@ -81,7 +83,8 @@ proptest! {
     #[test]
     fn elementary_functions_keep_their_bounds(x in -10_f32..10.0, y in -10_f32..10.0, base in 0.5_f32..1.0) {
         let error = |ours: f32, exact: f64| (f64::from(ours) - exact).abs();
-        let (wide_x, wide_y) = (f64::from(x), f64::from(y));
+        let wide_x = f64::from(x);
+        let wide_y = f64::from(y);
         prop_assert!(error(Real::exp2(x), libm::exp2(wide_x)) < 4e-6 * libm::exp2(wide_x));
         prop_assert!(error(Real::log2(x.abs()), libm::log2(wide_x.abs())) < 1e-5);
         prop_assert!(error(Real::sin(x), libm::sin(wide_x)) < 3e-6);
@@ -121,7 +124,8 @@ proptest! {
         narrow: [[u8; 4]; 9],
         taps in proptest::array::uniform16((0_usize..5, -2000..16384, -2000..16384)),
     ) {
-        let (left, weights) = (Packet(taps.map(|tap| tap.0 as i32)), Packet(taps.map(|tap| tap.2 << 16 | tap.1 & 0xffff)));
+        let left = Packet(taps.map(|tap| tap.0 as i32));
+        let weights = Packet(taps.map(|tap| tap.2 << 16 | tap.1 & 0xffff));
         for level in SimdLevel::available() {
             let sums = dispatch!(level, simd => texel_sums(simd, &wide, &narrow, &left, &weights));
             for (channel, sum) in sums.iter().enumerate() {

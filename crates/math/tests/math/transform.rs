@@ -28,7 +28,8 @@ proptest! {
 
     #[test]
     fn the_camera_is_upright_and_faces_its_target(eye in uniform3(-9.0..9.0), target in uniform3(-9.0..9.0)) {
-        let (eye, target) = (Point3::from(eye), Point3::from(target));
+        let eye = Point3::from(eye);
+        let target = Point3::from(target);
         let pose = look_at(&eye, &target, Axis::Z).unwrap();
         prop_assert!((pose.inverse() * target - Point3::new(0.0, 0.0, -(target - eye).norm())).norm() < 1e-9);
         prop_assert!((pose * Vector3::x()).z.abs() < 1e-9 && (pose * Vector3::y()).z > 0.0);
@@ -36,7 +37,8 @@ proptest! {
 
     #[test]
     fn normals_stay_perpendicular_and_outside(linear in uniform9(-2.0..2.0), a in uniform3(-1.0..1.0), b in uniform3(-1.0..1.0)) {
-        let (linear, tangent) = (Matrix3::<f64>::from_row_slice(&linear), Vector3::from(a));
+        let linear = Matrix3::<f64>::from_row_slice(&linear);
+        let tangent = Vector3::from(a);
         let normal = tangent.cross(&Vector3::from(b));
         prop_assert!((normal_matrix(&linear) * normal).dot(&(linear * tangent)).abs() < 1e-9);
         prop_assert!((normal_matrix(&linear) * normal).dot(&(linear * normal)) > 0.0);
@@ -46,7 +48,8 @@ proptest! {
     fn transformed_bounds_are_those_of_the_corners(linear in uniform9(-2.0..2.0), a in uniform3(-9.0..9.0), b in uniform3(-9.0..9.0)) {
         let transform = Affine3::from_matrix_unchecked(Matrix3::from_row_slice(&linear).to_homogeneous());
         let bounds: Aabb = [a, b].into_iter().map(Point3::from).collect();
-        let (ours, exact) = (bounds.transformed(&transform), Aabb::from_iter(bounds.corners().map(|corner| transform * corner)));
+        let ours = bounds.transformed(&transform);
+        let exact = Aabb::from_iter(bounds.corners().map(|corner| transform * corner));
         prop_assert!((ours.min - exact.min).norm() + (ours.max - exact.max).norm() < 1e-9);
     }
 }

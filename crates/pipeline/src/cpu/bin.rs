@@ -116,7 +116,8 @@ impl Bins {
     }
 
     fn set_up(&mut self, drawing: &Drawing, draw: &Draw, cluster: usize) {
-        let (start, simd) = (self.triangles.len(), drawing.rasterizer.simd);
+        let start = self.triangles.len();
+        let simd = drawing.rasterizer.simd;
         let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
         let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
         let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };

@@ -78,10 +78,12 @@ fn identify<S: Simd>(
     ids: &Packet<i32>,
     mut waiting: u16,
 ) -> (Ints<S>, Ints<S>) {
-    let (mut objects, mut primitives) = (Ints::from(0), Ints::from(0));
+    let mut objects = Ints::from(0);
+    let mut primitives = Ints::from(0);
     while waiting != 0 {
         let group = list.group_of(ids[waiting.trailing_zeros() as usize]);
-        let (object, ids) = (&drawing.scene.objects[group.index], ids.load::<S>());
+        let object = &drawing.scene.objects[group.index];
+        let ids = ids.load::<S>();
         let members = ids.at_least(group.ids.start) & ids.less(group.ids.end);
         let primitive = (ids - group.ids.start) >> usize::from(object.mesh.topology() != Topology::Triangles);
         let number = match object.mesh.primitive_numbers() {

@@ -76,8 +76,9 @@ impl<'a> Run<'a> {
     /// Moves up to `count` tiles from the left end into another run, unless there are none.
     pub fn split_off(&mut self, count: usize, front: &mut Self) -> bool {
         let count = count.min(self.columns.len());
-        (front.columns, front.row, front.tile_bytes) =
-            (self.columns.start..self.columns.start + count, self.row, self.tile_bytes);
+        front.columns = self.columns.start..self.columns.start + count;
+        front.row = self.row;
+        front.tile_bytes = self.tile_bytes;
         self.columns.start += count;
         for ((rest, front), bytes) in self.rows.0.iter_mut().zip(&mut front.rows.0).zip(self.tile_bytes) {
             front.clear();
@@ -111,7 +112,8 @@ impl<'a> Tiles<'a> {
     pub fn take(&mut self, threads: usize, run: &mut Run<'a>) -> bool {
         if self.band.columns.is_empty() {
             let Some(row) = self.rows.next() else { return false };
-            (self.band.columns, self.band.row) = (0..self.across, row);
+            self.band.columns = 0..self.across;
+            self.band.row = row;
             for ((below, band), bytes) in
                 self.below.buffers.iter_mut().zip(&mut self.band.rows.0).zip(self.pixel_bytes)
             {

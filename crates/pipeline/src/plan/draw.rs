@@ -145,7 +145,8 @@ impl<'a> Culler<'a> {
 
     /// What its vertex shader gets.
     pub fn vertex_input(&self, draw: &Draw) -> VertexInput<'a> {
-        let (mesh, settings) = (self.mesh(draw), self.settings);
+        let mesh = self.mesh(draw);
+        let settings = self.settings;
         let width =
             if mesh.topology() == Topology::Points { settings.point_size } else { settings.line_width };
         VertexInput {

@@ -15,7 +15,8 @@ impl VertexShader for Wind {
     #[inline(always)]
     fn shade<R: Real>(&self, vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, Cloth<R>) {
         let Vertex { position: Vec3 { x, y, .. }, uv, .. } = vertex;
-        let (phase, height) = (x * 5.0 + y * 2.0 - self.time, uv.x * 0.22);
+        let phase = x * 5.0 + y * 2.0 - self.time;
+        let height = uv.x * 0.22;
         let slope = height * phase.cos();
         let normal = transforms.normal(Vec3::new(slope * -5.0, slope * -2.0, 1.0.into()));
         (transforms.clip(Vec3::new(x, y, height * phase.sin())), Cloth { normal, uv })

@@ -32,7 +32,7 @@ impl SimpleShader for Mirror {
     #[inline(always)]
     fn color<S: Simd>(&self, fragment: &mut Fragment<S, Self>) -> Rgba<Floats<S>> {
         // The other camera sees the same things upside down.
-        let here = fragment.pixel() / fragment.size().broadcast::<Floats<S>>();
+        let here = fragment.pixel() / fragment.size().broadcast();
         let flipped = Footprint::at(Vec2::new(here.x, 1.0 - here.y));
         let objects =
             fragment.sample_at(&self.reflection, &Sampler::new(Filter::Bilinear, Wrap::Clamp), flipped);
@@ -40,6 +40,6 @@ impl SimpleShader for Mirror {
         let at = fragment.varyings();
         let mirrored = fragment.lighting().view(at.position).reflect(at.normal.normalize());
         let sky = fragment.radiance(mirrored, 0.0.into());
-        ((objects.rgb() + sky * (1.0 - objects.a)) * self.tint.broadcast::<Floats<S>>()).opaque()
+        ((objects.rgb() + sky * (1.0 - objects.a)) * self.tint.broadcast()).opaque()
     }
 }

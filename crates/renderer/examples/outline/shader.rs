@@ -30,8 +30,7 @@ impl SimpleShader for Outline {
 
         let mut color = fragment.sample_at(&self.picture, &exact, here);
         for step in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]] {
-            let there =
-                here.moved_to(here.uv + (Vec2::from(step) / fragment.size()).broadcast::<Floats<S>>());
+            let there = here.moved_to(here.uv + (Vec2::from(step) / fragment.size()).broadcast());
             let ends = !fragment.sample_at(&self.ids, &exact, there).r.equals(id);
             let folds =
                 normal.distance(fragment.sample_at(&self.normals, &exact, there).rgb().into()).greater(0.5);

@@ -22,7 +22,7 @@ impl SimpleShader for Toon {
             let cosines = Cosines::new(normal, light.direction, view);
             let band = (classic::lambert(&cosines) * self.bands + 0.7).floor() / self.bands;
             let glint = classic::blinn_phong(&cosines, 60.0.into()).smoothstep(0.45, 0.55);
-            color += (self.color.broadcast::<Floats<S>>() * band + glint) * light.intensity;
+            color += (self.color.broadcast() * band + glint) * light.intensity;
         }
         let ink = normal.dot(view).smoothstep(0.3, 0.36);
         (color * ink).opaque()

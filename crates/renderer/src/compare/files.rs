@@ -107,7 +107,8 @@ pub fn compare_folders<'a>(
 }
 
 fn pictures_in(folder: &Path, skipped: Option<&Path>) -> Result<BTreeSet<PathBuf>, Error> {
-    let (skipped, mut names) = (skipped.map(identity), BTreeSet::new());
+    let skipped = skipped.map(identity);
+    let mut names = BTreeSet::new();
     require(skipped != Some(identity(folder)), "the differences need a folder of their own")?;
     let is_wanted = |entry: &DirEntry| !entry.file_type().is_dir() || skipped != Some(identity(entry.path()));
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {

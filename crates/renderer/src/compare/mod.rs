@@ -129,7 +129,8 @@ impl Comparison {
     pub fn picture(&self) -> RgbaImage {
         RgbaImage::from_fn(self.size[0], self.size[1], |x, y| {
             let pixel = y as usize * self.size[0] as usize + x as usize;
-            let (steps, gray) = (self.differences[pixel], self.backdrop[pixel] / 3);
+            let steps = self.differences[pixel];
+            let gray = self.backdrop[pixel] / 3;
             let heat = (255.0 * steps / self.max_difference.max(64.0)) as u8;
             if steps > 0.0 { [255, heat, 0, 255] } else { [gray, gray, gray, 255] }.into()
         })

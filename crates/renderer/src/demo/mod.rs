@@ -62,9 +62,11 @@ fn still_life() -> Result<Scene, Error> {
         ..Material::pbr(Rgb::new(0.9, 0.97, 1.0), 0.0, 0.02)
     };
 
-    let (mut scene, ball) = (Scene::default(), shapes::uv_sphere(1.0, 48, 96)?);
+    let mut scene = Scene::default();
+    let ball = shapes::uv_sphere(1.0, 48, 96)?;
     // The table is turned so that its grain runs aslant. Its occlusion map turns with it.
-    let (turn, mut lumps) = (Vector3::y() * 1.15, Vec::new());
+    let turn = Vector3::y() * 1.15;
+    let mut lumps = Vec::new();
     for (mesh, material, position, size) in [
         (props::disc(1.0, 0.34, 0.05)?, slate.clone(), [-0.1, 0.24, -0.8], 0.7),
         (props::trefoil()?, gold, [-0.1, 1.66, -0.8], 1.42),

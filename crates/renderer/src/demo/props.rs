@@ -12,7 +12,8 @@ use crate::{Error, Mesh};
 /// Turns a profile about the y axis. It gives the radius and the height for 0 to `rows`, from the top.
 fn lathe(rows: u32, profile: impl Fn(f64) -> [f64; 2] + Sync) -> Result<Mesh, Error> {
     Ok(shapes::surface(128, rows, |u, v| {
-        let ([radius, height], (sin, cos)) = (profile(v * f64::from(rows)), libm::sincos(u * TAU));
+        let [radius, height] = profile(v * f64::from(rows));
+        let (sin, cos) = libm::sincos(u * TAU);
         Point3::new(-radius * sin, height, -radius * cos)
     })?)
 }
@@ -46,7 +47,8 @@ pub fn trefoil() -> Result<Mesh, Error> {
         let [(sin, cos), (sin2, cos2), (sin3, cos3)] = [1.0, 2.0, 3.0].map(|k| libm::sincos(k * u * TAU));
         let middle = Vector3::new(sin + 2.0 * sin2, cos - 2.0 * cos2 + 0.47, -sin3);
         let along = Vector3::new(cos + 4.0 * cos2, 4.0 * sin2 - sin, -3.0 * cos3).normalize();
-        let (side, (sin, cos)) = (along.cross(&Vector3::z()).normalize(), libm::sincos(v * TAU));
+        let side = along.cross(&Vector3::z()).normalize();
+        let (sin, cos) = libm::sincos(v * TAU);
         ((middle + (side * cos + along.cross(&side) * sin) * TUBE) / (2.53 + TUBE)).into()
     })?)
 }

@@ -26,7 +26,8 @@ impl Edits {
     pub(super) fn material(&self, own: &Material, extent: f32) -> Result<Material, Error> {
         let mut material = own.clone();
         if let Some(kd) = &self.kd {
-            (material.base_color, material.ambient) = (kd.color(extent)?, None);
+            material.base_color = kd.color(extent)?;
+            material.ambient = None;
         }
         if let Some(ka) = &self.ka {
             material.ambient = Some(ka.color(extent)?);
@@ -38,7 +39,8 @@ impl Edits {
             material.shininess = ScalarInput { map: exponent.map(extent)?, ..exponent.factor.into() };
         }
         if self.metallic.or(self.roughness).is_some() {
-            (material.reflectance, material.glossiness) = (Reflectance::Pbr, None);
+            material.reflectance = Reflectance::Pbr;
+            material.glossiness = None;
             material.metallic = self.metallic.map_or(material.metallic, Into::into);
             material.roughness = self.roughness.map_or(material.roughness, Into::into);
         }

@@ -39,7 +39,8 @@ impl Edits {
         }
         mesh = mesh.subdivided(levels)?;
         if let Some(relief) = &self.displacement {
-            let (map, scale) = (relief.map.map(extent)?, relief.height * extent);
+            let map = relief.map.map(extent)?;
+            let scale = relief.height * extent;
             mesh = mesh.displaced(0, |positions, uvs, heights| {
                 let values = self.look_up(&map, positions, uvs);
                 for (vertex, height) in heights.iter_mut().enumerate() {

@@ -190,7 +190,8 @@ impl Distinct<'_, Mesh> {
 
 impl<'a, T: Send + Sync> Distinct<'a, T> {
     fn of(uses: impl Iterator<Item = (&'a Arc<T>, f32)>) -> Self {
-        let (mut items, mut places) = (Vec::new(), HashMap::new());
+        let mut items = Vec::new();
+        let mut places = HashMap::new();
         let place = |(item, extent): (&'a Arc<T>, f32)| {
             *places.entry((Arc::as_ptr(item), extent.to_bits())).or_insert_with(|| {
                 items.push((item, extent));

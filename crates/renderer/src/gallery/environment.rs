@@ -14,7 +14,8 @@ use crate::{Axis, Background, Camera, Error, Lens, Material, Rgb, Rgba, Surround
 
 /// A tiled court under a blue sky, ringed by coloured pillars.
 fn court(longitude: f32, latitude: f32) -> Rgb {
-    let (rise, sector) = (Real::sin(latitude) / Real::cos(latitude), longitude / TAU * 12.0);
+    let rise = Real::sin(latitude) / Real::cos(latitude);
+    let sector = longitude / TAU * 12.0;
     if (-0.2..0.55).contains(&rise) && (sector.fract() - 0.5).abs() < 0.17 {
         return [RED, YELLOW, GREEN, Rgb::splat(0.85)][sector as usize / 3];
     }
@@ -57,7 +58,8 @@ pub fn layouts() -> Result<Sheet, Error> {
     let lens = Lens::Perspective { fov: 1.0 };
     shot.camera = Camera::look_at([1.0, 0.3, 3.4].into(), [1.0, 0.0, 0.0].into(), Axis::Y, lens)?;
     shot.put(ball()?, Material::pbr(Rgb::splat(0.95), 1.0, 0.0), [-0.1, 0.0, 0.0]);
-    (shot.settings.lights, shot.settings.ambient) = (Some(Vec::new()), Rgb::BLACK);
+    shot.settings.lights = Some(Vec::new());
+    shot.settings.ambient = Rgb::BLACK;
     shot.settings.background = Background::Environment;
     for (caption, layout, height) in [
         ("it has a blind spot", Layout::Sphere, 490),

@@ -70,21 +70,24 @@ pub fn magnification() -> Result<Sheet, Error> {
 }
 
 pub fn minification() -> Result<Sheet, Error> {
-    let (mut sheet, mut shot) = (Sheet::new("Many texels to a pixel", 2), floor()?);
+    let mut sheet = Sheet::new("Many texels to a pixel", 2);
+    let mut shot = floor()?;
     for (caption, filter, antialiasing) in [
         ("one sample: moiré", Filter::Nearest, Antialiasing::None),
         ("16× supersampling: moiré, farther off", Filter::Nearest, Antialiasing::Ssaa16),
         ("trilinear mipmaps: blur", Filter::Trilinear, Antialiasing::None),
         ("16× anisotropic", Filter::Anisotropic, Antialiasing::None),
     ] {
-        (shot.settings.overrides.filter, shot.settings.antialiasing) = (Some(filter), antialiasing);
+        shot.settings.overrides.filter = Some(filter);
+        shot.settings.antialiasing = antialiasing;
         sheet.add(caption, shot.render()?);
     }
     Ok(sheet)
 }
 
 pub fn mip_levels() -> Result<Sheet, Error> {
-    let (mut sheet, mut shot) = (Sheet::new("The mip level that each pixel reads", 2), floor()?);
+    let mut sheet = Sheet::new("The mip level that each pixel reads", 2);
+    let mut shot = floor()?;
     let board = checks(16, 16, [Rgb::splat(0.9), Rgb::splat(0.02)])?;
     shot.put(shapes::uv_sphere(0.6, 48, 96)?, tiled(board, Sampler::default(), 1.0), [-1.2, 0.6, -3.8]);
     sheet.add("trilinear", shot.render()?);

@@ -65,7 +65,8 @@ pub fn occlusion() -> Result<Sheet, Error> {
             let center = [x, radius - 0.3, z - 0.3];
             shot.put(shapes::uv_sphere(radius as f32, 48, 96)?, occluded(color, &over_floor), center);
         }
-        (shot.settings.lights, shot.settings.ambient) = (Some(Vec::new()), Rgb::WHITE);
+        shot.settings.lights = Some(Vec::new());
+        shot.settings.ambient = Rgb::WHITE;
         sheet.add(caption, shot.render()?);
     }
     Ok(sheet)

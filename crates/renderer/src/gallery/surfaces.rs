@@ -29,7 +29,8 @@ pub fn vertex_normals() -> Result<Sheet, Error> {
 
 /// Round studs on a unit ball, from 0 to 1, that fade out towards the poles.
 fn studs(uv: Vec2) -> f32 {
-    let (around, down) = (Real::sin(uv.x * TAU * 10.0), Real::sin(uv.y * PI * 10.0));
+    let around = Real::sin(uv.x * TAU * 10.0);
+    let down = Real::sin(uv.y * PI * 10.0);
     (around * down).smoothstep(0.0, 1.0) * Real::sin(uv.y * PI)
 }
 

@@ -49,7 +49,8 @@ impl Conversion {
         let fits = self.height.is_none_or(|height| (1..=MAX_TEXTURE_SIDE).contains(&height));
         require(fits, format_args!("--height must be from 1 to {MAX_TEXTURE_SIDE}"))?;
         Guard::new(inputs).claim(output)?;
-        let (map, layout) = (read_environment(inputs, self.from)?, self.to.unwrap_or(Layout::LatLong));
+        let map = read_environment(inputs, self.from)?;
+        let layout = self.to.unwrap_or(Layout::LatLong);
         let right_angles = match layout {
             Layout::Cube => 1,
             Layout::LatLong => 2,

@@ -50,7 +50,8 @@ pub struct Clip {
 impl Info {
     /// Poses a model and counts what it shows.
     pub fn new(loaded: &Loaded, pose: &Pose) -> Result<Self, Error> {
-        let (model, scene) = (&loaded.model, loaded.model.pose(pose)?);
+        let model = &loaded.model;
+        let scene = loaded.model.pose(pose)?;
         let meshes = || scene.objects.iter().map(|object| &object.mesh);
         let count = |topology| {
             meshes()

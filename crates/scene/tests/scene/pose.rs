@@ -93,7 +93,8 @@ fn skinned(joint: Transform) -> Model {
     model.skins.push(Skin { joints: vec![(0, Affine3::identity())] });
     let influences = [vec![Influence { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] }; 4]].into();
     let node = model.add("skinned", vec![Part { influences, ..part() }]);
-    (node.skin, node.transform) = (Some(0), shifted(5.0));
+    node.skin = Some(0);
+    node.transform = shifted(5.0);
     model
 }
 

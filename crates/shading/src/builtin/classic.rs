@@ -18,7 +18,8 @@ pub fn shade<'m, S: Simd>(
     S::vectorize(
         #[inline(always)]
         || {
-            let (material, model) = (shader.material, shader.reflectance());
+            let material = shader.material;
+            let model = shader.reflectance();
             let mut occlusion = Values::new();
             inputs.occlusion(fragments, material, &mut occlusion);
             let mut unlit = Values::new();

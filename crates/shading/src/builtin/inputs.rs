@@ -26,8 +26,8 @@ pub fn footprint<S: Simd, F: FragmentShader<Varyings = SurfaceVaryings>>(
         _ => fragments.footprint(packet, &|at| at.second_uv),
     };
     let Some(transform) = image.transform else { return footprint };
-    let (affine, linear) =
-        (Matrix::from(transform), Matrix::from(transform.fixed_columns::<2>(0).into_owned()));
+    let affine = Matrix::from(transform);
+    let linear = Matrix::from(transform.fixed_columns::<2>(0).into_owned());
     Footprint {
         uv: Vec2::from(affine.times(footprint.uv.to_array())),
         per_x: Vec2::from(linear.times(footprint.per_x.to_array())),

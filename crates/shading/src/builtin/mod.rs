@@ -147,7 +147,8 @@ impl FragmentShader for MaterialShader<'_> {
 
     #[inline(always)]
     fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {
-        let (mut inputs, mut base) = (Inputs::new(self.overrides.filter, self.tangent_basis), Values::new());
+        let mut inputs = Inputs::new(self.overrides.filter, self.tangent_basis);
+        let mut base = Values::new();
         self.base_color(fragments, &mut inputs, &mut base);
         if fragments.pass() == Pass::Coverage {
             // Where a blended surface is wholly clear, it leaves no depth or ID either.

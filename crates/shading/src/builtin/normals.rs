@@ -134,7 +134,8 @@ fn image_rises<S: Simd>(
         centers.push(footprint(fragments, packet, image));
     }
     for (axis, side) in [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)] {
-        let (mut shifted, mut weights) = (Staged::new(), Staged::new());
+        let mut shifted = Staged::new();
+        let mut weights = Staged::new();
         for center in &centers {
             let (per_x, per_y) = (center.per_x.to_array()[axis], center.per_y.to_array()[axis]);
             let step =

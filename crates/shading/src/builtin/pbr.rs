@@ -20,7 +20,9 @@ pub fn shade<'m, S: Simd>(
         #[inline(always)]
         || {
             let material = shader.material;
-            let (mut emissive, mut occlusion, mut facets) = (Values::new(), Values::new(), Values::new());
+            let mut emissive = Values::new();
+            let mut occlusion = Values::new();
+            let mut facets = Values::new();
             let mut points = Points::empty();
             inputs.color(fragments, &material.emissive, &mut emissive);
             // Occlusion comes just before roughness, since they often share an image.
@@ -56,7 +58,8 @@ fn microfacets<'m, S: Simd>(
     base: &Values<Rgba<Floats<S>>>,
     facets: &mut Values<Microfacets<Floats<S>>>,
 ) {
-    let (mut roughness, mut tint) = (Values::new(), Values::new());
+    let mut roughness = Values::new();
+    let mut tint = Values::new();
     if let Some(glossiness) = &material.glossiness {
         inputs.scalar(fragments, glossiness, &mut roughness);
         inputs.color(fragments, &material.specular, &mut tint);
@@ -69,7 +72,8 @@ fn microfacets<'m, S: Simd>(
         }
         return;
     }
-    let (mut metallic, mut weight) = (Values::new(), Values::new());
+    let mut metallic = Values::new();
+    let mut weight = Values::new();
     inputs.scalar(fragments, &material.roughness, &mut roughness);
     inputs.scalar(fragments, &material.metallic, &mut metallic);
     inputs.scalar(fragments, &material.specular_weight, &mut weight);
@@ -78,7 +82,8 @@ fn microfacets<'m, S: Simd>(
         *tint = tint.scaled(f0_of_ior(material.ior)).clamp(0.0, 1.0);
     }
     for packet in fragments.packets() {
-        let (metallic, roughness) = (metallic[packet].min(1.0), roughness[packet].min(1.0));
+        let metallic = metallic[packet].min(1.0);
+        let roughness = roughness[packet].min(1.0);
         facets.push(Microfacets::with_dielectric(
             base[packet].rgb(),
             metallic,
@@ -132,10 +137,13 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
 
     #[inline(always)]
     fn add_sheen(&mut self, fibers: &'m Sheen, points: &Points<S>) {
-        let (mut color, mut roughness, mut irradiance) = (Values::new(), Values::new(), Values::new());
+        let mut color = Values::new();
+        let mut roughness = Values::new();
+        let mut irradiance = Values::new();
         self.inputs.color(self.fragments, &fibers.color, &mut color);
         self.inputs.scalar(self.fragments, &fibers.roughness, &mut roughness);
-        let (lighting, mut incidence) = (self.fragments.lighting(), Incidence::empty());
+        let lighting = self.fragments.lighting();
+        let mut incidence = Incidence::empty();
         match &lighting.environment {
             Some(environment) => {
                 points.irradiance(&mut self.fragments.untyped(), environment, &mut irradiance)
@@ -164,7 +172,9 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
     /// The coat is a white metal that covers the share `weight · F(n·v)`.
     #[inline(always)]
     fn add_clearcoat(&mut self, coat: &'m Clearcoat) {
-        let (mut weight, mut roughness, mut facets) = (Values::new(), Values::new(), Values::new());
+        let mut weight = Values::new();
+        let mut roughness = Values::new();
+        let mut facets = Values::new();
         let mut points = Points::empty();
         self.inputs.scalar(self.fragments, &coat.weight, &mut weight);
         self.inputs.scalar(self.fragments, &coat.roughness, &mut roughness);
@@ -173,7 +183,8 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
             let fresnel = Floats::from(0.04).lerp(1.0, schlick(point.facing()));
             let share = fresnel * weight[packet].min(1.0);
             self.cover(packet, share);
-            let (diffuse, roughness) = (Rgb::BLACK.broadcast(), roughness[packet].min(1.0));
+            let diffuse = Rgb::BLACK.broadcast();
+            let roughness = roughness[packet].min(1.0);
             facets.push(Microfacets {
                 diffuse,
                 f0: Rgb::splat(share),

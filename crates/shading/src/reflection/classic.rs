@@ -75,7 +75,9 @@ impl<S: Simd> ClassicTerms<'_, S> {
         incidence: &Incidence<S>,
         is_first: bool,
     ) {
-        let (kd, ks, exponent) = (self.kd.as_slice(), self.ks.as_slice(), self.exponent.as_slice());
+        let kd = self.kd.as_slice();
+        let ks = self.ks.as_slice();
+        let exponent = self.exponent.as_slice();
         let unlit = self.unlit.as_slice();
         let intensities = incidence.intensities.as_slice();
         for (packet, cosines) in incidence.cosines.iter().enumerate() {

@@ -192,7 +192,9 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
             reflect_microfacets(fragments, &points, &facets, &occlusion);
         }
         Reflectance::Lambert | Reflectance::Phong | Reflectance::BlinnPhong => {
-            let (mut kd, mut ks, mut exponent) = (Values::new(), Values::new(), Values::new());
+            let mut kd = Values::new();
+            let mut ks = Values::new();
+            let mut exponent = Values::new();
             let mut unlit = Values::new();
             for (packet, surface) in surfaces.iter().enumerate() {
                 kd.push(surface.color.load().opaque());

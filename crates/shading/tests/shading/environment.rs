@@ -106,8 +106,8 @@ fn a_sun_gives_the_smooth_highlight_of_a_directional_light() {
     for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
         let weight =
             |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
-        let (total, albedo) =
-            (integrate(weight), integrate(|light| oracle::specular_lobe(light, Vector3::z(), roughness)));
+        let total = integrate(weight);
+        let albedo = integrate(|light| oracle::specular_lobe(light, Vector3::z(), roughness));
         for turn in (0..24).map(|step| f64::from(step) * 0.05) {
             let mut lighting = Lighting::default();
             lighting.environment = Some(Environment::new(light.clone(), 1.0, Axis::Y, turn));

@@ -19,8 +19,11 @@ proptest! {
         toward in directions(0.3), distance in 0.1..8.0, range in 1.0..10.0, inner in 0.0..0.7, width in 0.1..0.8,
         eye in [-1e7..1e7, -1e7..1e7, -1e7..1e7],
     ) {
-        let (eye, point, outer) = (Point3::from(eye), Vector3::new(1.0, -2.0, 0.5), inner + width);
-        let (position, intensity) = (eye + point + toward * distance, Rgb::new(1.0, 3.0, 0.0));
+        let eye = Point3::from(eye);
+        let point = Vector3::new(1.0, -2.0, 0.5);
+        let outer = inner + width;
+        let position = eye + point + toward * distance;
+        let intensity = Rgb::new(1.0, 3.0, 0.0);
         let window = (1.0 - libm::pow(distance / range, 4.0)).max(0.0);
         let cone = ((toward.z - libm::cos(outer)) / (libm::cos(inner) - libm::cos(outer))).clamp(0.0, 1.0);
         let spot = Light::spot(position, Vector3::z() * -5.0, [inner, outer], intensity).unwrap();
@@ -87,7 +90,8 @@ fn a_shadow_fades_over_three_texels() {
 
 #[test]
 fn nonsense_is_refused() {
-    let (origin, white) = (Point3::origin(), Rgb::WHITE);
+    let origin = Point3::origin();
+    let white = Rgb::WHITE;
     for direction in [0.0, f64::NAN, f64::INFINITY] {
         assert_eq!(Light::directional(Vector3::x() * direction, white), Err(ShadingError::Direction));
     }

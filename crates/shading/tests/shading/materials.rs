@@ -60,7 +60,8 @@ proptest! {
         light in directions(0.0), view in directions(0.05), surface in surface(), weight in 0.0..1.0, roughness in 0.2..1.0,
     ) {
         let material = Material { clearcoat: coat(weight as f32, roughness as f32), emissive: Rgb::WHITE.into(), ..pbr(surface) };
-        let (share, below) = (weight * fresnel(0.04, view.z), 1.0 + oracle::gltf(light, view, surface, [0.04, 1.0]));
+        let share = weight * fresnel(0.04, view.z);
+        let below = 1.0 + oracle::gltf(light, view, surface, [0.04, 1.0]);
         let expected = below * (1.0 - share) + share * specular_lobe(light, view, roughness);
         assert_close(Patch::seen_from(view).green(&material, &lit_from(light)), expected, 2e-3);
     }
@@ -95,7 +96,8 @@ fn channels_of_one_image_serve_several_parameters() {
         opacity: channel(Channel::Alpha),
         ..pbr([0.7, 0.0, 0.0])
     };
-    let (light, view) = (oracle::direction(0.8, 0.0), oracle::direction(0.7, 3.0));
+    let light = oracle::direction(0.8, 0.0);
+    let view = oracle::direction(0.7, 3.0);
     let (color, _) = Patch::seen_from(view).run(&material, &lit_from(light));
     assert_close(color.g, oracle::gltf(light, view, [0.7, 0.2, 0.4], [0.04, 1.0]), 1e-3);
     assert_close(color.a, 0.6, 1e-6);

@@ -35,7 +35,8 @@ proptest! {
     fn a_bump_tilts_the_normal_against_the_slope_whatever_the_steps(
         slope in [-2.0_f32..2.0, -2.0_f32..2.0], shear in -2.0_f32..2.0, flipped: bool, magnitude in -8..8,
     ) {
-        let (size, slope) = (libm::exp10f(magnitude as f32), Vec3::new(slope[0], slope[1], 0.0));
+        let size = libm::exp10f(magnitude as f32);
+        let slope = Vec3::new(slope[0], slope[1], 0.0);
         let steps = [Vec3::new(1.0, 0.0, 0.0) * size, Vec3::new(shear, if flipped { -1.0 } else { 1.0 }, 0.0) * size];
         let normal = bump_normal(UP, steps, steps.map(|step| step.dot(slope)));
         prop_assert!((normal - (UP - slope).normalize()).length() < 1e-5);

@@ -10,7 +10,8 @@ use rastrum_shading::Cosines;
 pub type Direction = Vector3<f64>;
 
 pub fn direction(z: f64, angle: f64) -> Direction {
-    let (across, (sin, cos)) = ((1.0 - z * z).sqrt(), libm::sincos(angle));
+    let across = (1.0 - z * z).sqrt();
+    let (sin, cos) = libm::sincos(angle);
     Vector3::new(across * cos, across * sin, z)
 }
 
@@ -46,8 +47,10 @@ pub fn ggx(nh: f64, roughness: f64) -> f64 {
 
 /// `D · V · n·l`, from Appendix B of the glTF specification.
 pub fn specular_lobe(light: Direction, view: Direction, roughness: f64) -> f64 {
-    let (a2, nh, nl, nv) =
-        (libm::pow(roughness, 4.0), (light + view).normalize().z, light.z.max(0.0), view.z);
+    let a2 = libm::pow(roughness, 4.0);
+    let nh = (light + view).normalize().z;
+    let nl = light.z.max(0.0);
+    let nv = view.z;
     let visibility =
         0.5 / (nv * (a2 + (1.0 - a2) * nl * nl).sqrt() + nl * (a2 + (1.0 - a2) * nv * nv).sqrt());
     ggx(nh, roughness) * visibility * nl
@@ -60,7 +63,8 @@ pub fn gltf(
     [base, metallic, roughness]: [f64; 3],
     [f0, weight]: [f64; 2],
 ) -> f64 {
-    let (vh, lobe) = ((light + view).normalize().dot(&view), specular_lobe(light, view, roughness));
+    let vh = (light + view).normalize().dot(&view);
+    let lobe = specular_lobe(light, view, roughness);
     let reflected = weight * fresnel(f0, vh);
     let dielectric = (1.0 - reflected) * base / PI * light.z.max(0.0) + reflected * lobe;
     (1.0 - metallic) * dielectric + metallic * fresnel(base, vh) * lobe
@@ -68,7 +72,9 @@ pub fn gltf(
 
 /// The Charlie distribution with Neubelt's visibility, times `n·l`.
 pub fn sheen(light: Direction, view: Direction, roughness: f64) -> f64 {
-    let (alpha, nh, nl) = (roughness * roughness, (light + view).normalize().z, light.z.max(0.0));
+    let alpha = roughness * roughness;
+    let nh = (light + view).normalize().z;
+    let nl = light.z.max(0.0);
     let distribution = (2.0 + 1.0 / alpha) * libm::pow((1.0 - nh * nh).sqrt(), 1.0 / alpha) / TAU;
     distribution * nl / (4.0 * (nl + view.z - nl * view.z))
 }

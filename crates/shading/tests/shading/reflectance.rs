@@ -13,7 +13,8 @@ proptest! {
     fn classic_terms_follow_their_formulas(
         light in directions(-0.5), view in directions(0.0), exponent in prop_oneof![0.3..4.0, 4.0..1000.0, Just(0.0)],
     ) {
-        let (cosines, mirrored) = (cosines(light, view), Vector3::new(-light.x, -light.y, light.z));
+        let cosines = cosines(light, view);
+        let mirrored = Vector3::new(-light.x, -light.y, light.z);
         let highlight = |cosine: f64| if light.z > 0.0 { libm::pow(cosine.max(0.0), exponent) } else { 0.0 };
         assert_close(classic::lambert(&cosines), light.z.max(0.0), 1e-6);
         assert_close(classic::phong(&cosines, exponent as f32), highlight(mirrored.dot(&view)), 1e-3);
@@ -89,7 +90,8 @@ fn lobes_as_the_eye_passes_the_mirror_direction() {
     for degrees in (0..90).step_by(10) {
         let cosines = cosines(light, at(degrees));
         let metal = Microfacets::metallic_roughness(Rgb::WHITE, 1.0, 0.5).reflect(&cosines).g;
-        let (phong, blinn) = (classic::phong(&cosines, 16.0), classic::blinn_phong(&cosines, 16.0));
+        let phong = classic::phong(&cosines, 16.0);
+        let blinn = classic::blinn_phong(&cosines, 16.0);
         table +=
             &format!("{degrees:3} {phong:9.3} {blinn:9.3} {metal:8.3} {:10.3}\n", pbr::sheen(&cosines, 0.5));
     }

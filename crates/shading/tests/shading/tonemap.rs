@@ -8,7 +8,8 @@ const TONE_MAPS: [ToneMap; 3] = [ToneMap::Neutral, ToneMap::Aces, ToneMap::None]
 
 /// The equations of the Khronos PBR Neutral specification, with its symbols.
 fn pbr_neutral(color: [f64; 3]) -> [f64; 3] {
-    let (f90, kd) = (0.04, 0.15);
+    let f90 = 0.04;
+    let kd = 0.15;
     let (ks, x) = (0.8 - f90, color.into_iter().fold(f64::MAX, f64::min));
     let f = if x <= 2.0 * f90 { x - x * x / (4.0 * f90) } else { f90 };
     let p = color.into_iter().fold(0.0, f64::max) - f;

@@ -40,7 +40,8 @@ fn corners(scene: &Scene) -> Vec<(Point3<f64>, Vector3<f64>, Vector3<f64>)> {
 fn the_still_life_is_a_tree_of_shared_meshes() {
     let scene = scene("still-life.gltf");
     let row = |object: &Object| {
-        let (origin, material) = (object.transform * Point3::origin(), object.appearance.material().unwrap());
+        let origin = object.transform * Point3::origin();
+        let material = object.appearance.material().unwrap();
         format!("{} {:5} {:.2?} {:?}\n", object.id, material.name, origin, object.mesh)
     };
     insta::assert_snapshot!(scene.objects.iter().map(row).collect::<String>(), @r"
@@ -124,7 +125,8 @@ fn no_normals_are_invented() {
 #[test]
 fn the_triangles_keep_their_materials() {
     let material = |name| scene(name).objects[0].appearance.material().unwrap().clone();
-    let (white, opaque) = (material("white-triangle.gltf"), material("opaque-alpha.gltf"));
+    let white = material("white-triangle.gltf");
+    let opaque = material("opaque-alpha.gltf");
     assert_eq!((white.reflectance, white.base_color.factor.to_array()), (Reflectance::Unlit, [1.0; 3]));
     assert_eq!((opaque.alpha_mode, opaque.opacity.factor), (AlphaMode::Opaque, 0.5));
 }

@@ -88,7 +88,8 @@ fn interleaved_and_misaligned_elements_are_read() {
 #[test]
 fn sparse_values_replace_those_of_a_view_or_zeros() {
     let mut gltf = Gltf::triangle();
-    let (indices, values) = (gltf.view(&[2_u16]), gltf.view(&[7.0_f32, 8.0, 9.0]));
+    let indices = gltf.view(&[2_u16]);
+    let values = gltf.view(&[7.0_f32, 8.0, 9.0]);
     gltf.0["accessors"][0]["sparse"] = json!({
         "count": 1, "indices": {"bufferView": indices, "componentType": U16}, "values": {"bufferView": values}
     });
@@ -104,7 +105,8 @@ fn primitives_take_only_their_part_of_shared_vertices() {
     let positions: Vec<_> = (0..100_u8).map(|x| [x.into(), 0.0, 0.0]).collect();
     let mut gltf = Gltf::with_positions(&positions);
     let offsets = gltf.accessor(F32, &positions);
-    let (near, apart) = (gltf.accessor(U8, &[[52_u8], [50], [51]]), gltf.accessor(U8, &[[99_u8], [3], [40]]));
+    let near = gltf.accessor(U8, &[[52_u8], [50], [51]]);
+    let apart = gltf.accessor(U8, &[[99_u8], [3], [40]]);
     let primitive = |indices| {
         json!({
             "attributes": {"POSITION": 0}, "indices": indices, "targets": [{"POSITION": offsets}]

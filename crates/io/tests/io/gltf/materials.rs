@@ -96,7 +96,8 @@ fn extensions_fill_in_their_layers() {
             "sheenRoughnessFactor": 0.6, "sheenRoughnessTexture": map,
         },
     }}));
-    let (coat, sheen) = (material.clearcoat.as_ref().unwrap(), material.sheen.as_ref().unwrap());
+    let coat = material.clearcoat.as_ref().unwrap();
+    let sheen = material.sheen.as_ref().unwrap();
     assert_eq!((material.ior, coat.normal.as_ref().unwrap().scale), (2.0, 3.0));
     assert_eq!(scalar(&material.specular_weight), (0.1, Channel::Alpha, 0.5));
     assert_eq!(scalar(&material.transmission), (0.2, Channel::Red, 0.5));
@@ -176,7 +177,8 @@ fn samplers_keep_their_filters_and_wrap_modes() {
     assert_eq!(sampler(json!({"wrapS": 33071, "wrapT": 33648})).wrap, [Wrap::Clamp, Wrap::Mirror]);
     assert_eq!(sampler(json!({"magFilter": 9728, "minFilter": 9728})).filter, Filter::Nearest);
     assert_eq!(sampler(json!({"minFilter": 9729})).filter, Filter::Bilinear);
-    let (magnify, minify) = (TexelFilter::Linear, TexelFilter::Nearest);
+    let magnify = TexelFilter::Linear;
+    let minify = TexelFilter::Nearest;
     let mixed = Filter::Mixed { magnify, minify, mipmapping: Mipmapping::Linear };
     assert_eq!(sampler(json!({"magFilter": 9729, "minFilter": 9986})).filter, mixed);
 }

@@ -122,8 +122,8 @@ fn a_second_set_of_joints_counts_and_must_exist() {
 #[test]
 fn channels_that_cannot_play_are_skipped() {
     let mut gltf = Gltf::triangle();
-    let (backwards, places) =
-        (gltf.accessor(F32, &[[1.0_f32], [0.0]]), gltf.accessor(F32, &[[9.0_f32; 3]; 2]));
+    let backwards = gltf.accessor(F32, &[[1.0_f32], [0.0]]);
+    let places = gltf.accessor(F32, &[[9.0_f32; 3]; 2]);
     let channels = json!([
         {"sampler": 0, "target": {"path": "pointer"}}, {"sampler": 0, "target": {"node": 0, "path": "scale"}}
     ]);

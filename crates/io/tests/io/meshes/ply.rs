@@ -18,7 +18,8 @@ fn on_square(header: &str, rows: &str) -> String {
 
 /// Triangles of area 0, 1, 2 and so on, in every size of number. Its first byte of data is a line feed.
 pub fn binary(is_big_endian: bool, line_end: &str, triangles: u16) -> Vec<u8> {
-    let (order, vertices) = (if is_big_endian { "big" } else { "little" }, 3 * u32::from(triangles));
+    let order = if is_big_endian { "big" } else { "little" };
+    let vertices = 3 * u32::from(triangles);
     let header = format!(
         "ply\nformat binary_{order}_endian 1.0\nelement camera 1\nproperty list uchar short unused\n\
          element face {triangles}\nproperty list ushort uint vertex_index\nproperty char flags\n\
@@ -69,7 +70,8 @@ fn concave_faces_keep_their_notch() {
 #[test]
 fn colours_are_srgb_on_the_scale_of_their_type() {
     let loaded = fixture("ply/colored-square.ply");
-    let (part, gray) = (parts(&loaded)[0], srgb8_to_linear(128));
+    let part = parts(&loaded)[0];
+    let gray = srgb8_to_linear(128);
     assert_eq!(at_corners(part, part.mesh.colors())[4..], [[0.0, 0.0, 1.0, 1.0], [gray, gray, gray, 1.0]]);
     assert_eq!(
         *part.material,

@@ -33,8 +33,10 @@ impl Options {
     }
 
     fn check_conflicts(&self) -> Result<(), Error> {
-        let (camera, pose) = (("camera", self.camera.is_some()), ("pose", self.pose.is_some()));
-        let (cameras, views) = (("cameras", self.cameras.is_some()), ("views", self.views.is_some()));
+        let camera = ("camera", self.camera.is_some());
+        let pose = ("pose", self.pose.is_some());
+        let cameras = ("cameras", self.cameras.is_some());
+        let views = ("views", self.views.is_some());
         at_most_one(&[("eye", self.eye.is_some()), camera, pose, cameras])?;
         at_most_one(&[views, camera, pose])?;
         at_most_one(&[("turntable", self.turntable.is_some()), views, cameras])?;

@@ -69,7 +69,9 @@ fn turned(series: &Series, cameras: Vec<Camera>, pivot: Option<Point3<f64>>) -> 
 
 /// Cameras that look at a target: from the eye that was given, or from where everything is in view.
 fn orbiting(series: &Series, count: usize) -> Result<Vec<Camera>, Error> {
-    let (plan, options, up) = (series.plan, &series.plan.options, series.scene(0)?.up);
+    let plan = series.plan;
+    let options = &series.plan.options;
+    let up = series.scene(0)?.up;
     let (own, pivot) = plan.view.clone().unzip();
     let lens = options.lens().or(own.as_ref().map(|own| own.lens)).unwrap_or_default();
     let target = options.target.or(pivot);
@@ -91,7 +93,8 @@ fn orbiting(series: &Series, count: usize) -> Result<Vec<Camera>, Error> {
 
 /// Cameras at the one distance from which each of them sees everything.
 fn framed(series: &Series, framings: &[Framing], target: Option<Point3<f64>>) -> Result<Vec<Camera>, Error> {
-    let (stage, size) = (stage(series)?, series.settings().size);
+    let stage = stage(series)?;
+    let size = series.settings().size;
     let has_ground = series.settings().ground_shadow;
     let room = if has_ground { Cow::Owned(with_ground(&stage)) } else { Cow::Borrowed(&*stage) };
     if target.is_none() && framings.iter().all(|framing| *framing == framings[0]) {
@@ -127,7 +130,8 @@ pub fn stage<'a>(series: &'a Series) -> Result<Cow<'a, Scene>, Error> {
 
 /// A scene together with four flattened copies of it, which outline its shadow on the ground.
 fn with_ground(scene: &Scene) -> Scene {
-    let (bounds, up) = (scene.bounds(), scene.up as usize);
+    let bounds = scene.bounds();
+    let up = scene.up as usize;
     let level = Vector3::repeat(1.0) - *scene.up.direction();
     let flatten = Affine3::from_matrix_unchecked(Matrix4::new_nonuniform_scaling(&level));
     let spread = SHADOW_SPREAD * bounds.size().component_mul(&level).max();

@@ -16,7 +16,8 @@ const SHIFTS: [u64; 2] = [0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b];
 /// The framing of a camera that lies in this direction from its target.
 pub fn toward(offset: &Vector3<f64>, up: Axis, lens: Lens) -> Framing {
     let local = up.from_y_up().tr_mul(offset);
-    let (azimuth, elevation) = (libm::atan2(local.x, local.z), libm::atan2(local.y, local.xz().norm()));
+    let azimuth = libm::atan2(local.x, local.z);
+    let elevation = libm::atan2(local.y, local.xz().norm());
     Framing { azimuth, elevation, lens, ..Framing::default() }
 }
 

@@ -27,7 +27,8 @@ fn the_figures_follow_their_formulas() {
 #[test]
 fn lost_structure_scores_worse_than_a_shift_of_the_same_size() {
     let score = |other| Comparison::new(&stripes(|_, _| 40), &other).unwrap();
-    let (brighter, flat) = (score(stripes(|_, _| 80)), score(stripes(|x, _| 80 * (1 - x % 2) as u8)));
+    let brighter = score(stripes(|_, _| 80));
+    let flat = score(stripes(|x, _| 80 * (1 - x % 2) as u8));
     assert_eq!(brighter.psnr, flat.psnr);
     assert!(brighter.ssim > 0.9 && flat.ssim < 0.1, "{brighter} and {flat}");
 }

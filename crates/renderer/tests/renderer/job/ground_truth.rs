@@ -69,7 +69,8 @@ fn opencv_and_opengl_poses_of_one_camera_agree() {
 #[test]
 fn layers_are_viewed_as_documented() {
     let frame = frame(&wall(1.0), "eye=2,0,2");
-    let (depth, normals) = (frame.view(Layer::Depth).unwrap(), frame.view(Layer::Normals).unwrap());
+    let depth = frame.view(Layer::Depth).unwrap();
+    let normals = frame.view(Layer::Normals).unwrap();
     assert_eq!((depth[0], normals[0], normals[16 * 48 + 24]), ([0; 4], [0; 4], [128, 128, 255, 255]));
     let row: Vec<_> =
         depth[16 * 48..17 * 48].iter().filter(|pixel| pixel[3] > 0).map(|pixel| pixel[0]).collect();

@@ -34,7 +34,8 @@ fn options(words: &str) -> Result<Options, Error> {
 
 fn frames<'a>(subject: impl Into<Subject<'a>>, words: &str) -> Vec<(Camera, Frame)> {
     let plan = Plan::new(&options(words).unwrap(), EVERYTHING).unwrap();
-    let (series, mut renderer) = (plan.series(subject.into()).unwrap(), Renderer::new());
+    let series = plan.series(subject.into()).unwrap();
+    let mut renderer = Renderer::new();
     let draw = |index| {
         let mut frame = Frame::default();
         series.render(index, &mut renderer, &mut frame).unwrap();

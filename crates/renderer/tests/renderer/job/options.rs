@@ -92,7 +92,8 @@ fn a_files_own_camera_and_animation_can_be_chosen() {
     assert!((camera.eye() - Point3::new(0.0, 4.2, 6.0)).norm() < 1e-6);
     assert_eq!((camera.near, camera.far), (Some(0.5), Some(9.0)));
 
-    let (arm, view) = (fixture("gltf/arm.gltf"), "eye=0,1,6 target=0,1,0");
+    let arm = fixture("gltf/arm.gltf");
+    let view = "eye=0,1,6 target=0,1,0";
     let moving = frames(&arm, &format!("{view} animation=hop frames=4"));
     assert!(moving[2].1 == frame(&arm, &format!("{view} animation=2 time=0.5")));
     assert!(moving[2].1 == frames(&arm, &format!("{view} animation=hop frames=2 time=0.25 fps=4"))[1].1);

@@ -8,7 +8,8 @@ use super::{fixture, frame, frames, pixels, wall};
 
 /// A long box, far from the origin.
 fn plank() -> Scene {
-    let (mut scene, mesh) = (Scene::default(), shapes::cuboid(Vector3::new(6.0, 1.0, 0.5)).unwrap());
+    let mut scene = Scene::default();
+    let mesh = shapes::cuboid(Vector3::new(6.0, 1.0, 0.5)).unwrap();
     scene.add(mesh, Material::default()).place(Point3::new(1e6, -20.0, 7.0), Vector3::zeros(), 1.0);
     scene
 }
@@ -33,7 +34,8 @@ fn a_turntable_turns_right_handed_about_the_target() {
 
 #[test]
 fn the_model_fills_the_frame_and_stays_in_it() {
-    let (plank, arm) = (plank(), fixture("gltf/arm.gltf"));
+    let plank = plank();
+    let arm = fixture("gltf/arm.gltf");
     for words in ["", "turntable=12", "views=20", "intrinsics=90,90,50,50", "up=z elevation=90"] {
         let least = frames(&plank, &format!("size=100 {words}")).iter().map(|(_, frame)| margin(frame)).min();
         assert!((2..=5).contains(&least.unwrap()), "{words}: {least:?}");
@@ -86,10 +88,12 @@ fn views_cover_their_band_evenly_and_follow_the_seed() {
 fn a_bare_cloud_reads_as_a_shaded_surface() {
     for (levels, side) in [(4, 120), (5, 240)] {
         let points = shapes::icosphere(1.0, levels).unwrap().positions().to_vec();
-        let (mut scene, indices) = (Scene::default(), (0..points.len() as u32).collect());
+        let mut scene = Scene::default();
+        let indices = (0..points.len() as u32).collect();
         scene.add(Mesh::new(Topology::Points, points, indices).unwrap(), Material::default());
         let frame = frame(&scene, &format!("size={side} eye=0,0,8"));
-        let (middle, step) = (side / 2, side / 8);
+        let middle = side / 2;
+        let step = side / 8;
         for ([x, y], depth) in pixels(&frame, &frame.depth) {
             // The far side of the ball shows through nowhere, and the outline has hardly grown.
             match (x.abs_diff(middle).pow(2) + y.abs_diff(middle).pow(2)).isqrt() {

@@ -71,8 +71,8 @@ fn a_textured_quad_is_the_same_way_up_in_obj_and_gltf() {
     assert!(largest_difference(gltf.color.into_iter(), &obj) <= 1);
     let image = rastrum::io::load_image(super::fixture_path("gltf/quad.png")).unwrap().into_rgba8();
     for (x, y) in [(16, 16), (48, 16), (16, 48), (48, 48)] {
-        let (ours, theirs) =
-            (obj.color[y * 64 + x], image[(x as u32 * image.width() / 64, y as u32 * image.height() / 64)].0);
+        let ours = obj.color[y * 64 + x];
+        let theirs = image[(x as u32 * image.width() / 64, y as u32 * image.height() / 64)].0;
         assert_eq!(ours.map(|value| value > 127), theirs.map(|value| value > 127));
     }
 }

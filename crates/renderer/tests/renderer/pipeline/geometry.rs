@@ -115,7 +115,8 @@ proptest! {
             scene.add(Mesh::from_triangles(positions.into_iter().map(Point3::from).collect(), triangles).unwrap(), two_sided(Rgb::WHITE));
             render(&scene, &camera_at(0.0), &Settings { outputs: Outputs { depth: true, ..Outputs::COLOR }, ..aliased(SIDE) })
         };
-        let (alone, together) = (picture(vec![[0, 1, 2]]), picture(vec![[3, 4, 5], [0, 1, 2], [0, 1, 1]]));
+        let alone = picture(vec![[0, 1, 2]]);
+        let together = picture(vec![[3, 4, 5], [0, 1, 2], [0, 1, 1]]);
         prop_assert!(alone.color == together.color);
     }
 

@@ -64,7 +64,8 @@ fn layers_and_bins_count_against_the_memory_limit() {
     assert_eq!(refusal(&walls(100, veil()), &settings), None);
     assert_eq!(refusal(&walls(200, veil()), &settings).unwrap(), message);
 
-    let (mesh, material) = (Arc::new(triangle(WALL)), Arc::new(Material::default()));
+    let mesh = Arc::new(triangle(WALL));
+    let material = Arc::new(Material::default());
     let mut instances = Scene::default();
     (0..3000).for_each(|_| _ = instances.add(mesh.clone(), material.clone()));
     assert_eq!(refusal(&instances, &Settings { size: [1024; 2], ..settings }).unwrap(), message);

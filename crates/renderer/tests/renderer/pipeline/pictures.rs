@@ -12,7 +12,8 @@ fn fixtures_in_the_default_look() {
         ("obj", "obj/quad.obj"),
         ("stl", "stl/two-solids.stl"),
     ] {
-        let (scene, settings) = (fixture(file, 0), Settings { size: [128, 96], ..Settings::default() });
+        let scene = fixture(file, 0);
+        let settings = Settings { size: [128, 96], ..Settings::default() };
         let frame = render(&scene, &Camera::framing(&scene, settings.size).unwrap(), &settings);
         insta::assert_binary_snapshot!(&format!("{name}.png"), frame.to_png(Layer::Color).unwrap());
     }

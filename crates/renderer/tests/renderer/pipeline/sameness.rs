@@ -75,10 +75,12 @@ fn neither_threads_nor_instruction_sets_change_any_buffer() {
 
 #[test]
 fn a_renderer_remembers_nothing_of_earlier_frames() {
-    let (mut scene, mut renderer) = (fixture("gltf/still-life.glb", 0), Renderer::new());
+    let mut scene = fixture("gltf/still-life.glb", 0);
+    let mut renderer = Renderer::new();
     for (step, mut settings) in (0..).zip(variations()) {
         scene.objects[1].place(Point3::new(0.1 * f64::from(step), 0.5, 0.0), Vector3::zeros(), 1.0);
-        (settings.size, settings.shadows) = ([70 + 40 * (step % 3), 90], step > 2);
+        settings.size = [70 + 40 * (step % 3), 90];
+        settings.shadows = step > 2;
         settings.outputs = [EVERYTHING, Outputs::COLOR, Outputs::DEPTH][step as usize % 3];
         let camera = Camera::framing(&scene, settings.size).unwrap();
         assert!(

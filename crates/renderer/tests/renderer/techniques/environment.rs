@@ -37,7 +37,8 @@ fn every_layout_shows_as_background_and_in_a_mirror_with_any_axis_up() {
                 ..settings()
             };
             assert_picture((layout, up, turn), &render(&scene, &camera, &settings), 0.03, |pixel| {
-                let (reach, mut toward) = (on_wall(&camera, pixel).coords.amax(), ray(&camera, pixel));
+                let reach = on_wall(&camera, pixel).coords.amax();
+                let mut toward = ray(&camera, pixel);
                 toward.z *= if reach < 0.9 { -1.0 } else { 1.0 };
                 let d = Rotation3::from_axis_angle(&up.direction(), -turn) * toward;
                 let in_map = match up {

@@ -63,7 +63,9 @@ fn plain(color: [f32; 4]) -> Texture {
 
 #[test]
 fn the_example_of_blinn_phong_agrees_with_the_built_in_one() {
-    let (kd, ks, exponent) = (Rgb::new(0.1, 0.4, 0.7), Rgb::new(0.6, 0.5, 0.4), 37.5);
+    let kd = Rgb::new(0.1, 0.4, 0.7);
+    let ks = Rgb::new(0.6, 0.5, 0.4);
+    let exponent = 37.5;
     let (mut theirs, mut ours) = (Scene::default(), Scene::default());
     let knot = shapes::torus_knot(0.8, 0.3, (2, 3), 64, 12).unwrap();
     theirs.add(knot.clone(), Program::new(PlainVertexShader, blinn_phong::BlinnPhong { kd, ks, exponent }));
@@ -112,10 +114,13 @@ fn a_shader_discards_blends_and_shares_depth_with_built_in_materials() {
 fn the_mip_level_follows_the_coordinates_that_a_shader_computes() {
     let floor = shapes::plane(8.0, 8.0, 1, 1).unwrap();
     let repeated = floor.uvs(0).unwrap().iter().map(|uv| uv * 2.0).collect();
-    let (mut theirs, mut ours, camera) = (Scene::default(), Scene::default(), camera([0.3, 1.5, 3.0]));
+    let mut theirs = Scene::default();
+    let mut ours = Scene::default();
+    let camera = camera([0.3, 1.5, 3.0]);
     theirs.add(floor.clone(), Program::new(Shift([0.0; 3]), Decal { repeats: 2.0, ..decal(speckles()) }));
     ours.add(floor.with_uvs(0, repeated).unwrap(), Material::unlit(ColorInput::mapped(speckles())));
-    let (frame, mut unfiltered) = (render(&theirs, &camera, &settings()), settings());
+    let frame = render(&theirs, &camera, &settings());
+    let mut unfiltered = settings();
     assert_same("mipmapped", &frame, &render(&ours, &camera, &settings()), 1e-5);
     unfiltered.overrides.filter = Some(rastrum::Filter::Bilinear);
     let sharp = render(&ours, &camera, &unfiltered);
@@ -128,7 +133,8 @@ fn the_mip_level_follows_the_coordinates_that_a_shader_computes() {
 fn vertices_may_move_from_far_outside_the_view_into_it() {
     // Many clusters, over several tiles.
     let quad = shapes::quad(2.0, 2.0).unwrap().subdivided(5).unwrap();
-    let (camera, settings) = (camera([0.0, 0.0, 3.0]), Settings { size: [200; 2], ..settings() });
+    let camera = camera([0.0, 0.0, 3.0]);
+    let settings = Settings { size: [200; 2], ..settings() };
     let draw = |home: [f32; 3]| {
         let positions = quad.positions().iter().map(|at| at + Vector3::from(home)).collect();
         let program = Program::new(Shift(home.map(|along| -along)), decal(speckles()));
@@ -186,7 +192,8 @@ fn moved_vertices_cast_their_shadow_where_they_land() {
         ..Material::default()
     };
     let lights = Some(vec![Light::directional(Vector3::z(), Rgb::WHITE).unwrap()]);
-    let (mut scene, camera) = (Scene::default(), camera([0.0, 0.0, 3.0]));
+    let mut scene = Scene::default();
+    let camera = camera([0.0, 0.0, 3.0]);
     scene.add(shapes::quad(4.0, 4.0).unwrap(), white);
     // Behind the eye, and far outside the scene's bounds.
     scene.add(shapes::quad(1.0, 4.0).unwrap(), Program::new(Shift([0.5, 0.0, 40.0]), decal(plain([1.0; 4]))));

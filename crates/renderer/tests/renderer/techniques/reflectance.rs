@@ -52,7 +52,8 @@ impl Surface {
     }
 
     fn shade(&self, model: Reflectance, point: Point3<f64>, n: Vector) -> Vector {
-        let (v, to_lamp) = ((Point3::from(EYE) - point).normalize(), Point3::from(LAMP.0) - point);
+        let v = (Point3::from(EYE) - point).normalize();
+        let to_lamp = Point3::from(LAMP.0) - point;
         let reflect = |l: Vector, intensity: Vector| {
             let (h, nl) = ((l + v).normalize(), n.dot(&l).max(0.0));
             let highlight =
@@ -86,14 +87,17 @@ fn every_frequency_with_every_reflectance_model() {
     let corners = [[-1.2, -1.0, 0.0], [1.3, -0.8, 0.0], [0.1, 1.2, 0.0]].map(Point3::from);
     let normals = [[-0.5, -0.2, 1.0], [0.6, -0.3, 1.0], [0.0, 0.5, 1.0]].map(|n| Vector::from(n).normalize());
     let mesh = Mesh::from_triangles(corners.map(|corner| corner.cast()).into(), vec![[0, 1, 2]]).unwrap();
-    let (mut scene, camera, mut settings) = (Scene::default(), camera(EYE), lit());
+    let mut scene = Scene::default();
+    let camera = camera(EYE);
+    let mut settings = lit();
     scene.add(mesh.with_normals(normals.map(|normal| normal.cast()).into()).unwrap(), PLAIN.material());
     let to_weights =
         Matrix3::from_columns(&corners.map(|corner| corner.coords + Vector::z())).try_inverse().unwrap();
 
     for model in [Pbr, BlinnPhong, Phong, Lambert, Ambient, Unlit] {
         for frequency in [Frequency::Flat, Frequency::Gouraud, Frequency::Phong] {
-            (settings.overrides.reflectance, settings.frequency) = (Some(model), frequency);
+            settings.overrides.reflectance = Some(model);
+            settings.frequency = frequency;
             assert_picture((model, frequency), &render(&scene, &camera, &settings), 1e-3, |pixel| {
                 let point = on_wall(&camera, pixel);
                 let weights = to_weights * (point.coords + Vector::z());
@@ -118,7 +122,8 @@ fn assert_wall(
     settings: &Settings,
     surface: impl Fn(Point3<f64>) -> Surface,
 ) {
-    let (mut scene, camera) = (Scene::default(), camera(EYE));
+    let mut scene = Scene::default();
+    let camera = camera(EYE);
     scene.add(shapes::quad(2.0, 2.0).unwrap(), material);
     assert_picture(case, &render(&scene, &camera, settings), 2e-3, |pixel| {
         let point = on_wall(&camera, pixel);
@@ -177,7 +182,8 @@ fn an_occlusion_map_dims_only_the_ambient_term() {
 #[test]
 fn overrides_stand_above_the_material() {
     let mut settings = lit();
-    (settings.overrides.specular, settings.overrides.shininess) = (Some(Rgb::splat(0.7)), Some(3.0));
+    settings.overrides.specular = Some(Rgb::splat(0.7));
+    settings.overrides.shininess = Some(3.0);
     let material = Material { specular: ColorInput::mapped(ramp().0), ..PLAIN.material() };
     assert_wall("overrides", material, &settings, |_| Surface {
         ks: Vector::repeat(0.7),

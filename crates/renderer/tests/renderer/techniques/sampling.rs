@@ -43,7 +43,8 @@ fn only_the_z_buffer_draws_a_cyclic_overlap() {
 fn affine_interpolation_is_linear_in_the_picture() {
     let quad = shapes::quad(2.0, 20.0).unwrap();
     let colors = quad.positions().iter().map(|at| Vector4::repeat(at.x / 2.0 + 0.5)).collect();
-    let (mut scene, camera) = (Scene::default(), camera([2.0, 0.0, 1.5]));
+    let mut scene = Scene::default();
+    let camera = camera([2.0, 0.0, 1.5]);
     scene.add(quad.with_colors(colors).unwrap(), Material::unlit(Rgb::WHITE));
     let column = |x: f64| {
         let seen = camera.pose.inverse_transform_point(&Point3::new(x, 0.0, 0.0));
@@ -68,7 +69,8 @@ fn checks(side: u32) -> Material {
 
 #[test]
 fn supersampling_is_the_mean_of_a_larger_picture() {
-    let (mut scene, camera) = (Scene::default(), camera([1.0, 2.0, 3.0]));
+    let mut scene = Scene::default();
+    let camera = camera([1.0, 2.0, 3.0]);
     scene.add(shapes::cube(1.5).unwrap(), checks(32));
     scene.add(shapes::torus(1.2, 0.2, 24, 12).unwrap(), Material::default());
     let settings = Settings { lights: None, ..settings() };
@@ -88,7 +90,8 @@ fn supersampling_is_the_mean_of_a_larger_picture() {
 
 /// A square that fills the picture exactly.
 fn face_on(material: Material, settings: &Settings) -> Frame {
-    let (mut scene, mut camera) = (Scene::default(), camera([0.0, 0.0, 1.0]));
+    let mut scene = Scene::default();
+    let mut camera = camera([0.0, 0.0, 1.0]);
     camera.lens = Lens::Orthographic { height: 2.0 };
     scene.add(shapes::quad(2.0, 2.0).unwrap(), material);
     render(&scene, &camera, settings)

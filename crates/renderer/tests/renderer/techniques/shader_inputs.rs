@@ -135,7 +135,7 @@ fn irradiance_is_what_a_white_surface_shows_and_radiance_what_the_sky_does() {
     });
 }
 
-shader!(Place, PlainVaryings, |fragment| (fragment.pixel() / fragment.size().broadcast::<Floats<S>>())
+shader!(Place, PlainVaryings, |fragment| (fragment.pixel() / fragment.size().broadcast())
     .extend(fragment.depth()));
 
 #[test]

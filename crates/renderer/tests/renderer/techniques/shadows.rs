@@ -23,8 +23,8 @@ enum Lamp {
 
 /// A ball before a wall, `scale` times as large and moved to `origin`, with and without shadows.
 fn ball_and_wall(lamp: Lamp, scale: f64, origin: Point3<f64>) -> [rastrum::Frame; 2] {
-    let (place, power) =
-        (|at: [f64; 3]| origin + Vector3::from(at) * scale, Rgb::splat((scale * scale) as f32));
+    let place = |at: [f64; 3]| origin + Vector3::from(at) * scale;
+    let power = Rgb::splat((scale * scale) as f32);
     let light = match lamp {
         Lamp::Directional(toward) => Light::directional(toward.into(), Rgb::WHITE),
         Lamp::Point(at) => Light::point(place(at), power),
@@ -60,7 +60,9 @@ fn every_light_casts_the_true_shadow_without_acne_at_any_scale_and_place() {
     ] {
         for (scale, origin) in [(1.0, 0.0), (1e-4, 0.0), (1e6, 0.0), (1.0, 1e8)] {
             let [shadowed, plain] = ball_and_wall(lamp, scale, Point3::from([origin; 3]));
-            let (camera, case, mut counts) = (camera(EYE), (lamp, scale, origin), [0; 3]);
+            let camera = camera(EYE);
+            let case = (lamp, scale, origin);
+            let mut counts = [0; 3];
             for (index, pixel) in pixels().filter(|&(index, _)| rgb(&plain, index).x > 0.0) {
                 let share = rgb(&shadowed, index).x / rgb(&plain, index).x;
                 let ray = super::ray(&camera, pixel);
@@ -103,7 +105,8 @@ fn holes_and_glass_let_light_through_and_a_moved_object_takes_its_shadow_along()
     };
     let glass = Material { transmission: 1.0.into(), ..Material::default() };
     let lights = Some(vec![Light::directional(Vector3::z(), Rgb::WHITE).unwrap()]);
-    let (settings, camera) = (Settings { lights, shadows: true, ..settings() }, camera([0.0, 0.0, 3.0]));
+    let settings = Settings { lights, shadows: true, ..settings() };
+    let camera = camera([0.0, 0.0, 3.0]);
 
     let mut renderer = Renderer::new();
     for (case, material, x, dark) in [
