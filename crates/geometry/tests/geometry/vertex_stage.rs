@@ -1,9 +1,16 @@
-use rastrum_geometry::{Mesh, SurfaceVertexShader, Topology, VertexInput, View, shapes};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rastrum_geometry::{
+    Mesh, PlainVertexShader, SurfaceVertexShader, Topology, Transforms, Vertex, VertexInput, VertexShader,
+    VertexStage, View, shapes,
+};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Matrix4, Point3, Vector3};
 use rastrum_math::{
-    Barycentrics, Corners, Floats, Packet, Projection, Simd, SimdLevel, SurfaceVaryings, Triangles, Vec2,
-    Vec3, Vec4, dispatch,
+    BATCH, Barycentrics, Corners, Floats, LANES, Packet, PlainVaryings, Projection, Real, Simd, SimdLevel,
+    SurfaceVaryings, Triangles, Vec2, Vec3, Vec4, dispatch,
 };
+
+use crate::text::cells;
 
 fn input(mesh: &Mesh, eye: [f64; 3], model: Matrix4<f64>) -> VertexInput<'_> {
     let view = View::new(
@@ -83,4 +90,85 @@ fn a_line_is_widened_into_two_front_faces() {
     [(-0.125, -0.25), (0.625, -0.25), (0.625, 0.25)]
     [(-0.125, -0.25), (0.625, 0.25), (-0.125, 0.25)]
     ");
+}
+
+#[test]
+fn one_vertex_goes_through_a_shader() {
+    let eye = Isometry3::translation(0.0, 0.0, 4.0);
+    let projection = Projection::perspective(std::f64::consts::FRAC_PI_2, 2.0, 0.5, 10.0).unwrap();
+    let stretch = Matrix4::new_nonuniform_scaling(&Vector3::new(2.0, 1.0, 1.0));
+    let model = Affine3::from_matrix_unchecked(stretch.append_translation(&Vector3::y()));
+    let vertex = Vertex {
+        position: Vec3::new(1.0, 0.5, 2.0),
+        normal: Vec3::new(0.6, 0.8, 0.0),
+        tangent: Vec4::new(0.8, -0.6, 0.0, 1.0),
+        uv: Vec2::new(0.25, 0.75),
+        ..Vertex::default()
+    };
+    let (clip, at) = SurfaceVertexShader.shade(vertex, &Transforms::new(&eye, &projection, &model));
+
+    // A stretch leans the normal away from its axis and the tangent towards it.
+    let normal = at.normal.normalize();
+    let tangent = at.tangent.xyz().normalize();
+    assert!(clip.distance(Vec4::new(1.0, 1.5, 1.0, 2.0)) < 1e-6);
+    assert_eq!(at.position, Vec3::new(2.0, 1.5, -2.0));
+    assert!(normal.distance(Vec3::new(0.3, 0.8, 0.0).normalize()) < 1e-6);
+    assert!(tangent.distance(Vec3::new(1.6, -0.6, 0.0).normalize()) < 1e-6);
+    assert_eq!(at.uv, vertex.uv);
+
+    let rows = [
+        format!("clip     {}", cells(&clip.to_array())),
+        format!("position {}", cells(&at.position.to_array())),
+        format!("normal   {}", cells(&normal.to_array())),
+        format!("tangent  {}", cells(&tangent.extend(at.tangent.w).to_array())),
+        format!("uv       {}", cells(&at.uv.to_array())),
+    ];
+    insta::assert_snapshot!(rows.join("\n"));
+}
+
+/// A shader of the user's own, which the stage calls in another way than the built-in ones.
+struct Own;
+
+impl VertexShader for Own {
+    type Varyings = PlainVaryings;
+
+    #[inline(always)]
+    fn shade<R: Real>(&self, vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, PlainVaryings<R>) {
+        PlainVertexShader.shade(vertex, transforms)
+    }
+}
+
+#[inline(always)]
+fn first_position<S: Simd>(_: S, varyings: &Corners, triangle: usize) -> Vec3 {
+    let at = Barycentrics { first: triangle, uniform: true, ..Barycentrics::default() };
+    varyings.interpolate::<S, PlainVaryings<_>>(&at).position.store().lane(0)
+}
+
+#[test]
+fn more_packets_than_a_batch_panic_and_leave_the_batch_whole() {
+    let floor = shapes::plane(2.0, 2.0, 32, 16).unwrap();
+    let input = input(&floor, [0.0; 3], Matrix4::identity());
+    let clusters = floor.clusters();
+    let packets: Vec<_> =
+        (0..clusters.len()).flat_map(|cluster| clusters.triangles(cluster)).copied().collect();
+
+    for stage in [PlainVertexShader::stage(), &Own as &dyn VertexStage] {
+        for simd in SimdLevel::available() {
+            let mut varyings = Corners::default();
+            let mut shade = |count: usize| {
+                let run =
+                    || stage.shade_triangles(simd, &input, &packets[..count], &mut Vec::new(), &mut varyings);
+                catch_unwind(AssertUnwindSafe(run)).is_ok()
+            };
+            assert!(shade(BATCH));
+            assert!(!shade(BATCH + 1));
+            assert!(!shade(2 * BATCH));
+
+            for place in 0..BATCH * LANES {
+                let triangle = packets[place / LANES].numbers[place % LANES] as usize;
+                let stored = dispatch!(simd, simd => first_position(simd, &varyings, place));
+                assert_eq!(stored, floor.corners(triangle)[0].position);
+            }
+        }
+    }
 }

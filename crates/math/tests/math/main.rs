@@ -1,6 +1,8 @@
 //! The math crate, tested alone.
 
+mod arithmetic;
 mod color;
+mod corners;
 mod lanes;
 mod projection;
 mod transform;

@@ -2,17 +2,18 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use rastrum_math::nalgebra::Vector3;
-use rastrum_math::{Axis, Rgb};
+use rastrum_math::{Axis, Floats, PlainVaryings, Rgb, Rgba, Simd};
 use rastrum_shading::{
-    Clearcoat, Environment, EnvironmentLight, Lighting, Material, Reflectance, ScaledMap, Sheen,
+    Clearcoat, Environment, EnvironmentLight, Fragment, Lighting, Material, Probe, Reflectance, ScaledMap,
+    Sheen, SimpleShader,
 };
 use rastrum_texture::{EnvironmentMap, Layout, Texture};
 
-use crate::oracle::{self, assert_close, direction, integrate};
+use crate::oracle::{self, assert_close, direction, integrate, narrow};
 use crate::patch::Patch;
 
 /// A sky whose radiance depends on the height of the direction along `up`.
-fn sky(up: Axis, radiance: impl Fn(f32) -> f32) -> Lighting {
+pub fn sky(up: Axis, radiance: impl Fn(f32) -> f32) -> Lighting {
     let texel = |_, y: u32| Rgb::splat(radiance(libm::cosf((y as f32 + 0.5) / 64.0 * PI))).with_alpha(1.0);
     let light =
         EnvironmentLight::new(EnvironmentMap::LatLong(Texture::from_fn(128, 64, texel).unwrap())).unwrap();
@@ -129,4 +130,48 @@ fn occlusion_and_intensity_scale_the_light() {
         let material = Material { occlusion: Some(ScaledMap::new(map.clone(), 0.5)), ..material };
         assert_close(Patch::seen_from(Vector3::z()).green(&material, &lighting), 3.0 * 0.6, 1e-3);
     }
+}
+
+/// Shows the irradiance at its normal in red, and the radiance from there, for a roughness, in green.
+struct Meter(f32);
+
+impl SimpleShader for Meter {
+    type Varyings = PlainVaryings;
+
+    #[inline(always)]
+    fn color<S: Simd>(&self, fragment: &mut Fragment<S, Self>) -> Rgba<Floats<S>> {
+        let normal = fragment.varyings().normal;
+        let irradiance = fragment.irradiance(normal).r;
+        let radiance = fragment.radiance(normal, self.0.into()).g;
+        Rgb::new(irradiance, radiance, 0.0.into()).opaque()
+    }
+}
+
+#[test]
+fn irradiance_and_radiance_of_a_sky_that_brightens_upwards() {
+    let lighting = sky(Axis::Z, |height| 1.0 + height);
+    // A blur keeps this sky linear, and flattens it by the mean cosine of the lobe.
+    let contrast = |roughness: f64| {
+        let weight =
+            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
+        if roughness == 0.0 { 1.0 } else { integrate(|light| weight(light) * light.z) / integrate(weight) }
+    };
+
+    let mut table = String::from("height  irradiance  radiance at roughness 0, 0.5 and 1\n");
+    for height in [-0.9, -0.5, 0.0, 0.5, 0.9] {
+        let normal = narrow(direction(height, 1.0));
+        let at = PlainVaryings { position: -normal, normal };
+        let meter = |roughness: f64| Probe::default().shade(&Meter(roughness as f32), &lighting, [at; 3]).0;
+
+        let irradiance = meter(0.0).r;
+        assert_close(irradiance, 1.0 + height * 2.0 / 3.0, 0.015);
+        table += &format!("{height:6.1} {irradiance:11.2}");
+        for roughness in [0.0, 0.5, 1.0] {
+            let radiance = meter(roughness).g;
+            assert_close(radiance, 1.0 + height * contrast(roughness), 0.02);
+            table += &format!(" {radiance:9.2}");
+        }
+        table.push('\n');
+    }
+    insta::assert_snapshot!(table);
 }

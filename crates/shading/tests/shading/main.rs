@@ -1,12 +1,16 @@
 //! Tests of the shading crate.
 
+mod backdrop;
 mod environment;
 mod lights;
 mod materials;
 mod normals;
 mod oracle;
 mod patch;
+mod pictures;
 mod reflectance;
+mod shadows;
+mod text;
 mod tonemap;
 
 use proptest::test_runner::{Config, RngSeed};

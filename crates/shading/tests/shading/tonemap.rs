@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use rastrum_math::nalgebra::{Matrix3, Vector3};
 use rastrum_math::{Packet, Rgb, Rgba, SimdLevel};
 use rastrum_shading::ToneMap;
 
@@ -21,6 +22,15 @@ fn pbr_neutral(color: [f64; 3]) -> [f64; 3] {
     color.map(|c| (c - f) * pn / p * g + pn * (1.0 - g))
 }
 
+/// Hill's fit: into the space of the ACES curve, through it, and back to sRGB.
+fn aces(color: Vector3<f64>) -> Vector3<f64> {
+    let into = Matrix3::new(0.59719, 0.35458, 0.04823, 0.07600, 0.90834, 0.01566, 0.02840, 0.13383, 0.83777);
+    let back =
+        Matrix3::new(1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602);
+    let curve = |x: f64| (x * x + 0.0245786 * x - 0.000090537) / (0.983729 * x * x + 0.432951 * x + 0.238081);
+    (back * (into * color / 0.6).map(curve)).map(|channel| channel.clamp(0.0, 1.0))
+}
+
 proptest! {
     #![proptest_config(crate::seeded(2000))]
 
@@ -30,6 +40,15 @@ proptest! {
         for (actual, expected) in mapped.to_array().into_iter().zip(pbr_neutral(color.map(f64::from))) {
             assert_close(actual, expected, 1e-6);
         }
+    }
+
+    #[test]
+    fn aces_is_its_fit_and_none_only_clamps(color in prop::array::uniform3(prop_oneof![0.0_f32..1.0, 0.0_f32..50.0])) {
+        let mapped = ToneMap::Aces.apply(Rgb::from(color));
+        for (actual, &expected) in mapped.to_array().into_iter().zip(&aces(Vector3::from(color).cast())) {
+            assert_close(actual, expected, 1e-5);
+        }
+        prop_assert_eq!(ToneMap::None.apply(Rgb::from(color)).to_array(), color.map(|channel| channel.min(1.0)));
     }
 
     #[test]
