@@ -1,6 +1,7 @@
 //! Runs the examples in the manual as tests.
 
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/tutorial.md")]
 #[doc = include_str!("../../../docs/geometry.md")]
 #[doc = include_str!("../../../docs/rasterisation.md")]
 #[doc = include_str!("../../../docs/texturing.md")]
