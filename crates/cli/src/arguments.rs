@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use rastrum::compare::Tolerance;
 use rastrum::job::{Conversion, Destinations, Options};
 
-use crate::flags::{Flagged, ModelFlags};
+use crate::flags::{Flagged, ModelFlags, value};
 
 /// Renders 3D models on the CPU, with the same bytes on every machine
 #[derive(Parser)]
@@ -111,5 +110,22 @@ pub struct Comparing {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub tolerance: Flagged<Tolerance>,
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tolerance")]
+pub struct Limits {
+    /// The difference in a channel, out of 255, that a pixel may have without counting
+    #[arg(long, value_name = "STEPS", value_parser = value::<f32>, allow_hyphen_values = true)]
+    pub max_difference: Option<f32>,
+    /// How many pixels may differ (by more than --max-difference)
+    #[arg(long, value_name = "N", value_parser = value::<u32>, allow_hyphen_values = true)]
+    pub max_pixels: Option<u32>,
+    /// The least peak signal-to-noise ratio
+    #[arg(long, value_name = "DECIBELS", value_parser = value::<f64>, allow_hyphen_values = true)]
+    pub min_psnr: Option<f64>,
+    /// The least structural similarity, where 1 is the same
+    #[arg(long, value_name = "SCORE", value_parser = value::<f64>, allow_hyphen_values = true)]
+    pub min_ssim: Option<f64>,
 }

@@ -2,13 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use rastrum::job::{Batch, Status};
+use rastrum::io::is_dash;
+use rastrum::job::{Batch, Error, Status};
 
 use crate::arguments::Job;
 use crate::messages::{Failure, error, note, progress, warnings};
 
 /// Returns whether every model was drawn.
 pub fn run(inputs: &[PathBuf], folder: &Path, job: &Job) -> Result<bool, Failure> {
+    if inputs.iter().any(|input| is_dash(input)) {
+        return Err(Error::usage("a batch cannot read standard input").into());
+    }
+
     let batch = Batch::new(inputs, folder, &job.options.0, &job.destinations.0)?;
     let bar = progress(batch.count(), "models");
     let rows = batch.run(|row| {

@@ -2,25 +2,27 @@
 
 use std::path::Path;
 
-use rastrum::Error;
-use rastrum::compare::{Verdict, compare_files, compare_folders};
+use rastrum::compare::{Tolerance, Verdict, compare_files, compare_folders};
 use rastrum::io::printable;
 use serde_json::json;
 
-use crate::arguments::Comparing;
+use crate::arguments::{Comparing, Limits};
 use crate::messages::{Failure, error, print, print_json};
 
 /// Returns whether all pairs agree.
 pub fn run(request: &Comparing) -> Result<bool, Failure> {
-    let Comparing { first, second, difference, json, tolerance } = request;
+    let Comparing { first, second, difference, json, limits } = request;
+    let Limits { max_difference, max_pixels, min_psnr, min_ssim } = *limits;
+    let tolerance = Tolerance { max_difference, max_pixels, min_psnr, min_ssim };
+
     if !first.is_dir() && !second.is_dir() {
-        let verdict = compare_files(first, second, &tolerance.0, difference.as_deref())?;
+        let verdict = compare_files(first, second, &tolerance, difference.as_deref())?;
         tell(None, &verdict, *json)?;
         return Ok(verdict.agrees);
     }
     let mut all_agree = true;
     let mut unknown = 0;
-    for (name, verdict) in compare_folders(first, second, &tolerance.0, difference.as_deref())? {
+    for (name, verdict) in compare_folders(first, second, &tolerance, difference.as_deref())? {
         match verdict {
             Ok(verdict) => {
                 all_agree &= verdict.agrees;
@@ -33,7 +35,7 @@ pub fn run(request: &Comparing) -> Result<bool, Failure> {
         }
     }
     if unknown > 0 {
-        return Err(Error::File(format!("{unknown} of the pairs could not be compared")).into());
+        return Err(format!("{unknown} of the pairs could not be compared").into());
     }
     Ok(all_agree)
 }

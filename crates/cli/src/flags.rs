@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
-use rastrum::job::{Flag, Flags, Options};
+use rastrum::job::{Flag, Flags, Options, Value};
 
 /// A struct of the library's as arguments: all its flags, or only those that choose what a model shows.
 pub struct Flagged<T, const MODEL_ONLY: bool = false>(pub T);
@@ -34,11 +34,25 @@ impl TypedValueParser for Unparsed {
     }
 }
 
+fn long_name(field: &str) -> String {
+    field.replace('_', "-")
+}
+
+/// An option of the library's as it is written here.
+pub fn spelling(field: &str) -> String {
+    format!("--{}", long_name(field))
+}
+
+/// Reads the value of one of the command's own flags as the library would.
+pub fn value<T: Value>(text: &str) -> Result<T, String> {
+    T::from_given(&text.into())
+}
+
 fn argument(flag: &Flag) -> Arg {
     let argument = Arg::new(flag.field)
-        .long(flag.name())
+        .long(long_name(flag.field))
         .short((flag.field == "output").then_some('o'))
-        .help(flag.help)
+        .help(flag.spelled_help())
         .help_heading(flag.heading)
         .value_parser(Unparsed(flag.words))
         .action(if flag.repeats { ArgAction::Append } else { ArgAction::Set });

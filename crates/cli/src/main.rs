@@ -10,7 +10,8 @@ mod render;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use rastrum::Error;
+use rastrum::io::OptionName;
+use rastrum::job::Error;
 use rayon::ThreadPoolBuilder;
 
 use crate::arguments::{Arguments, Command};
@@ -20,6 +21,7 @@ const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
+    OptionName::spell_with(flags::spelling);
     let Arguments { command, threads } =
         Arguments::try_parse().unwrap_or_else(|complaint| messages::tidied(complaint).exit());
     let is_comparison = matches!(command, Command::Compare(_));

@@ -5,9 +5,9 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use rastrum::io::{Loaded, WriteError, save_picture};
-use rastrum::job::{Export, Info, Options, Plan, Preset, Series, is_standard_stream};
-use rastrum::{Error, Frame, Outputs, Renderer};
+use rastrum::io::{Loaded, WriteError, is_dash, save_picture};
+use rastrum::job::{Error, Export, Info, Options, Plan, Preset, Series};
+use rastrum::{Frame, Outputs, Renderer};
 use same_file::Handle;
 use serde_json::json;
 
@@ -18,12 +18,12 @@ use crate::messages::{Failure, note, print, print_json, progress, warnings};
 const STANDARD_INPUT: &str = "stdin";
 
 fn name(model: &Path) -> &Path {
-    if is_standard_stream(model) { STANDARD_INPUT.as_ref() } else { model }
+    if is_dash(model) { STANDARD_INPUT.as_ref() } else { model }
 }
 
 /// The process ends after one model, which frees it faster than dropping would.
 fn load(model: &Path, plan: &Plan, options: &Options) -> Result<ManuallyDrop<Loaded>, Failure> {
-    if !is_standard_stream(model) {
+    if !is_dash(model) {
         return Ok(ManuallyDrop::new(plan.load(model)?));
     }
     let mut bytes = Vec::new();
@@ -35,7 +35,7 @@ fn load(model: &Path, plan: &Plan, options: &Options) -> Result<ManuallyDrop<Loa
 /// The files that a load has read. The file on standard input has no name, so it is sought among the outputs.
 fn files_read(model: &Path, loaded: &Loaded, export: &Export) -> Result<Vec<PathBuf>, Error> {
     let mut files = loaded.files_read.clone();
-    if is_standard_stream(model)
+    if is_dash(model)
         && let Ok(input) = Handle::stdin()
     {
         // Opening a pipe would wait for a writer.
@@ -61,7 +61,7 @@ pub fn model(model: &Path, job: &Job) -> Result<(), Failure> {
     let stem = Path::new(name.file_stem().unwrap_or("model".as_ref())).with_added_extension("render");
     let destinations = job.destinations.0.or_picture(stem);
     let plan = destinations.plan(options, Preset::default())?;
-    let export = destinations.export(&plan)?;
+    let export = destinations.export(&plan)?.with_stream(io::stdout());
     let loaded = load(model, &plan, options)?;
     warnings(name.display(), &loaded.warnings);
     let series = ManuallyDrop::new(plan.series(&*loaded).map_err(|error| error.in_file(name))?);
@@ -72,7 +72,8 @@ pub fn demo(job: &Job) -> Result<(), Failure> {
     let (scene, camera, pivot, settings) = rastrum::demo::scene()?;
     let destinations = job.destinations.0.or_picture("demo");
     let plan = destinations.plan(&job.options.0, Preset { settings, view: Some((camera, pivot)) })?;
-    write("the demo".as_ref(), &destinations.export(&plan)?, &plan.series(&scene)?, &[])?;
+    let export = destinations.export(&plan)?.with_stream(io::stdout());
+    write("the demo".as_ref(), &export, &plan.series(&scene)?, &[])?;
     if job.destinations.0.is_empty() {
         note(format_args!("wrote {}", destinations.output[0].display()));
     }
@@ -103,7 +104,7 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
     let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
     let start = Instant::now();
     let plan = destinations.plan(options, Preset::default())?;
-    let export = destinations.export_first(&plan)?;
+    let export = destinations.export_first(&plan)?.with_stream(io::stdout());
     let loaded = load(model, &plan, options)?;
     let load_ms = milliseconds(start);
 

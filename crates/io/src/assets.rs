@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use image::ImageFormat;
 
 use crate::context::locked;
+use crate::option_name::OptionName;
 use crate::text::is_garbled;
 use crate::{Cause, LoadOptions, Sources};
 
@@ -20,12 +21,22 @@ const MODEL_FOLDERS: [&str; 3] = ["models", "source", "meshes"];
 /// and its images in one of these, beside that.
 const IMAGE_FOLDERS: [&str; 4] = ["images", "textures", "maps", "materials"];
 
-const MISSING: &str = "there is no such file";
-const GARBLED: &str = "its name is not UTF-8; save the file that names it as UTF-8";
-const OUTSIDE: &str =
-    "it lies outside the model's folder; --asset-root names another folder that may be read";
-const NOT_REGULAR: &str = "it is not a regular file in the model's folder or under --asset-root";
-const NO_FOLDER: &str = "the model has no folder of its own; --asset-root names one that may be read";
+const ASSET_ROOT: OptionName = OptionName("asset_root");
+
+/// Why a file is not read.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("there is no such file")]
+    Missing,
+    #[error("its name is not UTF-8; save the file that names it as UTF-8")]
+    Garbled,
+    #[error("it lies outside the model's folder; {ASSET_ROOT} names another folder that may be read")]
+    Outside,
+    #[error("it is not a regular file in the model's folder or under {ASSET_ROOT}")]
+    NotRegular,
+    #[error("the model has no folder of its own; {ASSET_ROOT} names one that may be read")]
+    NoFolder,
+}
 
 /// Where one kind of file may come from.
 #[derive(Clone, Default)]
@@ -115,7 +126,7 @@ impl Assets {
         let siblings: Vec<_> = roots.iter().flat_map(|own| image_folders(own)).collect();
         if let Some(root) = asset_root {
             let name = root.display().to_string();
-            let failed = |error| Cause::Asset { name, reason: format!("{error} (given as --asset-root)") };
+            let failed = |error| Cause::Asset { name, reason: format!("{error} (given as {ASSET_ROOT})") };
             roots.push(fs::canonicalize(root).map_err(failed)?);
         }
         roots.dedup();
@@ -156,7 +167,7 @@ impl Assets {
         if self.any_file.allows(&real) || is_named_as_image(&real) {
             Ok(real)
         } else {
-            Err(Cause::Asset { name: name.into(), reason: OUTSIDE.into() })
+            Err(Cause::Asset { name: name.into(), reason: Refusal::Outside.to_string() })
         }
     }
 
@@ -164,7 +175,7 @@ impl Assets {
         let written = name.replace('\\', "/");
         let tails: Vec<_> = written.rmatch_indices('/').take(FOLDERS_TRIED + 1).collect();
         let tails = tails.into_iter().rev().map(|(slash, _)| &written[slash + 1..]);
-        let mut refusal = reach.roots.is_empty().then_some(NO_FOLDER);
+        let mut refusal = reach.roots.is_empty().then_some(Refusal::NoFolder);
         for (attempt, relative) in std::iter::once(written.as_str()).chain(tails).enumerate() {
             for (rank, folder) in
                 from.into_iter().chain(reach.starts.iter().map(PathBuf::as_path)).enumerate()
@@ -178,18 +189,22 @@ impl Assets {
                 match found.and_then(|found| fs::canonicalize(found).ok()) {
                     Some(real) if reach.allows(&real) && real.is_file() => return Ok(real),
                     Some(real) if reach.allows(&path) => {
-                        refusal.get_or_insert(if reach.allows(&real) { NOT_REGULAR } else { OUTSIDE });
+                        refusal.get_or_insert(if reach.allows(&real) {
+                            Refusal::NotRegular
+                        } else {
+                            Refusal::Outside
+                        });
                     }
                     // The message is the same whether or not something is there, so that it tells nothing.
                     _ if (attempt, rank) == (0, 0) && !reach.allows(&path) => {
-                        refusal.get_or_insert(OUTSIDE);
+                        refusal.get_or_insert(Refusal::Outside);
                     }
                     _ => {}
                 }
             }
         }
-        let reason = if is_garbled(name) { GARBLED } else { refusal.unwrap_or(MISSING) };
-        Err(Cause::Asset { name: name.into(), reason: reason.into() })
+        let reason = if is_garbled(name) { Refusal::Garbled } else { refusal.unwrap_or(Refusal::Missing) };
+        Err(Cause::Asset { name: name.into(), reason: reason.to_string() })
     }
 
     /// The path within a root that exists and differs from this one at most in letter case.

@@ -8,7 +8,10 @@ use rastrum_scene::ModelError;
 use rastrum_shading::ShadingError;
 use rastrum_texture::TextureError;
 
+use crate::option_name::OptionName;
 use crate::printable::printable;
+
+const MAX_MEMORY: OptionName = OptionName("max_memory");
 
 /// A file that cannot be read. Its message names the file and the cause, and is safe to print.
 #[derive(Debug, thiserror::Error)]
@@ -45,10 +48,10 @@ pub enum Cause {
         reason: String,
     },
     /// It would pass [`Limits::memory`](crate::Limits::memory), which is this many bytes.
-    #[error("decoding it needs more than the limit of {} MiB; --max-memory raises the limit", .0 >> 20)]
+    #[error("decoding it needs more than the limit of {} MiB; {MAX_MEMORY} raises the limit", .0 >> 20)]
     Memory(u64),
     /// Its geometry would decode to more than this many bytes, which is far more than its files hold.
-    #[error("it would expand to over {} MiB, far beyond its size; --max-memory raises the limit", .0 >> 20)]
+    #[error("it would expand to over {} MiB, far beyond its size; {MAX_MEMORY} raises the limit", .0 >> 20)]
     Expansion(u64),
     /// It would pass [`Limits::primitives`](crate::Limits::primitives), which is this number.
     #[error("it draws more than the limit of {0} triangles, lines and points")]

@@ -31,6 +31,7 @@ mod images;
 mod load;
 mod machine;
 mod obj;
+mod option_name;
 mod options;
 mod panics;
 mod ply;
@@ -47,10 +48,12 @@ pub use error::{Cause, LoadError};
 pub use format::Format;
 pub use images::{ImageLoader, load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
+pub use option_name::OptionName;
 pub use options::{Limits, LoadOptions};
 pub use printable::printable;
 pub use sources::{Sources, Stamp};
 pub use write::{
-    AnimationWriter, NpyElement, OutputFile, OutputFormat, WriteError, remove_unfinished, save, save_picture,
-    write_depth_exr, write_gray16_png, write_linear_exr, write_npy, write_picture,
+    AnimationWriter, Clash, Guard, NpyElement, OutputFile, OutputFormat, WriteError, identity, is_dash,
+    is_stream, make_folder_for, remove_unfinished, save, save_picture, write_depth_exr, write_gray16_png,
+    write_linear_exr, write_npy, write_picture,
 };

@@ -1,8 +1,5 @@
 //! What can stop a picture.
 
-#[cfg(feature = "io")]
-use std::{fmt::Display, path::Path};
-
 use crate::{MAX_LIGHTS, MAX_PICTURE_SIDE};
 
 /// Why there is no picture.
@@ -32,20 +29,6 @@ pub enum Error {
     Layers(usize),
     #[error("interrupted")]
     Interrupted,
-    /// Options that make no sense, whatever the model.
-    #[error("{0}")]
-    Usage(String),
-    /// A fault with a file. The message names the file, and is safe to print.
-    #[error("{0}")]
-    File(String),
-    #[error("an image needs texture coordinates, which the model lacks; a solid texture needs none")]
-    NoTextureCoordinates,
-    #[error("there is no animation to take frames from")]
-    NoAnimation,
-    #[error("there is no glTF, GLB, OBJ, STL or PLY file among the inputs")]
-    NoModels,
-    #[error("the sizes differ: {}x{} and {}x{}", .0[0], .0[1], .1[0], .1[1])]
-    DifferentSizes([u32; 2], [u32; 2]),
     #[error(transparent)]
     Camera(#[from] rastrum_scene::CameraError),
     #[error(transparent)]
@@ -64,25 +47,7 @@ pub enum Error {
     #[cfg(feature = "io")]
     #[error(transparent)]
     Write(#[from] rastrum_io::WriteError),
-}
-
-#[cfg(feature = "io")]
-impl Error {
-    /// The same error, with the name of the file that it is about, unless it names a file already.
-    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
-        match self {
-            Self::Usage(_) | Self::File(_) | Self::Load(_) | Self::Write(_) => self,
-            other => Self::file(path, other),
-        }
-    }
-
-    /// A fault with a file.
-    pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
-        Self::File(rastrum_io::printable(format_args!("{}: {cause}", path.as_ref().display())))
-    }
-
-    /// Wrong usage.
-    pub fn usage(message: impl Display) -> Self {
-        Self::Usage(rastrum_io::printable(message))
-    }
+    /// The error of a job, an edit or a comparison, which `downcast_ref` gives back.
+    #[error(transparent)]
+    Other(Box<dyn std::error::Error + Send + Sync>),
 }

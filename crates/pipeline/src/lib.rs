@@ -15,6 +15,7 @@ mod layer;
 pub mod plan;
 mod renderer;
 mod settings;
+pub mod shader;
 
 pub use effect::Effect;
 pub use error::Error;

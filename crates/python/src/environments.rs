@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use rastrum::job::{EnvironmentSource, Options, Plan};
+use rastrum::job::{EnvironmentSource, Error, Options, Plan};
 use rastrum::texture::Layout;
-use rastrum::{Error, Outputs, Surroundings};
+use rastrum::{Outputs, Surroundings};
 
 use crate::locked;
 

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use rastrum::Error;
 use rastrum::io::{Cause, printable};
-use rastrum::job::{Flags, Options};
+use rastrum::job::Error;
 
 /// A longer name of a file is cut short in a message, in bytes.
 const LONGEST_NAME: usize = 1000;
@@ -17,8 +16,10 @@ const LONGEST_NAME: usize = 1000;
 pyo3::create_exception!(rastrum, LoadError, PyValueError, "A file's content cannot be used.");
 
 /// The exception that Python's own functions would raise for the same fault.
+///
+/// A message names an option by its field, which is also its keyword.
 pub fn exception(py: Python, error: Error) -> PyErr {
-    let message = worded(&error.to_string());
+    let message = printable(&error);
     let system = |cause: &io::Error, path: &Path| match cause.raw_os_error() {
         // Given the number, `OSError` picks its subclass.
         Some(number) => match py.import("os").and_then(|os| os.call_method1("strerror", (number,))) {
@@ -52,15 +53,4 @@ pub fn of_panic(panic: Box<dyn Any + Send>) -> PyErr {
 fn file_name(path: &Path) -> OsString {
     let name = path.as_os_str();
     if name.len() > LONGEST_NAME { printable(name.display()).into() } else { name.into() }
-}
-
-/// A message of bounded length, with `max_memory` where it had `--max-memory`.
-pub fn worded(message: &str) -> String {
-    let keyword = |word: &str| {
-        let name = word.strip_prefix("--")?.replace('-', "_");
-        let bare = name.trim_end_matches(|character: char| !character.is_alphabetic());
-        Options::FLAGS.iter().any(|flag| flag.field == bare).then_some(name)
-    };
-    let message = printable(message);
-    message.split(' ').map(|word| keyword(word).unwrap_or_else(|| word.into())).collect::<Vec<_>>().join(" ")
 }

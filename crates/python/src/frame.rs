@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
+use rastrum::job::Error;
 use rastrum::nalgebra::{Matrix4, Vector3};
-use rastrum::{Camera, Error, Frame, Renderer, Scene, Settings};
+use rastrum::{Camera, Frame, Layer, Renderer, Scene, Settings};
 
 use crate::buffer::{Buffer, Pixel};
 use crate::error::not_granted;
@@ -35,6 +36,8 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
     }
     let Settings { size, outputs, .. } = *settings;
     let mut frame = Frame {
+        size,
+        projection: None,
         color: spare(outputs.color, size)?,
         linear: spare(outputs.linear, size)?,
         depth: spare(outputs.depth, size)?,
@@ -42,7 +45,6 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
         ids: spare(outputs.ids, size)?,
         triangles: spare(outputs.triangles, size)?,
         barycentrics: spare(outputs.barycentrics, size)?,
-        ..Frame::default()
     };
     let mut renderer = locked(&RENDERERS).pop().unwrap_or_default();
     renderer.render_into(scene, camera, settings, &mut frame)?;
@@ -53,16 +55,16 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
 /// Only with the GIL, which dropping a [`Buffer`] needs.
 impl From<(Frame, Camera)> for Drawn {
     fn from((frame, camera): (Frame, Camera)) -> Self {
-        let size = frame.size;
-        let projection = frame.projection.expect("a drawn frame has a projection");
-        let buffers = vec![
-            ("color", Buffer::new(frame.color, size)),
-            ("linear", Buffer::new(frame.linear, size)),
-            ("depth", Buffer::new(frame.depth, size)),
-            ("normals", Buffer::new(frame.normals, size)),
-            ("ids", Buffer::new(frame.ids, size)),
-            ("triangles", Buffer::new(frame.triangles, size)),
-            ("barycentrics", Buffer::new(frame.barycentrics, size)),
+        let Frame { size, projection, color, linear, depth, normals, ids, triangles, barycentrics } = frame;
+        let projection = projection.expect("a drawn frame has a projection");
+        let buffers: [_; Layer::ALL.len()] = [
+            (Layer::Color.field(), Buffer::new(color, size)),
+            (Layer::Linear.field(), Buffer::new(linear, size)),
+            (Layer::Depth.field(), Buffer::new(depth, size)),
+            (Layer::Normals.field(), Buffer::new(normals, size)),
+            (Layer::Ids.field(), Buffer::new(ids, size)),
+            (Layer::Triangles.field(), Buffer::new(triangles, size)),
+            (Layer::Barycentrics.field(), Buffer::new(barycentrics, size)),
         ];
         let pose =
             camera.pose.to_homogeneous() * Matrix4::new_nonuniform_scaling(&Vector3::new(1.0, -1.0, -1.0));
@@ -75,6 +77,6 @@ impl From<(Frame, Camera)> for Drawn {
                 ("intrinsics", vec![focal, focal, half_width - 0.5, half_height - 0.5])
             }
         };
-        Self(buffers, bytemuck::cast(pose), lens)
+        Self(buffers.into(), bytemuck::cast(pose), lens)
     }
 }

@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use rastrum::{Error, Interrupt};
+use rastrum::Interrupt;
+use rastrum::job::Error;
 
 use crate::fork::NoFork;
 use crate::{error, threads, watchdog};

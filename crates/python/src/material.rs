@@ -4,10 +4,10 @@ use image::{DynamicImage, ImageBuffer};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rastrum::io::cut_out_mode;
-use rastrum::job::Value;
+use rastrum::job::{Error, Value};
 use rastrum::shading::{AlphaMode, Channel, ColorInput, Map, ScalarInput, ScaledMap};
 use rastrum::texture::ColorSpace;
-use rastrum::{Error, Material, Mesh, Reflectance, Rgb};
+use rastrum::{Material, Mesh, Reflectance, Rgb};
 
 use crate::jobs::{self, Length};
 use crate::options::Plain;
@@ -117,7 +117,22 @@ impl Look {
             normal: map(&self.normal_map).map(|map| ScaledMap::new(map, 1.0)),
             occlusion: map(&self.occlusion_map).map(|map| ScaledMap::new(map, 1.0)),
             double_sided: value("double_sided", &self.double_sided)?.unwrap_or(base.double_sided),
-            ..base.clone()
+            // These are set below.
+            alpha_mode: base.alpha_mode,
+            reflectance: base.reflectance,
+            ambient: base.ambient.clone(),
+            specular: base.specular.clone(),
+            shininess: base.shininess.clone(),
+            // These have no keyword. They are named so that a new field does not compile until it is weighed.
+            name: base.name.clone(),
+            bump: base.bump.clone(),
+            glossiness: base.glossiness.clone(),
+            ior: base.ior,
+            specular_weight: base.specular_weight.clone(),
+            specular_tint: base.specular_tint.clone(),
+            transmission: base.transmission.clone(),
+            clearcoat: base.clearcoat.clone(),
+            sheen: base.sheen.clone(),
         };
         if let Some(classic) = &self.classic {
             material = classic.over(material)?;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyList, PyString};
-use rastrum::job::{Flags, Given, Options};
-use rastrum::{Error, Outputs};
+use rastrum::job::{Error, Flags, Given, Options};
+use rastrum::{Layer, Outputs};
 
 /// A value that the package has made plain and small: a bool, a float, a string, a path or a list of those.
 pub struct Plain(pub Given);
@@ -34,10 +34,10 @@ pub type Keywords = Vec<(String, Plain)>;
 
 /// The name, heading, placeholder and help of each option, and whether it repeats.
 #[pyfunction]
-pub fn flags() -> Vec<(&'static str, &'static str, &'static str, &'static str, bool)> {
+pub fn flags() -> Vec<(&'static str, &'static str, &'static str, String, bool)> {
     Options::FLAGS
         .iter()
-        .map(|flag| (flag.field, flag.heading, flag.placeholder, flag.help, flag.repeats))
+        .map(|flag| (flag.field, flag.heading, flag.placeholder, flag.spelled_help(), flag.repeats))
         .collect()
 }
 
@@ -47,24 +47,15 @@ pub fn options(keywords: &Keywords) -> Result<Options, Error> {
     Ok(options)
 }
 
-/// Outputs go by the names of a frame's buffers.
+/// A layer goes by the name of its buffer in a frame.
+pub fn layer(name: &str) -> Option<Layer> {
+    Layer::ALL.into_iter().find(|layer| layer.field() == name)
+}
+
 pub fn outputs(names: &[String]) -> Result<Outputs, Error> {
-    let mut outputs = Outputs::NONE;
-    let Outputs { color, linear, depth, normals, ids, triangles, barycentrics } = &mut outputs;
-    let mut known = [
-        ("color", color),
-        ("linear", linear),
-        ("depth", depth),
-        ("normals", normals),
-        ("ids", ids),
-        ("triangles", triangles),
-        ("barycentrics", barycentrics),
-    ];
-    known.iter_mut().for_each(|(name, wanted)| **wanted = names.iter().any(|given| given == name));
-    let known = known.map(|entry| entry.0);
-    if names.is_empty() || !names.iter().all(|name| known.contains(&name.as_str())) {
-        let expected = known.join(", ");
-        return Err(Error::Usage(format!("outputs cannot be {names:?}: expected one or more of {expected}")));
-    }
-    Ok(outputs)
+    let outputs: Option<Outputs> = names.iter().map(|name| layer(name)).collect();
+    outputs.filter(|_| !names.is_empty()).ok_or_else(|| {
+        let expected = Layer::ALL.map(Layer::field).join(", ");
+        Error::Usage(format!("outputs cannot be {names:?}: expected one or more of {expected}"))
+    })
 }

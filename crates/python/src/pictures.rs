@@ -1,16 +1,17 @@
 //! A frame's buffers on their way back from Python, to be shown or saved.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bytemuck::pod_collect_to_vec;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use rastrum::io::{OutputFormat, WriteError, write_depth_exr, write_linear_exr, write_npy, write_picture};
-use rastrum::{Error, Frame, Layer};
+use rastrum::io::{OutputFormat, WriteError, write_picture};
+use rastrum::job::Error;
+use rastrum::{Frame, Layer, Outputs};
 
 use crate::error::exception;
 use crate::jobs::{self, Length};
+use crate::options::layer;
 
 /// One of a frame's buffers: its name, the picture's size, and its bytes.
 #[derive(FromPyObject)]
@@ -27,10 +28,8 @@ impl Pixels {
         let (frame, layer) = self.into_frame()?;
         let mut file = Vec::new();
         let written = match (format, layer) {
-            (OutputFormat::Npy, _) => write_values(&mut file, &frame, layer),
-            (OutputFormat::Exr, Layer::Depth) => write_depth_exr(&mut file, frame.size, &frame.depth),
-            (OutputFormat::Exr, _) if !frame.linear.is_empty() => {
-                write_linear_exr(&mut file, frame.size, frame.linear.as_flattened())
+            (OutputFormat::Npy, _) | (OutputFormat::Exr, Layer::Depth | Layer::Linear) => {
+                frame.write_values(layer, format, &mut file)
             }
             _ => write_picture(&mut file, format, frame.size, frame.view(layer)?.as_flattened()),
         };
@@ -38,34 +37,17 @@ impl Pixels {
         Ok(file)
     }
 
-    /// A frame with this buffer alone, and the layer that shows it.
+    /// A frame with this buffer alone, and its layer.
     fn into_frame(self) -> Result<(Frame, Layer), Error> {
         let Self(name, size, bytes) = self;
-        let empty = Frame { size, ..Frame::default() };
-        Ok(match name.as_str() {
-            "color" => (Frame { color: pod_collect_to_vec(&bytes), ..empty }, Layer::Color),
-            "linear" => (Frame { linear: pod_collect_to_vec(&bytes), ..empty }, Layer::Color),
-            "depth" => (Frame { depth: pod_collect_to_vec(&bytes), ..empty }, Layer::Depth),
-            "normals" => (Frame { normals: pod_collect_to_vec(&bytes), ..empty }, Layer::Normals),
-            "ids" => (Frame { ids: pod_collect_to_vec(&bytes), ..empty }, Layer::Ids),
-            "triangles" => (Frame { triangles: pod_collect_to_vec(&bytes), ..empty }, Layer::Triangles),
-            "barycentrics" => {
-                (Frame { barycentrics: pod_collect_to_vec(&bytes), ..empty }, Layer::Barycentrics)
-            }
-            _ => return Err(Error::Usage(format!("a frame has no {name:?}"))),
-        })
-    }
-}
+        let pixels = u128::from(size[0]) * u128::from(size[1]);
+        let layer = layer(&name).filter(|layer| pixels * layer.pixel_bytes() as u128 == bytes.len() as u128);
+        let layer = layer.ok_or_else(|| Error::Usage(format!("these are not a frame's {name:?}")))?;
 
-fn write_values(out: impl Write, frame: &Frame, layer: Layer) -> io::Result<()> {
-    let [width, height] = frame.size.map(|side| side as usize);
-    match layer {
-        Layer::Color => write_npy(out, &[height, width, 4], frame.linear.as_flattened()),
-        Layer::Depth => write_npy(out, &[height, width], &frame.depth),
-        Layer::Normals => write_npy(out, &[height, width, 3], frame.normals.as_flattened()),
-        Layer::Ids => write_npy(out, &[height, width], &frame.ids),
-        Layer::Triangles => write_npy(out, &[height, width], &frame.triangles),
-        Layer::Barycentrics => write_npy(out, &[height, width, 3], frame.barycentrics.as_flattened()),
+        let mut frame = Frame::default();
+        frame.resize(size, Outputs::NONE.with(layer));
+        frame.bytes_mut()[layer as usize].copy_from_slice(&bytes);
+        Ok((frame, layer))
     }
 }
 

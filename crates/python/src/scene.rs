@@ -8,11 +8,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rastrum::geometry::Topology;
 use rastrum::io::{Arrays, Loaded};
-use rastrum::job::{Bytes, Info, Options, Plan, Subject};
+use rastrum::job::{Bytes, Error, Info, Options, Plan, Subject};
 use rastrum::nalgebra::{Affine3, Matrix4, Vector3};
-use rastrum::{Error, Object, Outputs};
+use rastrum::{Object, Outputs};
 
-use crate::error::{exception, worded};
+use crate::error::exception;
 use crate::jobs::{self, Length};
 use crate::material::{Look, color_space};
 use crate::memory::require_memory;
@@ -114,7 +114,7 @@ impl Scene {
 
     /// What the reader left out or guessed.
     fn warnings(&self) -> Vec<String> {
-        self.file.iter().flat_map(|file| &file.0.warnings).map(|warning| worded(warning)).collect()
+        self.file.iter().flat_map(|file| &file.0.warnings).cloned().collect()
     }
 
     /// The facts of `rastrum info --json`, if it shows a file.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use rastrum::job::{self, Options, Plan};
-use rastrum::{Antialiasing, Camera, Error, Frame, Interrupt, Outputs, Settings};
+use rastrum::job::{self, Error, Options, Plan};
+use rastrum::{Antialiasing, Camera, Frame, Interrupt, Outputs, Settings};
 
 use crate::environments;
 use crate::error::exception;
@@ -56,7 +56,7 @@ impl Shots {
         let series = planned.borrow_dependent();
         let place = |index: usize| {
             if interrupt.is_raised() {
-                return Err(Error::Interrupted);
+                return Err(rastrum::Error::Interrupted.into());
             }
             let scene = series.shot(index.min(series.count() - 1))?.scene;
             Ok(camera_plan(&cameras[index])?.series(&*scene)?.shot(0)?.camera.clone())
@@ -100,11 +100,7 @@ fn request(keywords: &Keywords, names: &[String]) -> Result<(Options, Outputs), 
 }
 
 fn is_small_picture([width, height]: [u32; 2], antialiasing: Antialiasing) -> bool {
-    let samples = match antialiasing {
-        Antialiasing::None | Antialiasing::Msaa4 => 1,
-        Antialiasing::Ssaa4 => 4,
-        Antialiasing::Ssaa16 => 16,
-    };
+    let samples = u64::from(antialiasing.scale().pow(2));
     u64::from(width) * u64::from(height) <= SMALL_SAMPLES / samples
 }
 

@@ -4,7 +4,8 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rastrum::{Error, Interrupt};
+use rastrum::Interrupt;
+use rastrum::job::Error;
 
 use crate::fork::NoFork;
 use crate::locked;

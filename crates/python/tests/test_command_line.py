@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -83,6 +84,32 @@ def test_a_series_has_the_same_bytes(command_line, model, keywords):
         frames = [frame.color for frame in rastrum.render_series(scene, **options)]
         assert_array_equal(frames, [Image.open(f"{stem}_000{index}.png") for index in range(3)])
         assert not np.array_equal(frames[0], frames[1])
+
+
+def test_a_bare_cloud_has_the_same_bytes(command_line):
+    points = np.array([(x, y, x * y // 20) for x in range(30) for y in range(30)])
+    Path("cloud.obj").write_text("".join(f"v {x} {y} {z}\n" for x, y, z in points))
+    command_line("render cloud.obj --size 96x64 -o color.png")
+    for cloud in (rastrum.load("cloud.obj"), rastrum.Mesh(points)):
+        color = rastrum.render(cloud, size=(96, 64)).color
+        assert_array_equal(color, Image.open("color.png"), strict=True)
+        # It is shaded, so its points differ in colour.
+        assert len(np.unique(color[color[..., 3] == 255], axis=0)) > 20
+
+
+def test_every_layer_has_a_type(still_life):
+    names = get_args(_keywords.Output)
+    with pytest.raises(ValueError, match=f"one or more of {', '.join(names)}$"):
+        rastrum.render(still_life, outputs="other")
+    assert set(names) <= rastrum.Frame.__annotations__.keys()
+
+
+def test_messages_name_keywords_and_leave_the_users_text_alone(still_life):
+    with pytest.raises(ValueError, match='line_width cannot be "a --line-width b"'):
+        rastrum.render(still_life, line_width="a --line-width b")
+    with pytest.raises(MemoryError, match="; max_memory raises the limit"):
+        rastrum.render(still_life, size=4096, max_memory="8M")
+    assert "It needs axes" in rastrum.render.__doc__
 
 
 def test_info_is_the_same(command_line, still_life):

@@ -16,37 +16,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate only composes the stages, which it re-exports. It works on rayon's current pool:
-//! call it inside `ThreadPool::install` to choose the number of threads.
+//! This crate only gathers the names of the others. They work on rayon's current pool: call them inside
+//! `ThreadPool::install` to choose the number of threads.
 
-// The gallery compiles the examples' shaders, which name this crate as its users do.
-#[cfg(feature = "gallery")]
-extern crate self as rastrum;
-
-#[cfg(feature = "io")]
-pub mod compare;
-#[cfg(feature = "gallery")]
-pub mod demo;
 #[cfg(doctest)]
 mod docs;
-pub mod edits;
-#[cfg(feature = "gallery")]
-pub mod gallery;
-#[cfg(feature = "io")]
-pub mod job;
 #[cfg(feature = "io")]
 mod load;
-pub mod shader;
 
 #[cfg(feature = "io")]
 pub use load::load;
+#[cfg(feature = "io")]
+pub use rastrum_compare as compare;
+#[cfg(feature = "gallery")]
+pub use rastrum_gallery::{self as gallery, demo};
 pub use rastrum_geometry::{self as geometry, Mesh};
 #[cfg(feature = "io")]
 pub use rastrum_io as io;
+#[cfg(feature = "io")]
+pub use rastrum_job as job;
+pub use rastrum_job::edits;
 pub use rastrum_math::{self as math, Axis, Rgb, Rgba, SimdLevel, nalgebra};
 pub use rastrum_pipeline::{
     Antialiasing, Background, Effect, Error, Frame, Frequency, Layer, MAX_LIGHTS, MAX_PICTURE_SIDE, Numbers,
-    Outputs, Renderer, Settings, Surroundings, plan,
+    Outputs, Renderer, Settings, Surroundings, plan, shader,
 };
 pub use rastrum_raster::{self as raster, Interpolation, Visibility};
 pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Program, Scene};

@@ -5,6 +5,7 @@ mod compare;
 mod datasets;
 mod keeping;
 mod loaders;
+mod messages;
 mod render;
 mod resuming;
 mod same_bytes;

@@ -286,7 +286,7 @@ fn every_flag_is_in_the_completions_and_the_reference() {
     let script = Desk::new().run("completions bash");
     let reference = include_str!("../../../../docs/cli.md");
     for flag in Options::FLAGS.iter().chain(Destinations::FLAGS) {
-        let name = format!("--{}", flag.name());
+        let name = format!("--{}", flag.field.replace('_', "-"));
         assert!(script.text().contains(&name), "{name}");
         assert!(
             reference.contains(&format!("`{name} ")) || reference.contains(&format!("`{name}`")),

@@ -1,17 +1,22 @@
-//! No thread count and no instruction set changes a byte.
+//! No front end, thread count or instruction set changes a byte.
 
-use rastrum::SimdLevel;
+use rastrum::{Camera, Renderer, Settings, SimdLevel};
 
 use super::Desk;
 
 const OUTPUTS: &str = "--size 150x70 -o out/c.png -o out/c.exr --depth out/d.npy --normals out/n.npy \
                        --ids out/i.npy --triangles out/t.npy --barycentrics out/b.npy";
 
+/// An OBJ file of points on a saddle, with no normals and no colours.
+fn bare_cloud() -> String {
+    let point = |at: u32| format!("v {} {} {}\n", at % 31, at / 31, (at % 31) * (at / 31) / 20);
+    (0..900).map(point).collect()
+}
+
 fn assert_same_everywhere(commands: &[&str]) {
     let desk = Desk::new();
     desk.write("out/.keep", "");
-    let point = |at: u32| format!("v {} {} {}\n", at % 31, at / 31, (at % 31) * (at / 31) / 20);
-    desk.write("cloud.obj", (0..900).map(point).collect::<String>());
+    desk.write("cloud.obj", bare_cloud());
     let avx2 = SimdLevel::avx2().map(|_| "--threads 2 --simd avx2");
     for command in commands {
         let bytes = |machine: &str| -> Vec<_> {
@@ -56,4 +61,23 @@ fn in_clouds_animations_and_series() {
         "render cloud.obj",
         "render models/arm.gltf --frames 3 --views 3 -o out/a.gif --contact-sheet out/s.jpg",
     ]);
+}
+
+#[test]
+fn from_rust_and_from_the_command_line() -> Result<(), rastrum::Error> {
+    let desk = Desk::new();
+    desk.write("cloud.obj", bare_cloud());
+    desk.write("stray.obj", bare_cloud() + "v 90000 0 0\n");
+    desk.write("solids.stl", include_bytes!("../../../../fixtures/stl/two-solids.stl"));
+    for model in ["models/still-life.glb", "models/arm.gltf", "solids.stl", "cloud.obj", "stray.obj"] {
+        let scene = rastrum::load(desk.path(model))?;
+        let settings = Settings { size: [96, 64], ..Settings::default() };
+        let camera = Camera::framing(&scene, settings.size)?;
+        let colors = Renderer::new().render(&scene, &camera, &settings)?.color.clone();
+        assert!(colors.iter().any(|color| color[3] == 255), "{model}");
+
+        desk.run(&format!("render {model} --size 96x64 -o out.png"));
+        assert!(desk.picture("out.png").as_raw() == colors.as_flattened(), "{model}");
+    }
+    Ok(())
 }

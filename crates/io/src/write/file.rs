@@ -9,9 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::WriteError;
-
-/// More links in a row than any system follows.
-const MAX_LINKS: usize = 64;
+use super::paths::end_of_links;
 
 /// A file that is being written. Unless it is committed, its path stays as it was.
 ///
@@ -77,17 +75,6 @@ impl Write for OutputFile {
     }
 }
 
-/// Where a file is written whose path may be a link.
-fn end_of_links(path: &Path) -> io::Result<PathBuf> {
-    let mut target = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        let Ok(link) = fs::read_link(&target) else { break };
-        target.pop();
-        target.push(link);
-    }
-    Ok(target)
-}
-
 /// How the hidden file of a target begins. It holds a hash, since the name itself might not fit.
 fn hidden_prefix(target: &Path) -> String {
     format!(".rastrum-{:016x}-", BuildHasherDefault::<DefaultHasher>::new().hash_one(target.file_name()))
@@ -111,6 +98,12 @@ pub fn remove_unfinished(paths: impl IntoIterator<Item = PathBuf>) {
             }
         }
     }
+}
+
+/// Makes the folders that lead to a file.
+pub fn make_folder_for(file: &Path) -> Result<(), WriteError> {
+    let made = file.parent().map_or(Ok(()), fs::create_dir_all);
+    made.map_err(|cause| WriteError { path: file.into(), cause })
 }
 
 /// Runs any of the writers on an [`OutputFile`], and commits that if it succeeds.

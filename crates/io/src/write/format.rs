@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::paths::is_stream;
 use super::{WriteError, invalid};
 
 /// A format of pictures, animations or arrays.
@@ -47,11 +48,9 @@ impl OutputFormat {
     /// `-`, and devices and pipes without an extension, get the first choice.
     pub fn from_path(path: impl AsRef<Path>, choices: &[Self]) -> Result<Self, WriteError> {
         let path = path.as_ref();
-        let is_stream =
-            || path == "-" || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         let chosen = choices.iter().find(|format| match path.extension() {
             Some(extension) => format.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known)),
-            None => is_stream(),
+            None => is_stream(path),
         });
         chosen.copied().ok_or_else(|| {
             let known: Vec<_> = choices.iter().map(|format| format.extensions()[0]).collect();

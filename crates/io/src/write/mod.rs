@@ -4,7 +4,9 @@ mod animation;
 mod exr;
 mod file;
 mod format;
+mod guard;
 mod npy;
+mod paths;
 mod picture;
 
 use std::io;
@@ -12,9 +14,11 @@ use std::path::PathBuf;
 
 pub use self::animation::AnimationWriter;
 pub use self::exr::{write_depth_exr, write_linear_exr};
-pub use self::file::{OutputFile, remove_unfinished, save};
+pub use self::file::{OutputFile, make_folder_for, remove_unfinished, save};
 pub use self::format::OutputFormat;
+pub use self::guard::{Clash, Guard};
 pub use self::npy::{NpyElement, write_npy};
+pub use self::paths::{identity, is_dash, is_stream};
 pub use self::picture::{save_picture, write_gray16_png, write_picture};
 use crate::printable;
 

@@ -47,7 +47,7 @@ impl Folders {
 
     fn assert_refused(&self, uri: &str) {
         let warning = self.texture(uri, None).unwrap_err();
-        assert!(warning.contains(uri) && warning.contains("--asset-root"), "{warning}");
+        assert!(warning.contains(uri) && warning.contains("asset_root"), "{warning}");
     }
 }
 
@@ -98,7 +98,7 @@ fn a_buffer_that_may_not_be_read_is_an_error() {
     gltf.0["buffers"][0]["uri"] = "../secret.png".into();
     let error = Folders::new().load(&gltf, None).unwrap_err();
     assert!(
-        ["model.gltf: ", "../secret.png", "--asset-root"].iter().all(|part| error.contains(part)),
+        ["model.gltf: ", "../secret.png", "asset_root"].iter().all(|part| error.contains(part)),
         "{error}"
     );
 }
@@ -107,7 +107,7 @@ fn a_buffer_that_may_not_be_read_is_an_error() {
 fn bytes_read_files_only_from_the_asset_root() {
     let gltf = Gltf::textured("Cargo.toml");
     let loaded = gltf.load_with(&LoadOptions::default()).unwrap();
-    assert!(loaded.files_read.is_empty() && loaded.warnings[0].contains("--asset-root"));
+    assert!(loaded.files_read.is_empty() && loaded.warnings[0].contains("asset_root"));
     let options = LoadOptions { asset_root: Some(fixture("")), ..LoadOptions::default() };
     let loaded = Gltf::textured("quad.png").load_with(&options).unwrap();
     assert_eq!(loaded.files_read, [fixture("quad.png").canonicalize().unwrap()]);

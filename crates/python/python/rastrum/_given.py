@@ -112,5 +112,5 @@ def manual(names: Collection[str]) -> str:
                 lines += ["", f"{heading}:"]
             last_heading = heading
             value = "True" if placeholder in ("", "on|off") else placeholder
-            lines += [f"    {name}={value}", f"        {description.replace('--', '')}"]
+            lines += [f"    {name}={value}", f"        {description}"]
     return "".join(f"\n    {line}" for line in lines)

@@ -14,7 +14,8 @@ fn main() -> Result<(), rastrum::Error> {
     );
     knot.place(Point3::new(0.0, 1.0, 0.0), Vector3::zeros(), 0.6);
 
-    let settings = Settings::default();
+    // Turned so that the mirror looks between two of the studio's lamps.
+    let settings = Settings { environment_rotation: 0.9, ..Settings::default() };
     let camera = Camera::look_at(Point3::new(0.0, 3.0, 8.0), Point3::origin(), Axis::Y, Lens::default())?;
     let mirror = shader::Mirror::new(&scene, &camera, &settings, Rgb::new(0.5, 0.6, 0.7))?;
     scene.add(shapes::plane(3.0, 7.0, 1, 1)?, Program::new(PlainVertexShader, mirror));

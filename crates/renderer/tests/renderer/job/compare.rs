@@ -1,8 +1,8 @@
 //! Comparing pictures, and the recipe for snapshots.
 
 use image::{DynamicImage, ImageBuffer, Luma, Rgba, RgbaImage};
-use rastrum::compare::{Comparison, Tolerance};
-use rastrum::{Error, Layer};
+use rastrum::Layer;
+use rastrum::compare::{Comparison, Error, Tolerance};
 
 use super::{fixture, frame};
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rastrum::edits::{Edits, Paint, Relief, Swatch};
+use rastrum::edits::{Edits, Error, Paint, Relief, Swatch};
 use rastrum::geometry::{MeshError, shapes};
 use rastrum::nalgebra::{Point2, Point3, Vector3};
 use rastrum::shading::ColorInput;
 use rastrum::texture::Texture;
-use rastrum::{Error, Material, Rgb, Scene};
+use rastrum::{Material, Rgb, Scene};
 
 use super::{fixture, frame, wall};
 

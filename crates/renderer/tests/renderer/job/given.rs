@@ -50,14 +50,14 @@ fn a_type_settles_what_text_leaves_open() {
 #[test]
 fn a_wrong_value_is_quoted_briefly() {
     for (name, given, start) in [
-        ("seed", Given::Number(1.5), "--seed cannot be 1.5: expected a whole number"),
-        ("seed", Given::Number(-1.0), "--seed cannot be -1: expected a whole number"),
-        ("seed", Given::Number(4294967296.0), "--seed cannot be 4294967296: expected a whole number"),
-        ("eye", numbers(&[1.0, f64::NAN, 1e300]), "--eye cannot be (1, NaN, 1e300): expected 3 finite"),
-        ("fov", Given::Bool(true), "--fov cannot be true: expected a finite number"),
-        ("aa", Given::Number(4.0), "--aa cannot be 4: expected one of none"),
-        ("background", numbers(&[0.5; 10_000]), "--background cannot be (0.5, 0.5,"),
-        ("aa", "é".repeat(10_000).as_str().into(), "--aa cannot be \"éé"),
+        ("seed", Given::Number(1.5), "seed cannot be 1.5: expected a whole number"),
+        ("seed", Given::Number(-1.0), "seed cannot be -1: expected a whole number"),
+        ("seed", Given::Number(4294967296.0), "seed cannot be 4294967296: expected a whole number"),
+        ("eye", numbers(&[1.0, f64::NAN, 1e300]), "eye cannot be (1, NaN, 1e300): expected 3 finite"),
+        ("fov", Given::Bool(true), "fov cannot be true: expected a finite number"),
+        ("aa", Given::Number(4.0), "aa cannot be 4: expected one of none"),
+        ("background", numbers(&[0.5; 10_000]), "background cannot be (0.5, 0.5,"),
+        ("aa", "é".repeat(10_000).as_str().into(), "aa cannot be \"éé"),
     ] {
         let message = with(name, given).unwrap_err();
         assert!(message.starts_with(start), "{message}");

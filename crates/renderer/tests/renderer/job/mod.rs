@@ -2,6 +2,7 @@
 
 mod compare;
 mod edits;
+mod errors;
 mod face_order;
 mod given;
 mod ground_truth;
@@ -10,8 +11,8 @@ mod saving;
 mod views;
 
 use rastrum::geometry::shapes;
-use rastrum::job::{Flags, Options, Plan, Subject};
-use rastrum::{Camera, Error, Frame, Material, Outputs, Renderer, Scene};
+use rastrum::job::{Error, Flags, Options, Plan, Subject};
+use rastrum::{Camera, Frame, Material, Outputs, Renderer, Scene};
 
 const EVERYTHING: Outputs = Outputs {
     color: true,

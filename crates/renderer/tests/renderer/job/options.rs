@@ -1,8 +1,8 @@
 //! Reading and checking options.
 
-use rastrum::job::{Flags, Options, Plan, Preset};
+use rastrum::job::{Error, Flags, Options, Plan, Preset};
 use rastrum::nalgebra::{Point3, Vector3};
-use rastrum::{Background, Error, Light, Outputs, Rgb, Settings};
+use rastrum::{Background, Light, Outputs, Rgb, Settings};
 
 use super::{fixture, frame, frames, options, wall};
 
@@ -75,7 +75,7 @@ fn nonsense_is_wrong_usage_before_any_file_is_read() {
         ("max-memory=512", "512M"),
         ("cube-face=a.png", "six"),
         ("environment=none background=environment", "background"),
-        ("pose=1,0,0,0,0,1,0,0,0,0,1,0", "--axes"),
+        ("pose=1,0,0,0,0,1,0,0,0,0,1,0", "needs axes"),
         ("axes=opencv pose=2,0,0,0,0,1,0,0,0,0,1,0", "scales"),
         ("axes=opencv pose=-1,0,0,0,0,1,0,0,0,0,1,0", "mirrors"),
         ("axes=opencv pose=1,0,0,0,0,1,0,0,0,0,1,0,1,2,3,1", "transposed"),

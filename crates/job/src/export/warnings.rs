@@ -1,0 +1,51 @@
+//! Noticing views that show nothing.
+
+use rastrum_io::OptionName;
+use rastrum_pipeline::{Background, Frame, Layer, Numbers, Outputs, Renderer, Settings};
+
+use crate::Error;
+use crate::series::Series;
+
+/// A frame with any detail shows something, unless that may be the backdrop's. Depth settles the rest.
+pub fn shows_nothing(
+    series: &Series,
+    index: usize,
+    frame: &Frame,
+    renderer: &mut Renderer,
+) -> Result<bool, Error> {
+    let settings = series.settings();
+    let has_backdrop = settings.background == Background::Environment;
+    let telling = if has_backdrop { frame.outputs().ground_truth() } else { frame.outputs() };
+    if !telling.layers().all(|layer| is_even(frame, layer)) {
+        return Ok(false);
+    }
+
+    let mut probe = Frame::default();
+    let settings = Settings { outputs: Outputs::DEPTH, ..settings.clone() };
+    series.render_with(index, &settings, renderer, &mut probe)?;
+    Ok(probe.depth.iter().all(|&depth| depth == 0.0))
+}
+
+/// Whether each pixel of a layer that was drawn is like the one before.
+fn is_even(frame: &Frame, layer: Layer) -> bool {
+    fn repeats<T: PartialEq>(values: &[T], period: usize) -> bool {
+        values.starts_with(&values[period..])
+    }
+    match frame.numbers(layer) {
+        Numbers::Bytes(values) => repeats(values, layer.channels()),
+        Numbers::Floats(values) => repeats(values, layer.channels()),
+        Numbers::Integers(values) => repeats(values, layer.channels()),
+    }
+}
+
+/// What to say if the `empty` frames, of `count`, show nothing.
+pub fn empty_views_warning(series: &Series, empty: &[usize], count: usize) -> Option<String> {
+    let hint = match series.plan.views.list.is_some() || series.plan.views.pose.is_some() {
+        true => &format!("check that the pose is camera-to-world, and {}", OptionName("axes")),
+        false => "the model is out of view, clipped, transparent or seen from its back",
+    };
+    empty.first().map(|first| match count {
+        1 => format!("the view shows nothing: {hint}"),
+        _ => format!("{} of {count} views show nothing, the first at frame {first}: {hint}", empty.len()),
+    })
+}

@@ -1,0 +1,26 @@
+//! One camera of a transforms.json, as JSON.
+
+use serde_json::Value;
+
+/// An entry, which takes what it lacks from the top of the file.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub own: &'a Value,
+    pub shared: &'a Value,
+}
+
+impl Entry<'_> {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        [self.own, self.shared].into_iter().find_map(|place| place.get(key).filter(|value| !value.is_null()))
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, String> {
+        self.get(key).map(|value| value.as_f64().ok_or_else(|| format!("{key} must be a number"))).transpose()
+    }
+
+    pub fn size(&self) -> Result<Option<[u32; 2]>, String> {
+        let (Some(width), Some(height)) = (self.number("w")?, self.number("h")?) else { return Ok(None) };
+        let size = [width, height].map(|side| side.round() as u32);
+        if size.contains(&0) { Err("w and h must be at least 1".into()) } else { Ok(Some(size)) }
+    }
+}
