@@ -117,7 +117,7 @@ impl Scene {
         self.file.iter().flat_map(|file| &file.0.warnings).cloned().collect()
     }
 
-    /// The facts of `rastrum info --json`, if it shows a file.
+    /// The facts about its file as JSON, if it shows one.
     fn info(&self, py: Python, threads: usize) -> PyResult<Option<String>> {
         let Some(file) = self.file.clone() else { return Ok(None) };
         let info = jobs::run(py, threads, Length::Long, move |_| Info::new(&file.0, &file.1.model_pose()))?;

@@ -41,7 +41,7 @@ pub fn attempt<T>(
     let result = timed(|| job(flag));
     locked(&WATCH).job = None;
     match result {
-        Err(Error::Interrupted) => Ok(None),
+        Err(Error::Render(rastrum::Error::Interrupted)) => Ok(None),
         other => other.map(Some),
     }
 }

@@ -51,8 +51,8 @@ impl Plan {
         self
     }
 
-    /// How frames are drawn. A [`Series`](crate::Series) fits the size of points to its scene, and the shape of the
-    /// picture to a camera of the file's.
+    /// How frames are drawn. A [`Series`](crate::Series) fits the size of points to its scene, and
+    /// the shape of the picture to a camera of the file's.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

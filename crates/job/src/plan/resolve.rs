@@ -39,7 +39,8 @@ impl Plan {
         #[deny(unused_variables)]
         let Options {
             asset_root, max_memory, scene, variant, animation, time,
-            size, eye, target, up, azimuth, elevation, camera, pose, axes, fov, orthographic, intrinsics, near, far,
+            size, eye, target, up, azimuth, elevation, camera, pose, axes, fov, orthographic,
+            intrinsics, near, far,
             turntable, views, elevations, seed, cameras, frames, fps,
             light, ambient, environment, environment_layout, cube_face, environment_intensity,
             environment_rotation, shadows, ground_shadow,

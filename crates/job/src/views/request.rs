@@ -3,8 +3,8 @@
 use rastrum_math::nalgebra::{Isometry3, Point3};
 use rastrum_scene::{Camera, Choice, Lens, Scene};
 
+use super::list::CameraList;
 use crate::Error;
-use crate::views::CameraList;
 
 /// What the options say about cameras. Angles are in radians.
 #[derive(Debug)]
