@@ -35,8 +35,8 @@ pub struct Series<'a> {
 }
 
 impl Plan {
-    /// Poses and edits a model or a scene, and places the cameras. Given a [`Loaded`], it leaves the
-    /// frames only the memory that reading has left.
+    /// Poses and edits a model or a scene, and places the cameras. Given a [`Subject::Loaded`], it leaves
+    /// the frames only the memory that reading has left.
     pub fn series<'a>(&'a self, subject: impl Into<Subject<'a>>) -> Result<Series<'a>, Error> {
         Series::new(self, subject.into(), self.load_options.limits.memory)
     }
