@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use image::Rgba32FImage;
 
 use crate::fetch::Levels;
+use crate::grid::{Grid, Pixels};
 use crate::level::Level;
-use crate::mipmap::{halve, halve_grid, level_count, level_size};
+use crate::mipmap::{halve, level_count, level_size};
 use crate::patch::Patch;
 use crate::plan::Tap;
 use crate::texel::Texel;
@@ -15,14 +16,11 @@ use crate::texel::Texel;
 /// A level of up to this many texels is cheaper to lay out than to read even once without.
 const SMALL: usize = 128 * 128;
 
-/// Writes the texels from an index on, in reading order.
-type Reader<T> = Box<dyn Fn(usize, &mut [T]) + Send + Sync>;
-
 pub struct Chain<T>(Vec<Mip<T>>);
 
 struct Mip<T> {
     size: [usize; 2],
-    read: Reader<T>,
+    grid: Box<dyn Grid<T>>,
     laid_out: OnceLock<Level<T>>,
     /// The first visit that read it, or 0.
     first_visit: AtomicU64,
@@ -34,36 +32,20 @@ impl<T: Texel> Chain<T> {
         source: Vec<Channel>,
         decode: impl Fn([Channel; N]) -> T + Send + Sync + 'static,
     ) -> Self {
-        let mip = |level, read: Reader<T>| Mip {
-            size: level_size(size, level).map(|side| side as usize),
-            read,
-            laid_out: OnceLock::new(),
-            first_visit: AtomicU64::new(0),
-        };
-        let read_source = move |first: usize, texels: &mut [T]| {
-            for (texel, &pixel) in texels.iter_mut().zip(&source.as_chunks().0[first..]) {
-                *texel = decode(pixel);
-            }
-        };
-
-        let [width, height] = size.map(|side| side as usize);
-        let mut grid = halve([width, height], |y, row| read_source(y * width, row));
-        let mut mips = vec![mip(0, Box::new(read_source))];
+        let mut mips = Vec::with_capacity(level_count(size));
+        mips.push(Mip::new(size, Pixels { channels: source, decode }));
         for level in 1..level_count(size) {
-            let next = halve_grid((width >> level).max(1), &grid);
-            let read_grid = move |first: usize, texels: &mut [T]| {
-                texels.iter_mut().zip(&grid[first..]).for_each(|(to, from)| *to = *from)
-            };
-            mips.push(mip(level, Box::new(read_grid)));
-            grid = next;
+            let Mip { size: [width, height], grid, .. } = &mips[level - 1];
+            let halved = halve([*width, *height], |y, row| grid.read(y * width, row));
+            mips.push(Mip::new(level_size(size, level), halved));
         }
         Self(mips)
     }
 
     pub fn picture(&self, level: usize) -> Rgba32FImage {
-        let Mip { size: [width, height], read, .. } = &self.0[level];
+        let Mip { size: [width, height], grid, .. } = &self.0[level];
         let mut texels = vec![T::zeroed(); width * height];
-        read(0, &mut texels);
+        grid.read(0, &mut texels);
         Rgba32FImage::from_fn(*width as u32, *height as u32, |x, y| {
             texels[y as usize * width + x as usize].channels().map(|value| value / T::ONE).into()
         })
@@ -71,6 +53,15 @@ impl<T: Texel> Chain<T> {
 }
 
 impl<T: Texel> Mip<T> {
+    fn new(size: [u32; 2], grid: impl Grid<T> + 'static) -> Self {
+        Self {
+            size: size.map(|side| side as usize),
+            grid: Box::new(grid),
+            laid_out: OnceLock::new(),
+            first_visit: AtomicU64::new(0),
+        }
+    }
+
     #[cold]
     fn lay_out(&self, visit: u64) -> Option<&Level<T>> {
         let [width, height] = self.size;
@@ -82,7 +73,7 @@ impl<T: Texel> Mip<T> {
         let pays = visit == 0 || width * height <= SMALL || (first_visit != 0 && first_visit != visit);
         pays.then(|| {
             self.laid_out
-                .get_or_init(|| Level::from_rows(width, height, |y, row| (self.read)(y * width, row)))
+                .get_or_init(|| Level::from_rows(width, height, |y, row| self.grid.read(y * width, row)))
         })
     }
 }
@@ -94,7 +85,7 @@ impl<T: Texel> Levels<T> for Chain<T> {
     }
 
     fn copy(&self, tap: &Tap, patch: &mut Patch<T>) {
-        let Mip { size, read, .. } = &self.0[tap.level];
-        patch.fill(*size, &tap.index, read);
+        let Mip { size, grid, .. } = &self.0[tap.level];
+        grid.copy(*size, &tap.index, patch);
     }
 }

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use image::Rgba32FImage;
-use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3, dispatch};
+use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, dispatch};
 
 use crate::detail::LevelOfDetail;
-use crate::faces::{assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of};
+use crate::faces::{
+    assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of, write_directions,
+};
 use crate::level::Level;
 use crate::limits::MAX_FACE_SIDE;
 use crate::mipmap::halve;
@@ -72,22 +74,12 @@ impl CubeMap {
         // Small faces are coloured whole, so that their packets are full.
         let rows = (256 / side).clamp(1, side);
         let packets = (rows * side).div_ceil(LANES);
-        let mut directions = Vec::with_capacity(packets);
+        let mut directions = vec![Vec3::default(); packets];
         let mut colors = vec![Rgba::default(); packets];
 
         let fill = |face, y: usize, row: &mut [Float]| {
             if y.is_multiple_of(rows) {
-                let towards = |index: usize| {
-                    direction(
-                        face,
-                        coordinate(index % side + 1, side),
-                        coordinate(y + index / side + 1, side),
-                    )
-                    .normalize()
-                };
-                directions.clear();
-                directions
-                    .extend((0..packets).map(|packet| Vec3::from_fn(|lane| towards(packet * LANES + lane))));
+                dispatch!(SimdLevel::best(), simd => write_directions(simd, face, side, y, &mut directions));
                 radiance(&directions, &mut colors);
             }
 
@@ -111,6 +103,17 @@ impl CubeMap {
             }));
         }
         self
+    }
+
+    /// A copy of the first level alone, with each colour changed.
+    pub fn recolored(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
+        let level = &self.levels[0];
+        let fill = |face, y, row: &mut [Float]| {
+            for (x, texel) in row.iter_mut().enumerate() {
+                *texel = change(face_texel(level, face, x, y).into()).to_array();
+            }
+        };
+        Self { levels: vec![assemble(side_of(level), fill)] }
     }
 
     /// A copy of the first level alone.
@@ -142,16 +145,29 @@ impl CubeMap {
 
     /// The direction, solid angle and colour of every texel of a level (or of the last).
     pub fn texels(&self, level: usize) -> impl Iterator<Item = (Vec3, f32, Rgba)> {
+        self.texels_where(level, |_| true)
+    }
+
+    /// The same for the texels whose colour passes a test. The others cost little.
+    pub fn texels_where(
+        &self,
+        level: usize,
+        test: impl Fn(Rgba) -> bool,
+    ) -> impl Iterator<Item = (Vec3, f32, Rgba)> {
         let level = &self.levels[level.min(self.levels.len() - 1)];
         let side = side_of(level);
-        (0..6 * side * side).map(move |index| {
-            let face = index / (side * side);
-            let y = index / side % side;
-            let x = index % side;
-            let towards = direction(face, coordinate(x + 1, side), coordinate(y + 1, side));
-            // The texel's area, times the cosine 1/r at which it is seen, over r².
-            let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
-            (towards.normalize(), solid_angle, face_texel(level, face, x, y).into())
+        let rows = (0..6).flat_map(move |face| (0..side).map(move |y| (face, y)));
+        let places = rows.flat_map(move |(face, y)| (0..side).map(move |x| (face, x, y)));
+
+        places.filter_map(move |(face, x, y)| {
+            let color = face_texel(level, face, x, y).into();
+            test(color).then(|| {
+                let [s, t] = [x, y].map(|texel| coordinate((texel + 1) as f32, side));
+                let towards = direction(face, s, t);
+                // The texel's area, times the cosine 1/r at which it is seen, over r².
+                let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
+                (towards.normalize(), solid_angle, color)
+            })
         })
     }
 

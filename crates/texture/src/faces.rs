@@ -1,13 +1,22 @@
 //! The six faces of a cube: the directions that they show, and the borders that join them.
 
-use rastrum_math::{Real, Rgba, Vec2, Vec3};
+use rastrum_math::{Ints, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3};
 
 use crate::level::Level;
 use crate::texel::Float;
 
 /// The direction through a point of a face, whose coordinates run from −1 to 1, right and down.
-pub fn direction(face: usize, s: f32, t: f32) -> Vec3 {
-    Vec3::from([[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face])
+#[inline(always)]
+pub fn direction<R: Real>(face: usize, s: R, t: R) -> Vec3<R> {
+    let one = R::from(1.0);
+    match face {
+        0 => Vec3::new(one, -t, -s),
+        1 => Vec3::new(-one, -t, s),
+        2 => Vec3::new(s, one, t),
+        3 => Vec3::new(s, -one, -t),
+        4 => Vec3::new(s, -t, one),
+        _ => Vec3::new(-s, -t, -one),
+    }
 }
 
 /// The picture that a face is the mirror image of, and the other way round. [`direction`] follows
@@ -47,14 +56,36 @@ pub fn locate<R: Real>(d: Vec3<R>) -> (R, Vec2<R>) {
 }
 
 /// The coordinate, from −1 to 1, of the centre of a texel. Texel 0 is the border.
-pub fn coordinate(texel: usize, side: usize) -> f32 {
-    (2.0 * texel as f32 - 1.0) / side as f32 - 1.0
+#[inline(always)]
+pub fn coordinate<R: Real>(texel: R, side: usize) -> R {
+    (texel * 2.0 - 1.0) / side as f32 - 1.0
+}
+
+/// Writes the unit directions of a face's texels, in reading order from the start of a row on.
+#[inline(always)]
+pub fn write_directions<S: Simd>(
+    _: S,
+    face: usize,
+    side: usize,
+    row: usize,
+    directions: &mut [Vec3<Packet>],
+) {
+    for (packet, towards) in directions.iter_mut().enumerate() {
+        let index = (Ints::<S>::lane_numbers() + (packet * LANES) as i32).to_float();
+        let down = ((index + 0.5) / side as f32).floor();
+        let across = index - down * side as f32;
+
+        let s = coordinate(across + 1.0, side);
+        let t = coordinate(down + (row + 1) as f32, side);
+        *towards = direction(face, s, t).normalize().store();
+    }
 }
 
 pub fn side_of(level: &Level<Float>) -> usize {
     level.width - 2
 }
 
+#[inline(always)]
 pub fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Float {
     level.texel(x + 1, face * level.width + y + 1)
 }
@@ -72,7 +103,7 @@ pub fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -
         for (along, edge) in (1..=side).flat_map(|along| [(along, 0), (along, side + 1)]) {
             for (x, y) in [(along, edge), (edge, along)] {
                 // Just past the edge lies the neighbour's texel that touches this one.
-                let beyond = |texel| coordinate(texel, side).clamp(-1.00001, 1.00001);
+                let beyond = |texel: usize| coordinate(texel as f32, side).clamp(-1.00001, 1.00001);
                 let (neighbor, at) = locate(direction(face, beyond(x), beyond(y)));
                 let texel = |coordinate: f32| ((coordinate * side as f32) as usize).min(side - 1);
                 grid[place(face, x, y)] = grid[place(neighbor as usize, texel(at.x) + 1, texel(at.y) + 1)];

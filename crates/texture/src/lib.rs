@@ -27,6 +27,7 @@ mod faces;
 mod fetch;
 mod filter;
 mod footprint;
+mod grid;
 mod layout;
 mod level;
 mod limits;

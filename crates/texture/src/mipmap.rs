@@ -1,5 +1,7 @@
 //! Making each mip level from the one before.
 
+use rastrum_math::{SimdLevel, dispatch};
+
 use crate::texel::Texel;
 
 /// The number of levels down to 1×1.
@@ -35,7 +37,8 @@ fn box_taps(side: usize, index: usize) -> [(usize, f32); 3] {
 
 /// Averages an image of any size down to the next level, in reading order. `read` writes a row of it.
 pub fn halve<T: Texel>([width, height]: [usize; 2], mut read: impl FnMut(usize, &mut [T])) -> Vec<T> {
-    let mut halved = Vec::with_capacity((width / 2).max(1) * (height / 2).max(1));
+    let new_width = (width / 2).max(1);
+    let mut halved = Vec::with_capacity(new_width * (height / 2).max(1));
     let mut rows = [(); 3].map(|()| vec![T::zeroed(); width]);
     let is_even = width.is_multiple_of(2) && height.is_multiple_of(2);
 
@@ -45,27 +48,35 @@ pub fn halve<T: Texel>([width, height]: [usize; 2], mut read: impl FnMut(usize, 
             read(y, row);
         }
 
-        if is_even {
-            let pairs = rows[0].as_chunks().0.iter().zip(rows[1].as_chunks().0);
-            halved.extend(pairs.map(|(&[a, b], &[c, d])| T::mean([a, b, c, d])));
-            continue;
-        }
-
-        halved.extend((0..(width / 2).max(1)).map(|x| {
-            let mut sum = [0.0; 4];
-            for (x, across) in box_taps(width, x) {
-                for (row, (_, down)) in rows.iter().zip(down) {
-                    let value = row[x].channels();
-                    sum = std::array::from_fn(|k| sum[k] + value[k] * (across * down));
-                }
-            }
-            T::from_channels(sum)
-        }));
+        halved.resize((y + 1) * new_width, T::zeroed());
+        let new_row = &mut halved[y * new_width..];
+        // The compiler vectorises these by itself, given the instructions.
+        dispatch!(SimdLevel::best(), _simd => match is_even {
+            true => average_squares(&rows[0], &rows[1], new_row),
+            false => average_boxes(&rows, down.map(|(_, share)| share), new_row),
+        });
     }
     halved
 }
 
-/// [`halve`] for texels in reading order.
-pub fn halve_grid<T: Texel>(width: usize, grid: &[T]) -> Vec<T> {
-    halve([width, grid.len() / width], |y, row| row.copy_from_slice(&grid[y * width..][..width]))
+#[inline(always)]
+fn average_squares<T: Texel>(upper: &[T], lower: &[T], means: &mut [T]) {
+    let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+    for (mean, (&[a, b], &[c, d])) in means.iter_mut().zip(squares) {
+        *mean = T::mean([a, b, c, d]);
+    }
+}
+
+#[inline(always)]
+fn average_boxes<T: Texel>(rows: &[Vec<T>; 3], shares: [f32; 3], means: &mut [T]) {
+    for (x, mean) in means.iter_mut().enumerate() {
+        let mut sum = [0.0; 4];
+        for (x, across) in box_taps(rows[0].len(), x) {
+            for (row, down) in rows.iter().zip(shares) {
+                let value = row[x].channels();
+                sum = std::array::from_fn(|k| sum[k] + value[k] * (across * down));
+            }
+        }
+        *mean = T::from_channels(sum);
+    }
 }

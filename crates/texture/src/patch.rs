@@ -1,6 +1,6 @@
 //! Reading a few texels of a mip level that is not laid out.
 
-use rastrum_math::{LANES, Packet};
+use rastrum_math::{Ints, LANES, Packet, Simd, SimdLevel, dispatch};
 
 use crate::strips::{STRIDE, STRIP};
 use crate::texel::Texel;
@@ -20,43 +20,49 @@ impl<T: Texel> Patch<T> {
         index
     };
 
-    /// Copies the squares that `indices` would find in a level of this size.
-    pub fn fill(
-        &mut self,
-        [width, height]: [usize; 2],
-        indices: &Packet<i32>,
-        read: impl Fn(usize, &mut [T]),
-    ) {
-        // Both count the border, which stands for the opposite edge.
-        let inside = |at: usize, side: usize| {
-            if at == 0 {
-                side - 1
-            } else if at > side {
-                0
-            } else {
-                at - 1
-            }
-        };
-
-        for (&index, start) in indices.iter().zip(Self::INDEX.0) {
-            // The inverse of `texel_index`.
-            let row = index as u32 / STRIDE as u32;
-            let rows = height as u32 + 2;
-            let x = (row / rows) as usize * STRIP + index as usize % STRIDE;
-            let y = (row % rows) as usize;
-
-            let left = inside(x, width);
-            let right = inside(x + 1, width);
-            for (y, start) in [(y, start as usize), (y + 1, start as usize + STRIDE)] {
-                let first = inside(y, height) * width;
-                let pair = &mut self.0[start..start + 2];
-                if right == left + 1 {
-                    read(first + left, pair);
-                } else {
-                    read(first + left, &mut pair[..1]);
-                    read(first + right, &mut pair[1..]);
-                }
-            }
+    /// Copies the squares that `indices` would find in a level of this size. `texel` counts in reading order.
+    #[inline(always)]
+    pub fn fill(&mut self, size: [usize; 2], indices: &Packet<i32>, texel: impl Fn(usize) -> T) {
+        // With the places known beforehand, the reads wait for memory together.
+        let [upper_left, upper_right, lower_left, lower_right] =
+            dispatch!(SimdLevel::best(), simd => corners(simd, size, indices));
+        for (lane, start) in Self::INDEX.0.into_iter().enumerate() {
+            let start = start as usize;
+            self.0[start] = texel(upper_left[lane] as usize);
+            self.0[start + 1] = texel(upper_right[lane] as usize);
+            self.0[start + STRIDE] = texel(lower_left[lane] as usize);
+            self.0[start + STRIDE + 1] = texel(lower_right[lane] as usize);
         }
     }
+}
+
+/// The places, in reading order, of the four texels of each square. It inverts `texel_index`.
+#[inline(always)]
+fn corners<S: Simd>(_: S, size: [usize; 2], indices: &Packet<i32>) -> [Packet<i32>; 4] {
+    let [width, height] = size.map(|side| side as i32);
+    let (strip, in_strip) = divide(indices.load::<S>(), (height + 2) * STRIDE as i32);
+    let (y, in_row) = divide(in_strip, STRIDE as i32);
+    let x = strip * STRIP as i32 + in_row;
+
+    let left = inside(x, width);
+    let right = inside(x + 1, width);
+    let upper = inside(y, height) * width;
+    let lower = inside(y + 1, height) * width;
+    [(upper + left).store(), (upper + right).store(), (lower + left).store(), (lower + right).store()]
+}
+
+/// From a place that counts the border, which stands for the opposite edge, to one that does not.
+#[inline(always)]
+fn inside<S: Simd>(at: Ints<S>, side: i32) -> Ints<S> {
+    Ints::select(at.equals(0), (side - 1).into(), Ints::select(at.less(side + 1), at - 1, 0.into()))
+}
+
+/// The quotient, which must be under 2²⁰, and the remainder.
+///
+/// Lanes cannot divide whole numbers. The nearest one to the quotient of floats is right or one too large.
+#[inline(always)]
+fn divide<S: Simd>(number: Ints<S>, divisor: i32) -> (Ints<S>, Ints<S>) {
+    let nearest = (number.to_float() * (divisor as f32).recip()).round_to_int();
+    let quotient = Ints::select(number.less(nearest * divisor), nearest - 1, nearest);
+    (quotient, number - quotient * divisor)
 }

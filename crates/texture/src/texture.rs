@@ -44,6 +44,12 @@ fn widen(value: f32) -> u16 {
     (value * Wide::ONE + 0.5) as u16
 }
 
+/// One infinite or NaN texel would spread through every level.
+#[inline(always)]
+fn tamed(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) }
+}
+
 impl Texture {
     /// Takes an image of any pixel type and builds its mip levels.
     pub fn new(image: impl Into<DynamicImage>, space: ColorSpace) -> Result<Self, TextureError> {
@@ -80,10 +86,12 @@ impl Texture {
                     },
                 ))
             }
-            // One infinite or NaN texel would spread through every level.
-            _ => Texels::Float(Chain::new(size, image.into_rgba32f().into_raw(), |rgba: Float| {
-                rgba.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) })
-            })),
+            _ => Texels::Float(match image {
+                DynamicImage::ImageRgb32F(rgb) => Chain::new(size, rgb.into_raw(), |[r, g, b]: [f32; 3]| {
+                    [tamed(r), tamed(g), tamed(b), 1.0]
+                }),
+                other => Chain::new(size, other.into_rgba32f().into_raw(), |rgba: Float| rgba.map(tamed)),
+            }),
         };
         Ok(Self { size, has_alpha, texels: Arc::new(texels) })
     }
@@ -107,7 +115,8 @@ impl Texture {
         };
         let levels: u64 = (0..level_count(size)).map(of_level).sum();
 
-        let is_kept = color.channel_count() == 4 || matches!(color, ColorType::L8 | ColorType::Rgb8);
+        let is_kept = color.channel_count() == 4
+            || matches!(color, ColorType::L8 | ColorType::Rgb8 | ColorType::Rgb32F);
         let as_rgba = if is_kept { 0 } else { u64::from(size[0] * size[1]) * 4 * channel };
         let table = if channel == 2 { size_of::<[u16; 1 << 16]>() as u64 } else { 0 };
         Ok(levels + as_rgba + table)

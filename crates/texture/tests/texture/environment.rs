@@ -173,6 +173,22 @@ proptest! {
 }
 
 #[test]
+fn a_cube_s_texels_are_picked_and_changed_by_their_colours() {
+    // Each texel's colour is its direction.
+    let cube = CubeMap::from_directions(7, |directions, colors| {
+        for (towards, color) in directions.iter().zip(colors) {
+            *color = Rgba::new(towards.x, towards.y, towards.z, Packet::splat(1.0));
+        }
+    });
+    let cube = cube.unwrap().recolored(|color| color * 2.0);
+    assert!(cube.texels(0).all(|(towards, _, color)| (towards * 2.0).to_array() == color.rgb().to_array()));
+
+    let upper: Vec<_> = cube.texels_where(0, |color| color.g > 0.01).collect();
+    assert_eq!(upper.len(), 7 * 7 + 4 * 7 * 3);
+    assert!(upper.iter().all(|(towards, ..)| towards.y > 0.0));
+}
+
+#[test]
 fn nonsense_is_refused() {
     let blank = |width, height| Texture::from_fn(width, height, |_, _| Rgba::WHITE).unwrap();
     let faces = std::array::from_fn(|face| blank(4, if face == 3 { 5 } else { 4 }));
