@@ -3,8 +3,8 @@
 //! A sun is so small and so bright that the samples of a blur hit or miss it, which leaves blotches.
 //! Such texels are taken out of the map, and summed exactly as directional lights.
 
-use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_texture::{CubeMap, Lookups, TextureError};
+use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, Vec3};
+use rastrum_texture::CubeMap;
 
 use crate::pbr::ggx;
 
@@ -20,40 +20,28 @@ pub struct Glare {
     pub rest: CubeMap,
 }
 
-#[inline(always)]
-fn dimmed<R: Real>(color: Rgb<R>, ceiling: f32) -> Rgb<R> {
-    color * (R::from(ceiling) / color.peak().max(ceiling))
-}
-
-#[inline(always)]
-fn dim_all<S: Simd>(_: S, ceiling: f32, colors: &mut [Rgba<Packet>]) {
-    for color in colors {
-        *color = dimmed(color.load::<S>().rgb(), ceiling).with_alpha(1.0.into()).store();
-    }
+fn dimmed(color: Rgb, ceiling: f32) -> Rgb {
+    color * (ceiling / color.peak().max(ceiling))
 }
 
 impl Glare {
     /// There is none if no texel stands out.
-    pub fn split_off(cube: &CubeMap, mean: Rgb) -> Result<Option<Self>, TextureError> {
+    pub fn split_off(cube: &CubeMap, mean: Rgb) -> Option<Self> {
         let least = (mean.peak() * HEADROOM).max(f32::MIN_POSITIVE);
-        let mut bright: Vec<_> = cube.texels(0).filter(|(_, _, color)| color.rgb().peak() > least).collect();
+        let mut bright: Vec<_> = cube.texels_where(0, |color| color.rgb().peak() > least).collect();
         if bright.is_empty() {
-            return Ok(None);
+            return None;
         }
+
         bright.sort_by(|(.., a), (.., b)| b.rgb().peak().total_cmp(&a.rgb().peak()));
         let ceiling = bright.get(MOST_TEXELS).map_or(least, |(.., color)| color.rgb().peak());
         let excess = |&(direction, solid_angle, color): &(Vec3, f32, Rgba)| {
             (direction, (color.rgb() - dimmed(color.rgb(), ceiling)) * solid_angle)
         };
-        let mut lookups = Lookups::new(SimdLevel::best());
-        let rest = CubeMap::from_directions(cube.side(), |directions, colors| {
-            lookups.sample_cube(cube, directions, &[], colors);
-            dispatch!(SimdLevel::best(), simd => dim_all(simd, ceiling, colors));
-        })?;
-        Ok(Some(Self {
+        Some(Self {
             lights: bright.iter().take(MOST_TEXELS).map(excess).collect(),
-            rest: rest.with_mipmaps(),
-        }))
+            rest: cube.recolored(|color| dimmed(color.rgb(), ceiling).with_alpha(1.0)).with_mipmaps(),
+        })
     }
 
     /// Adds the lights, weighted by `D · n·l` over that weight's integral.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use rastrum_math::{Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
 use rastrum_texture::{CubeMap, Lookups, Texture, TextureError};
+use rayon::prelude::*;
 
 use crate::glare::Glare;
 use crate::{Cosines, pbr};
@@ -20,6 +21,8 @@ pub struct Plan {
     diffuse: (u32, u32),
     /// Whether the brightest texels are summed apart from the rest.
     glares: bool,
+    /// Whether threads share the work.
+    is_parallel: bool,
 }
 
 /// For photographs, which may have a sun in them.
@@ -27,6 +30,7 @@ pub const FINE: Plan = Plan {
     specular: [(128, 24), (64, 64), (32, 192), (16, 512), (16, 512), (16, 512)],
     diffuse: (16, 32),
     glares: true,
+    is_parallel: true,
 };
 
 /// For the studio, which is smooth.
@@ -34,6 +38,8 @@ pub const QUICK: Plan = Plan {
     specular: [(32, 6), (16, 20), (8, 48), (8, 48), (4, 64), (4, 64)],
     diffuse: (8, 8),
     glares: false,
+    // It is made under a lock. A thread that waited for help might take up a job that wants the same lock.
+    is_parallel: false,
 };
 
 /// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
@@ -72,30 +78,46 @@ pub fn diffuse(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
 
 /// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
 pub fn specular(sharp: &CubeMap, mean: Rgb, plan: &Plan) -> Result<CubeMap, TextureError> {
+    let glare = if plan.glares { Glare::split_off(sharp, mean) } else { None };
+    let blur = |(index, &(side, count)): (usize, &(u32, usize))| {
+        let roughness = (index + 1) as f32 / ROUGHEST_LEVEL as f32;
+        blurred(sharp, glare.as_ref(), roughness.squared(), side, count)
+    };
+
+    let levels: Result<Vec<_>, _> = match plan.is_parallel {
+        true => plan.specular.par_iter().with_max_len(1).enumerate().map(blur).collect(),
+        false => plan.specular.iter().enumerate().map(blur).collect(),
+    };
+    Ok(levels?.into_iter().fold(sharp.first_level(), CubeMap::followed_by))
+}
+
+/// One level of a specular cube, with `count` samples for each texel.
+fn blurred(
+    sharp: &CubeMap,
+    glare: Option<&Glare>,
+    alpha: f32,
+    side: u32,
+    count: usize,
+) -> Result<CubeMap, TextureError> {
+    let sharp = glare.map_or(sharp, |glare| &glare.rest);
+    let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
+    let sample = |index| {
+        let half = half_vector(index, count, alpha);
+        // Each sample reads a mip level as wide as its share of the lobe (Křivánek and Colbert, 2008).
+        let solid_angle = 4.0 / (count as f32 * pbr::ggx(half.z, alpha));
+        (Vec3::new(0.0, 0.0, 1.0).reflect(half), 0.5 * Real::log2(solid_angle / texel_angle))
+    };
+    let samples: Vec<(Vec3, f32)> = (0..count).map(sample).filter(|(light, _)| light.z > 0.0).collect();
+    // The samples have the density D / 4.
+    let lobe_integral = samples.iter().map(|(light, _)| light.z).sum::<f32>() * 4.0 / count as f32;
+
     let mut lookups = Lookups::new(SimdLevel::best());
-    let mut levels = sharp.first_level();
-    let glare = if plan.glares { Glare::split_off(sharp, mean)? } else { None };
-    let sharp = glare.as_ref().map_or(sharp, |glare| &glare.rest);
-    for (level, &(side, count)) in plan.specular.iter().enumerate() {
-        let alpha = ((level + 1) as f32 / ROUGHEST_LEVEL as f32).squared();
-        let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
-        let sample = |index| {
-            let half = half_vector(index, count, alpha);
-            // Each sample reads a mip level as wide as its share of the lobe (Křivánek and Colbert, 2008).
-            let solid_angle = 4.0 / (count as f32 * pbr::ggx(half.z, alpha));
-            (Vec3::new(0.0, 0.0, 1.0).reflect(half), 0.5 * Real::log2(solid_angle / texel_angle))
-        };
-        let samples: Vec<(Vec3, f32)> = (0..count).map(sample).filter(|(light, _)| light.z > 0.0).collect();
-        // The samples have the density D / 4.
-        let lobe_integral = samples.iter().map(|(light, _)| light.z).sum::<f32>() * 4.0 / count as f32;
-        levels = levels.followed_by(CubeMap::from_directions(side.min(sharp.side()), |normals, colors| {
-            dispatch!(SimdLevel::best(), simd => sum_lobe(simd, sharp, &samples, &mut lookups, normals, colors));
-            if let Some(glare) = &glare {
-                dispatch!(SimdLevel::best(), simd => glare.add(simd, alpha, lobe_integral, normals, colors));
-            }
-        })?);
-    }
-    Ok(levels)
+    CubeMap::from_directions(side.min(sharp.side()), |normals, colors| {
+        dispatch!(SimdLevel::best(), simd => sum_lobe(simd, sharp, &samples, &mut lookups, normals, colors));
+        if let Some(glare) = glare {
+            dispatch!(SimdLevel::best(), simd => glare.add(simd, alpha, lobe_integral, normals, colors));
+        }
+    })
 }
 
 #[inline(always)]
