@@ -1,18 +1,28 @@
 //! MikkTSpace tangents, which normal-map bakers assume.
 
-use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
-use rastrum_math::{Real, TangentBasis, Vec2, Vec3};
+use rastrum_math::nalgebra::{Vector3, Vector4};
+use rastrum_math::{LANES, Packet, Real, Simd, SimdLevel, TangentBasis, Vec2, Vec3, dispatch};
 use rayon::prelude::*;
 
 use crate::vertices::number_alike;
 use crate::{Mesh, MeshError, Topology};
 
-/// What one triangle says about the tangents at its corners.
-struct Vote {
+/// What a packet of triangles says about the tangents at its corners.
+struct Votes {
     /// Each lies in its corner's tangent plane, and is as long as the corner's angle.
-    tangents: [Vec3; 3],
-    /// Whether the texture is mirrored; unknown if the triangle has no area in it.
-    is_mirrored: Option<bool>,
+    tangents: [Vec3<Packet>; 3],
+    /// The triangles that have a say: those with an area in the texture.
+    counted: u16,
+    /// The triangles on which the texture is mirrored.
+    mirrored: u16,
+}
+
+/// The same corner of each triangle of a packet.
+#[derive(Clone, Copy, Default)]
+struct Corners {
+    position: Vec3<Packet>,
+    normal: Vec3<Packet>,
+    uv: Vec2<Packet>,
 }
 
 impl Mesh {
@@ -81,27 +91,30 @@ impl Mesh {
             let uv = uvs[vertex];
             [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(|value| (value + 0.0).to_bits())
         };
-        let vote = |triangle: &[u32; 3]| {
-            let corners = triangle.map(|vertex| vertex as usize);
-            let unit_normals = corners.map(|vertex| Vec3::from(normals[vertex]).normalize());
-            Vote::new(
-                corners.map(|vertex| self.positions()[vertex].into()),
-                unit_normals,
-                corners.map(|vertex| uvs[vertex]),
-                basis,
-            )
+        let vote = |triangles: &[[u32; 3]]| {
+            let mut corners = [Corners::default(); 3];
+            for (lane, triangle) in triangles.iter().enumerate() {
+                for (corner, &vertex) in corners.iter_mut().zip(triangle) {
+                    let vertex = vertex as usize;
+                    corner.position.set_lane(lane, self.positions()[vertex].into());
+                    corner.normal.set_lane(lane, normals[vertex].into());
+                    corner.uv.set_lane(lane, Vec2::new(uvs[vertex].x, uvs[vertex].y));
+                }
+            }
+            dispatch!(SimdLevel::best(), simd => Votes::new(simd, &corners, basis))
         };
         let ((welded, count), votes) = rayon::join(
             || number_alike((0..uvs.len()).map(key)),
-            || self.triangles().par_iter().with_min_len(4096).map(vote).collect::<Vec<_>>(),
+            || self.triangles().par_chunks(LANES).with_min_len(256).map(vote).collect::<Vec<_>>(),
         );
 
         let mut sums = vec![[Vec3::splat(0.0); 2]; count];
-        for (triangle, vote) in self.triangles().iter().zip(&votes) {
-            let Some(is_mirrored) = vote.is_mirrored else { continue };
-            for (&vertex, tangent) in triangle.iter().zip(vote.tangents) {
-                let sum = &mut sums[welded[vertex as usize] as usize][usize::from(is_mirrored)];
-                *sum += tangent;
+        for (number, triangle) in self.triangles().iter().enumerate() {
+            let votes = &votes[number / LANES];
+            let lane = number % LANES;
+            let Some(is_mirrored) = votes.is_mirrored(lane) else { continue };
+            for (&vertex, tangents) in triangle.iter().zip(&votes.tangents) {
+                sums[welded[vertex as usize] as usize][usize::from(is_mirrored)] += tangents.lane(lane);
             }
         }
         sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.normalize());
@@ -109,8 +122,9 @@ impl Mesh {
         let tangent = move |(corner, &vertex): (usize, &u32)| {
             // A triangle with no say takes its neighbours' tangent.
             let [plain, mirrored] = sums[welded[vertex as usize] as usize];
-            let is_mirrored =
-                votes[corner / 3].is_mirrored.unwrap_or(plain.dot(plain) < mirrored.dot(mirrored) - 0.5);
+            let triangle = corner / 3;
+            let vote = votes[triangle / LANES].is_mirrored(triangle % LANES);
+            let is_mirrored = vote.unwrap_or(plain.dot(plain) < mirrored.dot(mirrored) - 0.5);
             let (along, handedness) = if is_mirrored { (mirrored, -1.0) } else { (plain, 1.0) };
             if along.dot(along) > 0.5 {
                 Vector3::from(along).add_scalar(0.0).push(handedness)
@@ -122,21 +136,42 @@ impl Mesh {
     }
 }
 
-impl Vote {
-    fn new(positions: [Vec3; 3], normals: [Vec3; 3], uvs: [Point2<f32>; 3], basis: TangentBasis) -> Self {
-        let [first, second] =
-            [uvs[1] - uvs[0], uvs[2] - uvs[0]].map(|step| basis.turned(Vec2::new(step.x, step.y)));
+impl Votes {
+    #[inline(always)]
+    fn new<S: Simd>(_: S, corners: &[Corners; 3], basis: TangentBasis) -> Self {
+        let [a, b, c] = corners;
+        let positions = [a.position.load::<S>(), b.position.load(), c.position.load()];
+        let first = basis.turned(b.uv.load::<S>() - a.uv.load());
+        let second = basis.turned(c.uv.load::<S>() - a.uv.load());
+
         // v runs down the image, so a texture that is not mirrored has a negative area.
         let area = first.x * second.y - first.y * second.x;
-        let along_u = ((positions[1] - positions[0]) * second.y - (positions[2] - positions[0]) * first.y)
-            * area.signum();
-        let tangents = [0, 1, 2].map(|corner| {
-            let flatten = |vector: Vec3| (vector - normals[corner] * normals[corner].dot(vector)).normalize();
-            let [next, previous] =
-                [1, 2].map(|step| flatten(positions[(corner + step) % 3] - positions[corner]));
-            flatten(along_u) * Real::atan2(next.cross(previous).length(), next.dot(previous))
-        });
-        let counts = area.is_normal() && tangents.iter().all(|tangent| tangent.is_finite());
-        Self { tangents, is_mirrored: counts.then_some(area > 0.0) }
+        let along_u = (positions[1] - positions[0]) * second.y - (positions[2] - positions[0]) * first.y;
+        let along_u = along_u * area.sign();
+
+        let mut tangents = [Vec3::default(); 3];
+        let mut counted = area.abs().at_least(f32::MIN_POSITIVE) & area.abs().less(f32::INFINITY);
+        for corner in 0..3 {
+            let normal = corners[corner].normal.load::<S>().normalize();
+            let next = flattened(positions[(corner + 1) % 3] - positions[corner], normal);
+            let previous = flattened(positions[(corner + 2) % 3] - positions[corner], normal);
+            let angle = Real::atan2(next.cross(previous).length(), next.dot(previous));
+
+            let tangent = flattened(along_u, normal) * angle;
+            counted &= tangent.dot(tangent).less(f32::INFINITY);
+            tangents[corner] = tangent.store();
+        }
+        Self { tangents, counted: counted.bits(), mirrored: area.greater(0.0).bits() }
     }
+
+    /// Whether the texture is mirrored on a triangle, if that has a say.
+    fn is_mirrored(&self, lane: usize) -> Option<bool> {
+        (self.counted >> lane & 1 == 1).then_some(self.mirrored >> lane & 1 == 1)
+    }
+}
+
+/// The unit direction of a vector's shadow on the plane of a unit normal.
+#[inline(always)]
+fn flattened<R: Real>(vector: Vec3<R>, normal: Vec3<R>) -> Vec3<R> {
+    (vector - normal * normal.dot(vector)).normalize()
 }
