@@ -60,8 +60,10 @@ pub(crate) fn usable_normal(normal: [f64; 3]) -> Vector3<f32> {
 pub(crate) fn decode_colors(colors: &mut [Vector4<f32>]) {
     // Filters and rounding can take a channel a little past 1.
     let passes_one = |value: &f32| (2.0..f32::INFINITY).contains(value);
-    let scale = if colors.iter().any(|color| color.xyz().iter().any(passes_one)) { 1.0 } else { 255.0 };
-    let full_alpha = if colors.iter().any(|color| passes_one(&color.w)) { 255.0 } else { 1.0 };
+    let all = colors.par_iter().with_min_len(1 << 14);
+    let scale = if all.clone().any(|color| color.xyz().iter().any(passes_one)) { 1.0 } else { 255.0 };
+    let full_alpha = if all.any(|color| passes_one(&color.w)) { 255.0 } else { 1.0 };
+
     let decode = |value: f32| {
         let exact = value * scale;
         let code = (exact + 0.5) as u8;

@@ -42,6 +42,10 @@ impl<'a, V: Values<'a>> Table<'a, V> {
             context.check_interrupt()?;
             let length = RUN.min(rows - first);
             runs.push((*values, length));
+            if values.leap(&element.properties, length) {
+                continue;
+            }
+
             if let Some(found) = (0..length).position(|_| !values.skip_row(&element.properties)) {
                 let name = quoted(element.name.as_bytes());
                 let found = first + found;

@@ -16,6 +16,11 @@ pub(super) trait Values<'a>: Copy + Send + Sync {
     /// Moves past a row without reading it. False if the file ends first.
     fn skip_row(&mut self, properties: &[Property]) -> bool;
 
+    /// Moves past `count` rows at once, if they are all of one length and all there.
+    fn leap(&mut self, _properties: &[Property], _count: usize) -> bool {
+        false
+    }
+
     /// Moves past what is left of a row.
     fn end_row(&mut self) {}
 
@@ -160,6 +165,12 @@ impl<'a, const BIG_ENDIAN: bool> Values<'a> for Binary<'a, BIG_ENDIAN> {
             };
             items.and_then(|items| self.0.split_off(..items.saturating_mul(property.scalar.size()))).is_some()
         })
+    }
+
+    fn leap(&mut self, properties: &[Property], count: usize) -> bool {
+        let size = |property: &Property| property.length.is_none().then(|| property.scalar.size());
+        let row: Option<usize> = properties.iter().map(size).sum();
+        row.and_then(|row| self.0.split_off(..row.saturating_mul(count))).is_some()
     }
 
     fn remaining(&self) -> &'a [u8] {
