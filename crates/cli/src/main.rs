@@ -17,7 +17,7 @@ use rayon::ThreadPoolBuilder;
 use crate::arguments::{Arguments, Command};
 use crate::messages::{Failure, print};
 
-/// It asks for huge pages and reuses them. With the system's, a third of a short run goes to page faults.
+/// Asks for huge pages and reuses them. With the system allocator, a third of a short run is page faults.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -16,9 +16,9 @@ use crate::{Cause, LoadOptions, Sources};
 /// How many of the last folders of a path from another machine are tried beside the model.
 const FOLDERS_TRIED: usize = 4;
 
-/// ShapeNet, Sketchfab and ROS keep a model in a folder with one of these names,
+/// ShapeNet, Sketchfab and ROS keep a model in a folder with one of these names.
 const MODEL_FOLDERS: [&str; 3] = ["models", "source", "meshes"];
-/// and its images in one of these, beside that.
+/// The folders beside such a one that hold the model's images.
 const IMAGE_FOLDERS: [&str; 4] = ["images", "textures", "maps", "materials"];
 
 const ASSET_ROOT: OptionName = OptionName("asset_root");

@@ -62,7 +62,7 @@ impl Staging {
         let pose = Pose { time: time.or(self.pose.time), ..self.pose.clone() };
         let mut scene = match subject {
             Subject::Model(model) | Subject::Loaded(Loaded { model, .. }) => Cow::Owned(model.pose(&pose)?),
-            // A model with nothing in it words the refusal of any choice.
+            // A scene has nothing to choose from. Posing an empty model gives the error for any choice.
             Subject::Scene(scene) => Model::default().pose(&pose).map(|_| Cow::Borrowed(scene))?,
         };
         if let Some(up) = self.up.filter(|&up| up != scene.up) {

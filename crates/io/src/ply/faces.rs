@@ -65,7 +65,7 @@ impl Faces {
                 check_face(indices.len())?;
                 indices.iter().try_for_each(|&index| vertex(index, positions.len()).map(drop))?;
                 if indices.len() > 4 {
-                    // A wave of large faces is large itself, long before it is gathered.
+                    // Charged now, since many runs are read before `append` charges any of them.
                     context.charge::<([u32; 3], [Point2<f32>; 3], Vector4<f32>, u32)>(indices.len())?;
                 }
                 let outline = indices.iter().map(|&index| positions[index as usize].cast());

@@ -159,7 +159,7 @@ impl<'a, const BIG_ENDIAN: bool> Values<'a> for Binary<'a, BIG_ENDIAN> {
         properties.iter().all(|property| {
             let items = match property.length {
                 None => Some(1),
-                // The usual case, and each row's place waits for the length in the one before.
+                // A fast path for the usual type, since rows can only be found one after another.
                 Some(Scalar::U8) => self.0.split_off_first().map(|&length| length.into()),
                 Some(scalar) => self.length(scalar).ok(),
             };

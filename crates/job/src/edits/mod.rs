@@ -173,6 +173,7 @@ impl Edits {
 /// turned differently agree on it.
 fn local_extent(object: &Object, extent: f64) -> f32 {
     let scale = object.transform.matrix().fixed_view::<3, 3>(0, 0).norm() / 3_f64.sqrt();
+    // Adding half of 2¹⁰ and clearing the lowest ten bits rounds the mantissa to 13 bits.
     let rounded = f32::from_bits(((extent / scale) as f32).to_bits().saturating_add(0x200) & !0x3ff);
     if rounded.is_normal() { rounded } else { 1.0 }
 }

@@ -71,7 +71,7 @@ impl Destinations {
     /// A plan that draws what these files need.
     pub fn plan(&self, options: &Options, preset: Preset) -> Result<Plan, Error> {
         let mut plan = Plan::with_preset(options, self.outputs()?, preset)?;
-        // Only a texture that is read is known, and so safe from being replaced by an image.
+        // An output image must not replace a texture, and only textures that are read are protected.
         plan.all_textures |= self.targets()?.iter().any(|target| target.format != OutputFormat::Npy);
         Ok(plan)
     }

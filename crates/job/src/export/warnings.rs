@@ -6,7 +6,7 @@ use rastrum_pipeline::{Background, Frame, Layer, Numbers, Outputs, Renderer, Set
 use crate::Error;
 use crate::series::Series;
 
-/// A frame with any detail shows something, unless that may be the backdrop's. Depth settles the rest.
+/// Whether a frame is empty. Detail that cannot be the backdrop's says no; otherwise depth is drawn to tell.
 pub fn shows_nothing(
     series: &Series,
     index: usize,

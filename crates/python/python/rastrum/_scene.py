@@ -255,7 +255,7 @@ load.__doc__ = (load.__doc__ or "") + manual(LOAD_KEYWORDS)
 def as_scene(
     source: Any, options: Mapping[str, object], *, name: str | None = None, threads: int | None = None
 ) -> Scene:
-    """`load`, for callers that the user has called directly."""
+    """The work of `load`. Its warnings point past its caller, at the line of the user's program."""
     given = keywords(options, LOAD_KEYWORDS, "load()")
     if is_in_memory(source):
         if given:
