@@ -125,7 +125,8 @@ layers! {
     Barycentrics barycentrics: [f32; 3], Floats * 3, "barycentrics";
 }
 
-fn fit<T: bytemuck::Zeroable>(buffer: &mut Vec<T>, len: usize) {
+/// Gives a buffer a length. It is not cleared if it has that already.
+pub(crate) fn fit<T: bytemuck::Zeroable>(buffer: &mut Vec<T>, len: usize) {
     if buffer.len() != len {
         // Zeroed pages come untouched, so the threads that draw them share the cost of the faults.
         *buffer = bytemuck::zeroed_vec(len);

@@ -5,6 +5,7 @@ use rastrum_scene::{Camera, Scene};
 use rastrum_shading::Lighting;
 
 use crate::cpu::{Drawing, Shadows, Targets, Tiler};
+use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Target};
 use crate::{Antialiasing, Background, Effect, Error, Frame, Outputs, Settings};
 
@@ -41,9 +42,9 @@ impl Renderer {
     ) -> Result<(), Error> {
         // One step into the pool for the whole frame, so that its threads stay awake between phases.
         rayon::scope(|_| {
-            let plan = self
-                .planner
-                .plan(scene, camera, settings, |plan, pass| distances(&mut self.tiler, plan, pass))?;
+            let plan = self.planner.plan(scene, camera, settings, |plan, pass| {
+                distances(&mut self.tiler, plan, pass, Vec::new())
+            })?;
             frame.resize(settings.size, plan.settings.outputs);
             frame.projection = Some(plan.projection);
             self.shadows.keep_for(&plan);
@@ -60,10 +61,10 @@ impl Renderer {
         match &pass.target {
             Target::Survey => Ok(()),
             Target::ShadowMap(view) => {
-                self.shadows.provide_map(view, || distances(&mut self.tiler, plan, pass))
+                self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))
             }
             Target::Ground(view) => {
-                self.shadows.provide_ground(view, || distances(&mut self.tiler, plan, pass))
+                self.shadows.provide_ground(view, || distances(&mut self.tiler, plan, pass, Vec::new()))
             }
             Target::Frame(outputs) => {
                 let lighting = plan.lighting(|view| self.shadows.map(view));
@@ -105,10 +106,15 @@ impl Renderer {
     }
 }
 
-/// The depth from each of a pass's poses, one picture after the other.
-fn distances(tiler: &mut Tiler, plan: &FramePlan, pass: &RenderPass) -> Result<Vec<f32>, Error> {
+/// The depth from each of a pass's poses, one picture after the other, in place of what `distances` held.
+fn distances(
+    tiler: &mut Tiler,
+    plan: &FramePlan,
+    pass: &RenderPass,
+    mut distances: Vec<f32>,
+) -> Result<Vec<f32>, Error> {
     let pixels = pass.size[0] as usize * pass.size[1] as usize;
-    let mut distances = vec![0.0; pass.poses.len() * pixels];
+    fit(&mut distances, pass.poses.len() * pixels);
     let unlit = Lighting::default();
     for (pose, picture) in pass.poses.iter().zip(distances.chunks_mut(pixels)) {
         let drawing = Drawing::new(&plan.scene, &plan.settings, pass, pose, Outputs::DEPTH, &unlit)?;

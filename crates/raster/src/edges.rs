@@ -8,8 +8,8 @@ use crate::grid::SUBPIXEL_BITS;
 /// One edge of each of 16 triangles. A pixel (x, y) of the tile has its sample `s` inside the
 /// edge if `a·x + b·y > thresholds[s]`.
 pub struct Edges<const N: usize> {
-    a: Packet<i32>,
-    b: Packet<i32>,
+    pub a: Packet<i32>,
+    pub b: Packet<i32>,
     pub thresholds: [Packet<i32>; N],
     /// The same for any sample, and for all samples, of the block whose first pixel is (x, y).
     pub block_thresholds: [Packet<i32>; 2],

@@ -1,6 +1,6 @@
 //! Finding the samples that a triangle covers in a tile, block by block.
 
-use rastrum_math::{Floats, Ints, Mask, Packet, Simd, Vec2, set_bits};
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Simd, Vec2, set_bits};
 
 use crate::edges::Edges;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
@@ -54,9 +54,22 @@ pub fn scan<S: Simd, const N: usize>(
             - Vec2::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5).broadcast())
         .store();
         // Each triangle's numbers are broadcast from memory, which is cheaper than from a register.
-        let (edges, anchor, boxes) = std::hint::black_box((&edges, &anchor, &boxes));
+        let firsts = (top * BLOCKS_ACROSS as i32 + left).store();
+        let (edges, anchor, boxes, firsts) = std::hint::black_box((&edges, &anchor, &boxes, &firsts));
 
-        for lane in set_bits(live) {
+        // One loop serves all small triangles, so that its end is mispredicted once, not for each.
+        let is_small = (width | height).less(2).bits();
+        let mut small_blocks =
+            blocks_of_small_triangles(edges, live & is_small, [left, top], [width, height]);
+        while small_blocks != 0 {
+            let bit = small_blocks.trailing_zeros() as usize;
+            small_blocks &= small_blocks - 1;
+            let lane = bit % LANES;
+            let block = firsts[lane] as usize + bit / LANES % 2 + bit / LANES / 2 * BLOCKS_ACROSS;
+            visit(hit(packet, Some(edges), anchor, lane, block));
+        }
+
+        for lane in set_bits(live & !is_small) {
             let [left, top, width, height] = boxes[lane].to_le_bytes().map(usize::from);
             // The box is walked in cells of 4×4 blocks, so that one test picks a cell's blocks.
             let mut across = 0;
@@ -69,27 +82,24 @@ pub fn scan<S: Simd, const N: usize>(
                     & u16::MAX >> (12 - 4 * (height - down).min(3));
                 let first = cell_y * BLOCKS_ACROSS + cell_x;
 
-                // A box of up to 2×2 blocks is not worth that test.
-                if width | height > 1 {
-                    let x = (PIXELS[0][0].0.load::<S>() + cell_x as i32) << 2;
-                    let y = (PIXELS[1][0].0.load::<S>() + cell_y as i32) << 2;
-                    let mut touched = Mask::from(true);
-                    let mut filled = Mask::from(true);
-                    for edge in edges {
-                        let value = edge.at(lane, x, y);
-                        let [any, all] = &edge.block_thresholds;
-                        touched &= value.greater(any[lane]);
-                        filled &= value.greater(all[lane]);
-                    }
-
-                    large_visits += (blocks & touched.bits()).count_ones() as usize;
-                    let filled = blocks & filled.bits();
-                    blocks &= touched.bits() & !filled;
-                    for bit in set_bits(filled) {
-                        visit(hit(packet, None, anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
-                    }
+                let x = (PIXELS[0][0].0.load::<S>() + cell_x as i32) << 2;
+                let y = (PIXELS[1][0].0.load::<S>() + cell_y as i32) << 2;
+                let mut touched = Mask::from(true);
+                let mut filled = Mask::from(true);
+                for edge in edges {
+                    let value = edge.at(lane, x, y);
+                    let [any, all] = &edge.block_thresholds;
+                    touched &= value.greater(any[lane]);
+                    filled &= value.greater(all[lane]);
                 }
 
+                blocks &= touched.bits();
+                large_visits += blocks.count_ones() as usize;
+                let filled = blocks & filled.bits();
+                blocks &= !filled;
+                for bit in set_bits(filled) {
+                    visit(hit(packet, None, anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
+                }
                 for bit in set_bits(blocks) {
                     visit(hit(packet, Some(edges), anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
                 }
@@ -106,6 +116,35 @@ pub fn scan<S: Simd, const N: usize>(
         }
     }
     large_visits
+}
+
+/// For the `chosen` triangles, whose boxes are at most 2×2 blocks, those blocks that each may cover:
+/// 16 bits for their top left ones, then 16 each for the top right, bottom left and bottom right.
+#[inline(always)]
+fn blocks_of_small_triangles<S: Simd, const N: usize>(
+    edges: &[Edges<N>; 3],
+    chosen: u16,
+    [left, top]: [Ints<S>; 2],
+    [width, height]: [Ints<S>; 2],
+) -> u64 {
+    if chosen == 0 {
+        return 0;
+    }
+    let (is_wide, is_tall) = (width.greater(0), height.greater(0));
+    let mut touched = [Mask::from(true), is_wide, is_tall, is_wide & is_tall];
+    for edge in edges {
+        let (per_x, per_y) = (edge.a.load::<S>() << 2, edge.b.load::<S>() << 2);
+        let first = per_x * left + per_y * top;
+        let values = [first, first + per_x, first + per_y, first + per_x + per_y];
+        for (touched, value) in touched.iter_mut().zip(values) {
+            *touched &= value.greater(edge.block_thresholds[0].load());
+        }
+    }
+    let mut blocks = 0;
+    for (corner, touched) in touched.into_iter().enumerate() {
+        blocks |= u64::from(touched.bits() & chosen) << (corner * LANES);
+    }
+    blocks
 }
 
 /// A block that the triangle fills needs no edges.

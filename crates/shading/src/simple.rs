@@ -22,6 +22,7 @@ pub trait SimpleShader: Send + Sync + Sized {
 impl<F: SimpleShader> FragmentShader for F {
     type Varyings = <F as SimpleShader>::Varyings;
     const TRAITS: Traits = <F as SimpleShader>::TRAITS;
+    const NEEDS_CLEARING: bool = false;
 
     #[inline(always)]
     fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {

@@ -13,6 +13,8 @@ pub struct Shadows {
     casters: u64,
     maps: Vec<Arc<ShadowMap>>,
     ground: Option<(GroundView, GroundShadow)>,
+    /// The memory of the maps that this frame dropped, the first one last.
+    spare: Vec<Vec<f32>>,
     maps_drawn: u64,
 }
 
@@ -21,22 +23,27 @@ impl Shadows {
     pub fn keep_for(&mut self, plan: &FramePlan) {
         let is_current = std::mem::replace(&mut self.casters, plan.casters) == plan.casters;
         let targets = || plan.passes.iter().map(|pass| &pass.target).filter(|_| is_current);
-        self.maps.retain(|map| {
+        let is_wanted = |map: &ShadowMap| {
             targets().any(|target| matches!(target, Target::ShadowMap(view) if **view == *map.view()))
-        });
+        };
+        let dropped = self.maps.extract_if(.., |map| !is_wanted(map));
+        self.spare.clear();
+        self.spare.extend(dropped.filter_map(Arc::into_inner).map(ShadowMap::into_distances));
+        self.spare.reverse();
         self.ground.take_if(|(kept, _)| {
             !targets().any(|target| matches!(target, Target::Ground(view) if **view == *kept))
         });
     }
 
-    /// Has `draw` give the distances for a map, unless that was kept.
+    /// Has `draw` fill in the distances for a map, unless that was kept.
     pub fn provide_map(
         &mut self,
         view: &ShadowView,
-        draw: impl FnOnce() -> Result<Vec<f32>, Error>,
+        draw: impl FnOnce(Vec<f32>) -> Result<Vec<f32>, Error>,
     ) -> Result<(), Error> {
         if self.map(view).is_none() {
-            self.maps.push(Arc::new(ShadowMap::new(*view, draw()?)));
+            let distances = draw(self.spare.pop().unwrap_or_default())?;
+            self.maps.push(Arc::new(ShadowMap::new(*view, distances)));
             self.maps_drawn += 1;
         }
         Ok(())

@@ -14,6 +14,8 @@ use crate::{Error, MAX_LIGHTS, Settings, Surroundings};
 /// The texels of the whole-scene shadow maps of a frame together: as many as eight of full size.
 const SHADOW_TEXELS: usize = 8 * 2048 * 2048;
 
+const LEAST_SHADOW_SIDE: u32 = 512;
+
 /// A light of a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlannedLight {
@@ -39,9 +41,12 @@ pub fn choose(scene: &Scene, settings: &Settings) -> Result<Vec<PlannedLight>, E
     Ok(lights.into_iter().map(|light| PlannedLight { light, shadows: Vec::new() }).collect())
 }
 
-/// Gives each light a map of the whole scene.
-pub fn fit_shadows(lights: &mut [PlannedLight], bounds: &Aabb) {
-    let side = (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32;
+/// Gives each light a map of the whole scene. Where that fills a picture of `size`, a texel is a little
+/// narrower than a pixel.
+pub fn fit_shadows(lights: &mut [PlannedLight], bounds: &Aabb, size: [u32; 2]) {
+    let wanted = (size[0] * size[1]).isqrt() * 3 / 2;
+    let affordable = (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32;
+    let side = wanted.next_multiple_of(LEAST_SHADOW_SIDE / 2).max(LEAST_SHADOW_SIDE).min(affordable);
     for planned in lights {
         planned.shadows.extend(ShadowView::fit(&planned.light, bounds, side));
     }

@@ -73,7 +73,7 @@ impl Planner {
             self.casters.forget();
         }
         if is_lit && settings.shadows {
-            lights::fit_shadows(&mut plan.lights, self.casters.bounds());
+            lights::fit_shadows(&mut plan.lights, self.casters.bounds(), settings.size);
             let receivers = plan.receivers(nearest, survey)?;
             lights::add_close_ups(&mut plan.lights, &receivers);
         }

@@ -3,11 +3,11 @@
 use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
 use super::inputs::Inputs;
-use super::normals::{locate, smooth_point};
+use super::normals::locate;
 use super::{MaterialFragments, MaterialShader};
 use crate::Reflectance;
 use crate::classic::ambient;
-use crate::reflection::{ClassicTerms, Incidence, Points, Values};
+use crate::reflection::{ClassicTerms, Points, Values};
 
 pub fn shade<'m, S: Simd>(
     shader: &MaterialShader<'m>,
@@ -50,21 +50,6 @@ pub fn shade<'m, S: Simd>(
                 unlit: &unlit,
             };
 
-            let lighting = fragments.lighting();
-            let sole_light =
-                match (&lighting.lights[..], &lighting.environment, &material.normal, &material.bump) {
-                    ([light], None, None, None) => light.uniform_arrival(),
-                    _ => None,
-                };
-            if let Some(arrival) = sole_light {
-                // Points that only one light reads need not be stored.
-                let mut incidence = Incidence::empty();
-                incidence.intensities.push(arrival.intensity.broadcast());
-                for packet in fragments.packets() {
-                    incidence.meet(&smooth_point(fragments, packet), arrival.direction.broadcast());
-                }
-                return terms.reflect_light(&mut fragments.untyped(), &incidence, true);
-            }
             let mut points = Points::empty();
             locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref(), &mut points);
             terms.reflect(&mut fragments.untyped(), &points);

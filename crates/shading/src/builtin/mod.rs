@@ -121,6 +121,7 @@ impl<'a> MaterialShader<'a> {
 impl FragmentShader for MaterialShader<'_> {
     type Varyings = SurfaceVaryings;
     const TRAITS: Traits = Traits { discards: true, ..Traits::DEFAULT };
+    const NEEDS_CLEARING: bool = false;
 
     fn traits(&self) -> Traits {
         let Material { alpha_mode, opacity, base_color, double_sided, .. } = self.material;

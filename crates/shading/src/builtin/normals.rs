@@ -10,7 +10,7 @@ use crate::{ImageMap, Map, ScaledMap, bump_normal, mapped_normal, tangent_from_s
 
 /// A packet's point before any map bends it.
 #[inline(always)]
-pub fn smooth_point<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> Point<Floats<S>> {
+fn smooth_point<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> Point<Floats<S>> {
     let view = match fragments.toward_eye(packet) {
         Some(view) => view,
         None => fragments.lighting().toward_eye(fragments.varyings(packet).position),

@@ -21,6 +21,10 @@ pub trait FragmentShader: Send + Sync + Sized {
     /// How it is drawn. Calling [`Fragments::discard`] without `discards` here does not compile.
     const TRAITS: Traits = Traits::DEFAULT;
 
+    /// Colours start at zero. A shader that sets each before it reads or adds to it may set this to
+    /// `false`, which saves clearing them.
+    const NEEDS_CLEARING: bool = true;
+
     /// Override this where the traits depend on the uniforms.
     fn traits(&self) -> Traits {
         Self::TRAITS

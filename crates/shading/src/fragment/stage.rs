@@ -25,8 +25,8 @@ impl<F: FragmentShader> FragmentStage for F {
 
 #[inline(always)]
 fn run<S: Simd, F: FragmentShader>(_: S, shader: &F, mut batch: FragmentBatch, scratch: &mut ShaderScratch) {
-    for color in &mut *batch.colors {
-        *color = Rgba::TRANSPARENT.broadcast::<Floats<S>>().store();
+    if F::NEEDS_CLEARING {
+        batch.colors.fill(Rgba::default());
     }
     for filter in &mut *batch.filters {
         *filter = Rgb::BLACK.broadcast::<Floats<S>>().store();

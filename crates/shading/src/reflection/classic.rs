@@ -47,7 +47,7 @@ impl<S: Simd> ClassicTerms<'_, S> {
     }
 
     /// Adds what is reflected of one light: to `unlit` if it `is_first`, or else to the colours so far.
-    pub fn reflect_light(&self, fragments: &mut Fragments<S>, incidence: &Incidence<S>, is_first: bool) {
+    fn reflect_light(&self, fragments: &mut Fragments<S>, incidence: &Incidence<S>, is_first: bool) {
         S::vectorize(
             #[inline(always)]
             || {

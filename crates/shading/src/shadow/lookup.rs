@@ -36,6 +36,14 @@ struct Taps<R> {
     reached: R,
 }
 
+impl<R: Real> Taps<R> {
+    /// A distance of 0 stands for no surface at all.
+    #[inline(always)]
+    fn is_lit(&self, distance: R) -> R::Mask {
+        distance.at_least(self.reached) | distance.at_most(0.0)
+    }
+}
+
 impl PlacedShadow {
     /// Takes the maps finest first. The last serves wherever no other does.
     pub fn new(maps: impl IntoIterator<Item = Arc<ShadowMap>>, eye: &Point3<f64>) -> Option<Self> {
@@ -117,13 +125,12 @@ impl PlacedMap {
         let (right, down) = (start.x - column.to_float(), start.y - row.to_float());
         let first = (taps.face.to_int() * side + row) * side + column;
 
-        let one = Floats::from(1.0);
         let mut sum = Floats::from(0.0);
-        for (row, weight) in [down.complement(), one, one, down].into_iter().enumerate() {
+        for (row, weight) in [down.complement(), 1.0.into(), 1.0.into(), down].into_iter().enumerate() {
             let [a, b, c, d] = gather4(&self.map.distances, first + row as i32 * side);
-            let inner = one.masked(b.at_least(taps.reached)) + one.masked(c.at_least(taps.reached));
-            let left = right.complement().masked(a.at_least(taps.reached));
-            sum += (left + inner + right.masked(d.at_least(taps.reached))) * weight;
+            let inner = Floats::from_mask(taps.is_lit(b)) + Floats::from_mask(taps.is_lit(c));
+            sum +=
+                (right.complement().masked(taps.is_lit(a)) + inner + right.masked(taps.is_lit(d))) * weight;
         }
         sum / 9.0
     }

@@ -24,12 +24,14 @@ impl ShadowMap {
     ///
     /// # Panics
     /// If the pictures are not of the view's size.
-    pub fn new(view: ShadowView, mut distances: Vec<f32>) -> Self {
+    pub fn new(view: ShadowView, distances: Vec<f32>) -> Self {
         assert_eq!(distances.len(), view.poses().count() * (view.side as usize).pow(2));
-        for distance in &mut distances {
-            *distance = if *distance > 0.0 { *distance } else { f32::INFINITY };
-        }
         Self { view, distances }
+    }
+
+    /// Gives the distances back, so that their memory can be used again.
+    pub fn into_distances(self) -> Vec<f32> {
+        self.distances
     }
 
     /// What it covers.
