@@ -17,11 +17,6 @@ use rayon::ThreadPoolBuilder;
 use crate::arguments::{Arguments, Command};
 use crate::messages::{Failure, print};
 
-/// Asks for huge pages and reuses them. With the system allocator, a third of a short run is page faults.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
