@@ -9,7 +9,7 @@ use crate::strips::STRIDE;
 use crate::texel::Texel;
 
 /// Texels mostly come from far memory, so they are asked for this many taps before they are due.
-const AHEAD: usize = 8;
+const AHEAD: usize = 12;
 
 /// Where a fetch finds its texels.
 pub trait Levels<T> {
@@ -63,12 +63,14 @@ pub fn sum_taps<S: Simd, T: Texel>(
     }
 }
 
-/// Prefetches a tap's texels: the upper row for the first eight lanes, the lower one for the rest.
+/// Prefetches a tap's texels. Each lane's first and last stand for all four.
 #[inline(always)]
 fn request<T: Texel>(levels: &impl Levels<T>, visit: u64, tap: &Tap) {
     if let Some(level) = levels.laid_out(tap.level, visit).filter(|level| level.outgrows_cache()) {
         for lane in 0..LANES {
-            prefetch(level.texels(), tap.index[lane] as usize + lane / 8 * STRIDE);
+            let first = tap.index[lane] as usize;
+            prefetch(level.texels(), first);
+            prefetch(level.texels(), first + STRIDE + 1);
         }
     }
 }
