@@ -4,7 +4,7 @@ use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
 use rayon::prelude::*;
 
-use crate::fetch::Assembled;
+use crate::fetch::{Assembled, prefetch_vertices};
 use crate::partition::partition;
 use crate::{Mesh, Primitives, Topology};
 
@@ -37,17 +37,40 @@ pub struct Clusters {
 impl Clusters {
     pub(crate) fn new(mesh: &Mesh) -> Self {
         let count = mesh.drawn_triangle_count();
-        let in_file_order = Self::in_order(mesh, count, |index| index as i32);
-        if in_file_order.is_coherent() {
-            return in_file_order;
-        }
-        let bounds = in_file_order.bounds;
-        drop(in_file_order);
+        let bounds = match Self::bounds_if_shuffled(mesh) {
+            Some(bounds) => bounds,
+            None => {
+                let in_file_order = Self::in_order(mesh, count, |index| index as i32);
+                if in_file_order.is_coherent() {
+                    return in_file_order;
+                }
+                in_file_order.bounds
+            }
+        };
         let per_primitive = count / mesh.primitive_count();
         let sorted = partition(mesh, &bounds, CLUSTER_SIZE / per_primitive);
         Self::in_order(mesh, count, |index| {
             (sorted[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
         })
+    }
+
+    /// The box round a large mesh's finite vertices, if a sample shows that its order is far from coherent.
+    fn bounds_if_shuffled(mesh: &Mesh) -> Option<Aabb> {
+        const STEP: usize = 16;
+        let count = mesh.drawn_triangle_count() / (STEP * CLUSTER_SIZE) * CLUSTER_SIZE;
+        let spread = |index: usize| index / CLUSTER_SIZE * STEP * CLUSTER_SIZE + index % CLUSTER_SIZE;
+        if count < 256 * CLUSTER_SIZE
+            || Self::in_order(mesh, count, |index| spread(index) as i32).is_coherent()
+        {
+            return None;
+        }
+
+        let of_part = |vertices: &[u32]| {
+            let positions = vertices.iter().map(|&vertex| mesh.positions()[vertex as usize]);
+            let finite = positions.filter(|position| position.iter().all(|value| value.is_finite()));
+            finite.map(|position| position.cast()).collect::<Aabb>()
+        };
+        Some(mesh.indices().par_chunks(1 << 16).map(of_part).reduce(|| Aabb::EMPTY, Aabb::union))
     }
 
     fn in_order(mesh: &Mesh, count: usize, triangle: impl Fn(usize) -> i32 + Sync) -> Self {
@@ -113,13 +136,18 @@ impl Group {
     #[inline(always)]
     fn new<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) -> Self {
         let mut group = Self::default();
+        // In passes of their own, the waits for a large mesh's indices overlap, and so do those for its vertices.
+        for triangles in order.iter_mut() {
+            *triangles = Primitives::new::<S>(mesh, &triangles.numbers);
+        }
+        prefetch_vertices(mesh, order, false);
+
         for (lane, packets) in order.chunks_mut(PACKETS).enumerate() {
             let mut min = [Floats::<S>::from(f32::INFINITY); 3];
             let mut max = [Floats::<S>::from(f32::NEG_INFINITY); 3];
             let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
             let mut sum = normals[0];
             for (triangles, normal) in packets.iter_mut().zip(&mut normals) {
-                *triangles = Primitives::new::<S>(mesh, &triangles.numbers);
                 let assembled = Assembled::<S>::new(mesh, triangles);
                 for position in assembled.positions {
                     let finite = position.x.abs().less(f32::INFINITY)
