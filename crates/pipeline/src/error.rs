@@ -1,6 +1,10 @@
 //! What can stop a picture.
 
-use crate::{MAX_LIGHTS, MAX_PICTURE_SIDE};
+/// The longest side of a picture, in pixels.
+pub const MAX_PICTURE_SIDE: u32 = 16384;
+
+/// The most lights in a frame. Each costs every pixel some time.
+pub const MAX_LIGHTS: usize = 1024;
 
 /// Why there is no picture.
 #[derive(Debug, thiserror::Error)]

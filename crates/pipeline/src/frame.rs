@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use image::{ImageBuffer, RgbaImage};
 use rastrum_math::Rgba;
-use rastrum_shading::false_color;
+use rastrum_shading::false_color::{self, painted};
 use rastrum_texture::{ColorSpace, Texture};
 
 use crate::{Error, Frame, Layer, Numbers};
@@ -25,11 +25,11 @@ impl Frame {
             Layer::Linear => {
                 self.linear.iter().map(|&light| Rgba::from(light).unpremultiplied().to_srgb8()).collect()
             }
-            Layer::Depth => painted(&self.depth, false_color::of_depths(&self.depth)),
-            Layer::Normals => painted(&self.normals, false_color::of_normal),
-            Layer::Ids => painted(&self.ids, false_color::of_number),
-            Layer::Triangles => painted(&self.triangles, false_color::of_number),
-            Layer::Barycentrics => painted(&self.barycentrics, false_color::of_weights),
+            Layer::Depth => painted(&self.depth, false_color::of_depths(&self.depth)).into(),
+            Layer::Normals => painted(&self.normals, false_color::of_normal).into(),
+            Layer::Ids => painted(&self.ids, false_color::of_number).into(),
+            Layer::Triangles => painted(&self.triangles, false_color::of_number).into(),
+            Layer::Barycentrics => painted(&self.barycentrics, false_color::of_weights).into(),
         })
     }
 
@@ -62,12 +62,4 @@ impl Frame {
     pub(crate) fn require(&self, layer: Layer) -> Result<(), Error> {
         if self.outputs().has(layer) { Ok(()) } else { Err(Error::NotRendered(layer.name())) }
     }
-}
-
-fn painted<T: Copy + Default + PartialEq>(
-    values: &[T],
-    color: impl Fn(T) -> [u8; 3],
-) -> Cow<'static, [[u8; 4]]> {
-    let opaque = |[r, g, b]: [u8; 3]| [r, g, b, 255];
-    values.iter().map(|&value| if value == T::default() { [0; 4] } else { opaque(color(value)) }).collect()
 }

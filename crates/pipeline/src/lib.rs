@@ -18,9 +18,7 @@ mod settings;
 pub mod shader;
 
 pub use effect::Effect;
-pub use error::Error;
+pub use error::{Error, MAX_LIGHTS, MAX_PICTURE_SIDE};
 pub use layer::{Frame, Layer, Numbers, Outputs};
 pub use renderer::Renderer;
-pub use settings::{
-    Antialiasing, Background, Frequency, MAX_LIGHTS, MAX_PICTURE_SIDE, Settings, Surroundings,
-};
+pub use settings::{Antialiasing, Background, Frequency, Settings, Surroundings};

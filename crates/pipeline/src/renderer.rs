@@ -9,7 +9,7 @@ use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Target};
 use crate::{Antialiasing, Background, Effect, Error, Frame, Outputs, Settings};
 
-/// Draws frames. Keep one for many frames: after the first, it allocates nothing large.
+/// Draws frames. Keep one for many frames: it reuses its memory and its shadow maps.
 #[derive(Default)]
 pub struct Renderer {
     planner: Planner,

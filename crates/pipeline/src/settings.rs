@@ -7,13 +7,7 @@ use rastrum_raster::{Interpolation, Visibility};
 use rastrum_scene::Interrupt;
 use rastrum_shading::{EnvironmentLight, Light, Overrides, ToneMap};
 
-use crate::{Effect, Error, Outputs};
-
-/// The longest side of a picture, in pixels.
-pub const MAX_PICTURE_SIDE: u32 = 16384;
-
-/// The most lights in a frame. Each costs every pixel some time.
-pub const MAX_LIGHTS: usize = 1024;
+use crate::{Effect, Error, MAX_PICTURE_SIDE, Outputs};
 
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -193,6 +187,8 @@ impl Settings {
         let rule = "above 0 and at most 256 pixels";
         require(is_width(self.point_size) || self.point_size == Self::FITTED, "the size of points", rule)?;
         require(is_width(self.line_width), "the width of lines", rule)?;
+        let is_light_first = self.effects.is_sorted_by_key(|effect| !effect.writes().linear);
+        require(is_light_first, "effects on linear light", "before those on the picture")?;
         match (self.background, &self.environment) {
             (Background::Color(color), _) => amount(&color.to_array(), "the background")?,
             (_, Surroundings::None) => {

@@ -1,14 +1,20 @@
 //! Finding the tiles that triangles touch.
 
-use rastrum_math::{Floats, Ints, Mask, Real, Simd, SimdLevel, dispatch};
+use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, SimdLevel, Vec2, dispatch};
 
 use crate::grid::SUBPIXEL_BITS;
+use crate::setup::doubled_area;
 use crate::{PixelRect, ScreenTriangles, TILE};
 
 impl ScreenTriangles {
     /// The pixels that any of some triangles may cover, unless there are no triangles.
     pub fn pixel_rect(simd: SimdLevel, triangles: &[Self]) -> Option<PixelRect> {
         (!triangles.is_empty()).then(|| dispatch!(simd, simd => enclose(simd, triangles)))
+    }
+
+    /// About how many pixels some triangles cover, with overlaps counted each time.
+    pub fn covered_pixels(simd: SimdLevel, triangles: &[Self]) -> u64 {
+        dispatch!(simd, simd => sum_areas(simd, triangles))
     }
 
     /// Calls `visit` once with the column and row of each tile that any of the triangles may touch.
@@ -28,6 +34,24 @@ impl ScreenTriangles {
             }
         }
     }
+}
+
+/// A triangle may reach outside the picture, so it counts for no more than its box inside.
+#[inline(always)]
+fn sum_areas<S: Simd>(_: S, triangles: &[ScreenTriangles]) -> u64 {
+    let mut sums = Floats::<S>::from(0.0);
+    for packet in triangles {
+        let [a, b, c] = &packet.corners;
+        let ab = Vec2::new(b.x.load::<S>() - a.x.load(), b.y.load::<S>() - a.y.load());
+        let ac = Vec2::new(c.x.load::<S>() - a.x.load(), c.y.load::<S>() - a.y.load());
+        let area = doubled_area(ab, ac).abs() / (2 << (2 * SUBPIXEL_BITS)) as f32;
+
+        let width = packet.max.x.load::<S>() - packet.min.x.load() + 1;
+        let height = packet.max.y.load::<S>() - packet.min.y.load() + 1;
+        sums += area.min((width * height).to_float()).masked(Mask::from_bits(packet.live));
+    }
+    let sums = sums.store();
+    (0..LANES).map(|lane| sums[lane] as u64).sum()
 }
 
 #[inline(always)]

@@ -128,7 +128,7 @@ fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
 /// The cross product needs 48 bits. Floats have its sign right when it is large, and integers
 /// have it exactly, wrapping or not, when it is small.
 #[inline(always)]
-fn doubled_area<S: Simd>(a: Vec2<Ints<S>>, b: Vec2<Ints<S>>) -> Floats<S> {
+pub(crate) fn doubled_area<S: Simd>(a: Vec2<Ints<S>>, b: Vec2<Ints<S>>) -> Floats<S> {
     let estimate = a.x.to_float() * b.y.to_float() - a.y.to_float() * b.x.to_float();
     Floats::select(estimate.abs().less((1 << 30) as f32), (a.x * b.y - a.y * b.x).to_float(), estimate)
 }

@@ -23,6 +23,7 @@
 
 mod animation;
 mod camera;
+mod casters;
 mod choice;
 mod cloud;
 mod error;
@@ -39,6 +40,7 @@ mod scene;
 
 pub use animation::{Animation, Easing, Property, Track};
 pub use camera::{Camera, CameraError, Lens};
+pub use casters::Casters;
 pub use choice::Choice;
 pub use error::ModelError;
 pub use framing::Framing;

@@ -101,7 +101,8 @@ impl Model {
     pub fn add(&mut self, name: impl Into<String>, parts: Vec<Part>) -> &mut Node {
         let shape = Some(self.shapes.len());
         self.shapes.push(Shape { parts, weights: Vec::new() });
-        self.nodes.push_mut(Node { name: name.into(), shape, ..Node::default() })
+        self.nodes.push(Node { name: name.into(), shape, ..Node::default() });
+        self.nodes.last_mut().expect("one was just added")
     }
 
     /// Checks that the nodes form trees, and that every index refers to something.

@@ -70,6 +70,12 @@ impl Program {
         self.traits.unwrap_or_else(|| self.fragment.stage_traits())
     }
 
+    /// Whether it stops enough light to cast a shadow. Only a built-in material may not.
+    pub fn casts_shadows(&self) -> bool {
+        let shader: &dyn Any = &*self.fragment;
+        shader.downcast_ref::<BuiltIn>().is_none_or(|built_in| built_in.shader().casts_shadows())
+    }
+
     /// The vertex shader.
     pub fn vertex(&self) -> &dyn VertexStage {
         &*self.vertex
@@ -99,8 +105,12 @@ impl Program {
     /// Whether both surely leave the same samples of a mesh covered.
     pub(crate) fn covers_same(&self, other: &Self) -> bool {
         let moves = self.vertex.moves_vertices() || other.vertex.moves_vertices();
-        let discards = self.traits().discards || other.traits().discards;
-        if discards { self == other } else { !moves || Arc::ptr_eq(&self.vertex, &other.vertex) }
+        let is_solid = |program: &Self| program.casts_shadows() && !program.traits().discards;
+        if !is_solid(self) || !is_solid(other) {
+            self == other
+        } else {
+            !moves || Arc::ptr_eq(&self.vertex, &other.vertex)
+        }
     }
 
     /// Runs its shaders through `run`. Should they be far slower than they need be, it says so on

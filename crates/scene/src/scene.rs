@@ -43,7 +43,8 @@ impl Scene {
         let id = self.objects.last().map_or(1, |last| last.id.saturating_add(1));
         let object =
             Object { mesh: mesh.into(), appearance: appearance.into(), transform: Affine3::identity(), id };
-        self.objects.push_mut(object)
+        self.objects.push(object);
+        self.objects.last_mut().expect("one was just added")
     }
 
     /// Builds the clusters of every mesh that has none yet, in parallel. Whatever needs them calls this.

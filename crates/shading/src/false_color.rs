@@ -25,3 +25,9 @@ pub fn of_depths(depths: &[f32]) -> impl Fn(f32) -> [u8; 3] {
     let span = (far - near).max(far.abs() * 1e-3);
     move |depth| of_weights([1.0 - 0.85 * (depth - near) / span; 3])
 }
+
+/// Values as opaque pixels in their colours. Zero stands for nothing drawn, and is transparent.
+pub fn painted<T: Copy + Default + PartialEq>(values: &[T], color: impl Fn(T) -> [u8; 3]) -> Vec<[u8; 4]> {
+    let opaque = |[r, g, b]: [u8; 3]| [r, g, b, 255];
+    values.iter().map(|&value| if value == T::default() { [0; 4] } else { opaque(color(value)) }).collect()
+}

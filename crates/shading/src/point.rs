@@ -14,7 +14,7 @@ impl Material {
     }
 }
 
-/// Runs any shader at one point. It is for study and for tests: a batch is a thousand times as fast.
+/// Runs any shader at one point. It is for study and for tests: a batch is far faster.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
     /// Whether the point's triangle faces the eye. By default it does.

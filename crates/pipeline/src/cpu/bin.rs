@@ -16,6 +16,9 @@ pub const CLUSTERS_PER_JOB: usize = 32;
 /// that finds it unhidden, which keeps it in the cache and spares hidden ones the work.
 const FEW_TILES: usize = 4;
 
+/// The bit of [`Entry::order`] that puts translucent clusters last.
+pub const TRANSLUCENT: u64 = 1 << 63;
+
 /// A cluster in a tile's list.
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -35,6 +38,8 @@ pub struct Bins {
     pub tiles: Vec<Vec<Entry>>,
     pub draws: Vec<Draw>,
     pub triangles: Vec<ScreenTriangles>,
+    /// The pixels that the last job's large clusters cover.
+    pub covered: u64,
     entry_count: usize,
     scratch: Vec<Triangles>,
 }
@@ -57,6 +62,7 @@ impl Bins {
 
     /// Bins the groups of 16 clusters that start within one job's share of the scene.
     pub fn add(&mut self, drawing: &Drawing, list: &DrawList, job: usize) -> Result<(), Error> {
+        self.covered = 0;
         let mut next = job * CLUSTERS_PER_JOB;
         let end = list.cluster_count().min(next + CLUSTERS_PER_JOB);
         while next < end {
@@ -121,6 +127,7 @@ impl Bins {
         let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
         let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
         let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };
+        self.covered += ScreenTriangles::covered_pixels(simd, &self.triangles[start..]);
         let packets = [start as u32, self.triangles.len() as u32];
         let entry =
             Entry { nearest, cluster: cluster as u32, draw: self.draws.len() as u32 - 1, rect, packets };
@@ -138,6 +145,7 @@ impl Entry {
         let bits = self.nearest.to_bits();
         let farness = if bits >> 31 == 0 { !bits & 0x7fff_ffff } else { bits };
         let cluster = draw.first_id as u64 / CLUSTER_SIZE as u64 + u64::from(self.cluster);
-        u64::from(draw.traits.transparency != Transparency::Opaque) << 63 | u64::from(farness) << 31 | cluster
+        let kind = if draw.traits.transparency == Transparency::Opaque { 0 } else { TRANSLUCENT };
+        kind | u64::from(farness) << 31 | cluster
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rastrum_raster::{BLOCKS, Plane};
+use rastrum_raster::{BLOCKS, Plane, TILE};
 
 use super::Drawing;
 use crate::Error;
@@ -25,7 +25,9 @@ const DEEPEST: usize = 16;
 /// What a pass may use, for all of its threads.
 pub struct Budget {
     memory: u64,
+    tiles: usize,
     binned: AtomicU64,
+    covered: AtomicU64,
     /// Held by the one thread whose layers may outgrow its share.
     large_tile: Mutex<()>,
 }
@@ -34,12 +36,24 @@ impl Budget {
     pub fn new(drawing: &Drawing) -> Self {
         Self {
             memory: drawing.settings.memory.max(LEAST_MEMORY),
+            tiles: drawing.tile_count(),
             binned: 0.into(),
+            covered: 0.into(),
             large_tile: Mutex::new(()),
         }
     }
 
-    pub fn charge_bins(&self, bytes: usize) -> Result<(), Error> {
+    /// How many times its limits a small picture may use.
+    fn depth(&self) -> usize {
+        (TILES / self.tiles).clamp(1, DEEPEST)
+    }
+
+    /// Too much overdraw for the whole picture is refused here, before the lists fill the memory.
+    pub fn charge_bins(&self, bytes: usize, pixels: u64) -> Result<(), Error> {
+        let covered = self.covered.fetch_add(pixels, Ordering::Relaxed) + pixels;
+        if covered / (self.tiles * TILE * TILE) as u64 > (OVERDRAW * self.depth()) as u64 {
+            return Err(Error::Overdraw(OVERDRAW * self.depth()));
+        }
         let total = self.binned.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64;
         if total > self.memory { Err(Error::Memory(self.memory)) } else { Ok(()) }
     }
@@ -51,7 +65,7 @@ impl Budget {
         let left = self.memory.saturating_sub(self.binned.load(Ordering::Relaxed));
         let large_stacks = usize::try_from(left / 2).unwrap_or(usize::MAX) / bytes_per_layer;
 
-        let depth = (TILES / drawing.tile_count()).clamp(1, DEEPEST);
+        let depth = self.depth();
         let lights = drawing.lighting.lights.len();
         TileLimits {
             budget: self,
@@ -95,7 +109,7 @@ impl<'a> Meter<'a> {
         if self.covered > limit * BLOCKS { Err(Error::Overdraw(limit)) } else { Ok(()) }
     }
 
-    /// The same for triangles that `added` layers to blocks.
+    /// The same for triangles that `added` layers. A block in which they are hidden gains none, and is free.
     pub fn layer(&mut self, blocks: usize, added: usize) -> Result<(), Error> {
         self.layered += blocks.min(added);
         let limit = self.limits.layers;

@@ -8,7 +8,7 @@ use rastrum_shading::{
 };
 
 use super::Drawing;
-use super::shade::Located;
+use super::located::Located;
 use crate::Frequency;
 use crate::plan::Draw;
 

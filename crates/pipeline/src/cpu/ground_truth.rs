@@ -11,7 +11,7 @@ use rastrum_shading::facing_normal;
 
 use super::Drawing;
 use super::list::DrawList;
-use super::shade::Located;
+use super::located::Located;
 use super::sources::{Interpolated, Seen};
 use super::targets::TileRows;
 use crate::Layer;

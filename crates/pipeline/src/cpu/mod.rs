@@ -6,6 +6,7 @@ mod colors;
 mod drawing;
 mod ground_truth;
 mod list;
+mod located;
 mod picture;
 mod shade;
 mod shadows;
@@ -63,7 +64,7 @@ impl Tiler {
                 drawing.check_interrupt()?;
                 let before = bins.bytes();
                 bins.add(drawing, list, job)?;
-                budget.charge_bins(bins.bytes() - before)
+                budget.charge_bins(bins.bytes() - before, bins.covered)
             })
         })?;
 

@@ -1,34 +1,24 @@
 //! Taking a tile's fragments through the shaders, batch by batch.
 
-use rastrum_geometry::{Primitives, assemble};
-use rastrum_math::{BATCH, Corners, Triangles, Vec2};
-use rastrum_raster::{Blending, Locator, PackedFragments, Tile};
+use rastrum_math::{BATCH, Vec2};
+use rastrum_raster::{Blending, PackedFragments, Tile};
 use rastrum_shading::{Pass, TilePlace, Transparency};
 
 use super::Drawing;
 use super::colors::Colors;
 use super::ground_truth::Interpolator;
+use super::located::Located;
 use crate::plan::Draw;
 
-/// One batch of fragments, with what the vertex stage made of its triangles.
+/// Runs the shaders of a tile.
 #[derive(Default)]
-pub struct Located {
-    pub locator: Locator,
-    pub primitives: Vec<Primitives>,
-    pub varyings: Corners,
-    /// The corners in clip space, for shaders of the user's own.
-    pub clip: Corners<4>,
-    clip_space: Vec<Triangles>,
-}
-
-#[derive(Default)]
-pub struct Shader {
+pub struct TileShader {
     pub colors: Colors,
     pub interpolator: Interpolator,
     located: Located,
 }
 
-impl Shader {
+impl TileShader {
     /// Under [`Pass::Color`] it works out all that the outputs need of each fragment.
     pub fn run<'a>(
         &mut self,
@@ -74,39 +64,5 @@ impl Shader {
                 first += chosen.len();
             }
         }
-    }
-}
-
-impl Located {
-    /// Moves on to the `chosen` packets. The vertex shader need not run again for the same triangles.
-    fn locate(
-        &mut self,
-        drawing: &Drawing,
-        draw: &Draw,
-        tile: &Tile,
-        fragments: &PackedFragments,
-        chosen: &[u32],
-        is_new_draw: bool,
-    ) {
-        let simd = drawing.rasterizer.simd;
-        let has_new_triangles = self.locator.start(simd, fragments, chosen, draw.first_id);
-        if has_new_triangles || is_new_draw {
-            let input = drawing.culler.vertex_input(draw);
-            assemble(simd, input.mesh, self.locator.triangles(), &mut self.primitives);
-            self.clip_space.clear();
-            let stage = drawing.culler.vertex_stage(draw);
-            stage.shade_triangles(simd, &input, &self.primitives, &mut self.clip_space, &mut self.varyings);
-            self.locator.set_up(
-                &drawing.rasterizer,
-                tile.origin(),
-                &self.clip_space,
-                drawing.interpolation,
-                draw.mirrored,
-            );
-            if drawing.culler.object(draw).appearance.material().is_none() {
-                self.clip.set_positions(simd, &self.clip_space);
-            }
-        }
-        self.locator.locate(simd, !draw.is_plain || drawing.settings.wireframe.is_some());
     }
 }

@@ -7,12 +7,12 @@ use rastrum_raster::{BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, PackedFragments, Sc
 use rastrum_shading::{Pass, Transparency};
 
 use super::Drawing;
-use super::bin::Bins;
+use super::bin::{Bins, TRANSLUCENT};
 use super::budget::{Meter, TileLimits};
 use super::ground_truth::write_seen;
 use super::list::DrawList;
 use super::picture::{Picture, write_blank};
-use super::shade::Shader;
+use super::shade::TileShader;
 use super::targets::TileRows;
 use crate::Error;
 use crate::plan::Draw;
@@ -28,22 +28,25 @@ pub struct Binned<'a> {
     pub bins: &'a [Bins],
 }
 
+/// The thread that binned something, and its place in that thread's list.
+type Place = (u32, u32);
+
 /// One thread's memory for drawing tiles.
 #[derive(Default)]
 pub struct TileWorker {
     /// The tile's number in the picture.
     index: usize,
-    /// The tile's clusters: the order, and the thread and place where each was binned.
-    entries: Vec<(u64, u32, u32)>,
+    /// The tile's clusters, each behind its key for sorting.
+    entries: Vec<(u64, Place)>,
     /// For the objects in this tile, where their draws are.
-    draws: Vec<(u32, u32)>,
+    draws: Vec<Place>,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
     tile: Tile,
     cutouts: Cutouts,
     translucent: Layers,
     fragments: PackedFragments,
-    shader: Box<Shader>,
+    shader: Box<TileShader>,
     picture: Box<Picture>,
 }
 
@@ -67,7 +70,7 @@ impl TileWorker {
         self.draws.resize(drawing.scene.objects.len(), (0, 0));
 
         let mut meter = Meter::new(limits);
-        let opaque = self.entries.partition_point(|entry| entry.0 >> 63 == 0);
+        let opaque = self.entries.partition_point(|&(order, _)| order < TRANSLUCENT);
         self.find_visible(drawing, binned, &mut meter, 0..opaque, false)?;
         self.find_visible(drawing, binned, &mut meter, opaque..self.entries.len(), true)?;
         if !self.translucent.is_empty() {
@@ -90,10 +93,11 @@ impl TileWorker {
         for (bins, thread) in binned.bins.iter().zip(0..) {
             let entries = bins.tiles[self.index].iter().zip(0..);
             self.entries.extend(
-                entries.map(|(entry, place)| (entry.order(&bins.draws[entry.draw as usize]), thread, place)),
+                entries
+                    .map(|(entry, place)| (entry.order(&bins.draws[entry.draw as usize]), (thread, place))),
             );
         }
-        self.entries.sort_unstable_by_key(|entry| entry.0);
+        self.entries.sort_unstable_by_key(|&(order, _)| order);
     }
 
     fn find_visible(
@@ -106,10 +110,10 @@ impl TileWorker {
     ) -> Result<(), Error> {
         let mut hidden_in_a_row = 0_u32;
         for index in entries {
-            if let Some(&(_, thread, place)) = self.entries.get(index + 1).filter(|_| hidden_in_a_row < 2) {
+            if let Some(&(_, (thread, place))) = self.entries.get(index + 1).filter(|_| hidden_in_a_row < 2) {
                 binned.bins[thread as usize].prefetch(drawing, self.index, place);
             }
-            let (_, thread, place) = self.entries[index];
+            let (_, (thread, place)) = self.entries[index];
             let entry = &binned.bins[thread as usize].tiles[self.index][place as usize];
             if self.tile.hides(&entry.rect, entry.nearest) {
                 hidden_in_a_row += 1;
@@ -144,7 +148,7 @@ impl TileWorker {
         meter: &mut Meter,
         index: usize,
     ) -> Result<(), Error> {
-        let (_, thread, place) = self.entries[index];
+        let (_, (thread, place)) = self.entries[index];
         let bins = &binned.bins[thread as usize];
         let entry = &bins.tiles[self.index][place as usize];
         let draw = &bins.draws[entry.draw as usize];
@@ -191,7 +195,7 @@ impl TileWorker {
             self.shader.run(drawing, Pass::Color, &self.tile, &self.fragments, draw_of);
             block = blocks.end;
 
-            let Shader { colors, interpolator, .. } = &mut *self.shader;
+            let TileShader { colors, interpolator, .. } = &mut *self.shader;
             for first in blocks.step_by(BLOCKS_ACROSS) {
                 if drawing.sources.color.is_some() {
                     self.picture.write_row(drawing, self.tile.origin(), &self.fragments, colors, first, rows);
@@ -203,7 +207,7 @@ impl TileWorker {
     }
 }
 
-fn find<'a>(places: &[(u32, u32)], bins: &'a [Bins], object: usize) -> &'a Draw {
+fn find<'a>(places: &[Place], bins: &'a [Bins], object: usize) -> &'a Draw {
     let (thread, place) = places[object];
     &bins[thread as usize].draws[place as usize]
 }

@@ -101,6 +101,7 @@ impl<'a> Culler<'a> {
             }
             Appearance::Program(program) => {
                 draw.traits = program.traits();
+                stops_light &= program.casts_shadows();
                 if program.vertex().ignores_camera() {
                     draw.volume.depth = DepthRange::ALL;
                     draw.mirrored = false;

@@ -11,11 +11,6 @@ use rastrum_shading::{
 use super::FramePlan;
 use crate::{Error, MAX_LIGHTS, Settings, Surroundings};
 
-/// The texels of the whole-scene shadow maps of a frame together: as many as eight of full size.
-const SHADOW_TEXELS: usize = 8 * 2048 * 2048;
-
-const LEAST_SHADOW_SIDE: u32 = 512;
-
 /// A light of a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlannedLight {
@@ -41,12 +36,9 @@ pub fn choose(scene: &Scene, settings: &Settings) -> Result<Vec<PlannedLight>, E
     Ok(lights.into_iter().map(|light| PlannedLight { light, shadows: Vec::new() }).collect())
 }
 
-/// Gives each light a map of the whole scene. Where that fills a picture of `size`, a texel is a little
-/// narrower than a pixel.
+/// Gives each light a map of the whole scene, for a picture of `size`.
 pub fn fit_shadows(lights: &mut [PlannedLight], bounds: &Aabb, size: [u32; 2]) {
-    let wanted = (size[0] * size[1]).isqrt() * 3 / 2;
-    let affordable = (SHADOW_TEXELS / lights.len().max(8)).isqrt() as u32;
-    let side = wanted.next_multiple_of(LEAST_SHADOW_SIDE / 2).max(LEAST_SHADOW_SIDE).min(affordable);
+    let side = ShadowView::side_for(size, lights.len());
     for planned in lights {
         planned.shadows.extend(ShadowView::fit(&planned.light, bounds, side));
     }

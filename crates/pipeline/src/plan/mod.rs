@@ -3,7 +3,6 @@
 //! A [`FramePlan`] has the lights and a short list of passes. Within a pass, a [`Culler`] says which
 //! objects and clusters are drawn, and how.
 
-mod casters;
 mod draw;
 mod lights;
 mod pass;
@@ -12,10 +11,9 @@ use std::borrow::Cow;
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_scene::{Camera, Retoucher, Scene};
+use rastrum_scene::{Camera, Casters, Retoucher, Scene};
 use rastrum_shading::{GroundView, Receiver, Reflectance};
 
-use self::casters::Casters;
 pub use self::draw::{Culler, Draw};
 pub use self::lights::PlannedLight;
 pub use self::pass::{RenderPass, Selection, Target};

@@ -12,7 +12,7 @@ use crate::{FragmentBatch, Fragments, Material, Reflectance, ShaderScratch};
 pub struct Surface<R = f32> {
     /// The offset from the eye, along the world's axes.
     pub position: Vec3<R>,
-    /// The normal that is lit, of any length.
+    /// The normal that is lit, of any length. On a back face, turn it round yourself.
     pub normal: Vec3<R>,
     /// The normal before anything bent it, of any length. Shadows are looked up along it.
     pub smooth_normal: Vec3<R>,

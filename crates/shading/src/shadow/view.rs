@@ -31,7 +31,20 @@ pub struct ShadowView {
     pub(super) offset: Vector2<f64>,
 }
 
+/// The texels of the whole-scene maps of a frame together: as many as eight of full size.
+const TEXELS: usize = 8 * 2048 * 2048;
+const LEAST_SIDE: u32 = 512;
+
 impl ShadowView {
+    /// The side of each map of some `lights`. Where the scene fills a picture of this size, a texel
+    /// is then about a quarter of a pixel wide, so that the offset against
+    /// acne stays under a pixel.
+    pub fn side_for([width, height]: [u32; 2], lights: usize) -> u32 {
+        let wanted = width.saturating_mul(height).isqrt() * 4;
+        let affordable = (TEXELS / lights.max(8)).isqrt() as u32;
+        wanted.next_multiple_of(256).max(LEAST_SIDE).min(affordable)
+    }
+
     /// All that a light can reach within some bounds, at most `side` texels wide. There is no view
     /// if the bounds hold no space.
     pub fn fit(light: &Light, bounds: &Aabb, side: u32) -> Option<Self> {

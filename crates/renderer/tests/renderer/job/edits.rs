@@ -19,8 +19,9 @@ fn gray(value: f32) -> Swatch {
 fn displacement_is_a_share_of_the_extent_whatever_an_instances_scale() {
     let mut scene = wall(2.0);
     for (turn, scale) in [(0.7, 1.0), (0.0, 4.0)] {
-        let copy = scene.objects[0].clone();
-        scene.objects.push_mut(copy).place(Point3::origin(), Vector3::z() * turn, scale);
+        let mut copy = scene.objects[0].clone();
+        copy.place(Point3::origin(), Vector3::z() * turn, scale);
+        scene.objects.push(copy);
     }
     let edits = Edits {
         displacement: Some(Relief { map: gray(0.5), height: 0.25 }),

@@ -42,6 +42,7 @@ fn frames<'a>(subject: impl Into<Subject<'a>>, words: &str) -> Vec<(Camera, Fram
         series.render(index, &mut renderer, &mut frame).unwrap();
         (series.shot(index).unwrap().camera.clone(), frame)
     };
+    assert!(series.shot(series.count()).is_err());
     (0..series.count()).map(draw).collect()
 }
 

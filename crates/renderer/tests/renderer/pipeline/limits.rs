@@ -92,6 +92,15 @@ fn endless_work_is_refused() {
 }
 
 #[test]
+fn endless_overdraw_is_refused_before_its_lists_fill_the_memory() {
+    let wall = walls(4096, Material::default()).objects.remove(0);
+    let scene = Scene { objects: vec![wall; 10_000], ..Scene::default() };
+    let settings = Settings { memory: 256 << 20, ..aliased(1024) };
+    let message = "part of the picture is covered by more than the limit of 32768 surfaces";
+    assert_eq!(refusal(&scene, &settings).unwrap(), message);
+}
+
+#[test]
 fn a_raised_flag_interrupts_a_frame() {
     let settings = aliased(64);
     settings.interrupt.raise();

@@ -185,6 +185,21 @@ fn a_material_after_a_vertex_shader_is_bounded_lit_and_shadowed_like_the_moved_m
 }
 
 #[test]
+fn a_faint_material_casts_no_shadow_after_a_vertex_shader_either() {
+    let alpha_mode = rastrum::shading::AlphaMode::Blend;
+    let faint = Material { alpha_mode, opacity: 0.1.into(), ..Material::default() };
+    let settings = Settings { environment: Default::default(), lights: None, shadows: true, ..settings() };
+    let programmed = Program::with_material(Grow(1.0), faint.clone()).unwrap();
+    let [theirs, ours] = [rastrum::scene::Appearance::from(programmed), faint.into()].map(|appearance| {
+        let mut scene = Scene::default();
+        scene.add(shapes::quad(9.0, 9.0).unwrap(), Material::default());
+        scene.add(shapes::cube(1.0).unwrap(), appearance);
+        render(&scene, &camera([0.5, 1.0, 4.0]), &settings)
+    });
+    assert_same("faint", &theirs, &ours, 1e-5);
+}
+
+#[test]
 fn moved_vertices_cast_their_shadow_where_they_land() {
     let white = Material {
         reflectance: rastrum::Reflectance::Lambert,

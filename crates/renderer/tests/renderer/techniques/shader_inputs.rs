@@ -272,3 +272,12 @@ fn lane_code_that_is_not_inlined_is_noticed() {
         assert!(runs_apart(|| assert_eq!(rastrum::math::dispatch!(level, simd => apart(simd)), 32.0)));
     }
 }
+
+#[test]
+fn an_effect_on_light_after_one_on_the_picture_is_refused() {
+    let effects = [Layer::Color, Layer::Linear].map(|layer| Effect::new([layer], |[texture]| Halve(texture)));
+    let settings = Settings { effects: effects.into(), ..studio() };
+    let scene = alone(knot(), Material::default());
+    let error = Renderer::new().render(&scene, &camera([0.0, 0.0, 3.0]), &settings).unwrap_err();
+    assert_eq!(error.to_string(), "effects on linear light must be before those on the picture");
+}

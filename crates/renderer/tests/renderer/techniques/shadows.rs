@@ -22,7 +22,8 @@ enum Lamp {
 }
 
 /// A ball before a wall, `scale` times as large and moved to `origin`, with and without shadows.
-fn ball_and_wall(lamp: Lamp, scale: f64, origin: Point3<f64>) -> [rastrum::Frame; 2] {
+/// It is drawn `zoom` times as large, which is odd, and the pixels at the small picture's centres are kept.
+fn ball_and_wall(lamp: Lamp, scale: f64, origin: Point3<f64>, zoom: u32) -> [rastrum::Frame; 2] {
     let place = |at: [f64; 3]| origin + Vector3::from(at) * scale;
     let power = Rgb::splat((scale * scale) as f32);
     let light = match lamp {
@@ -40,9 +41,24 @@ fn ball_and_wall(lamp: Lamp, scale: f64, origin: Point3<f64>) -> [rastrum::Frame
     let mut camera = camera(EYE);
     camera.pose.translation = Translation3::from(place(EYE));
     let lights = Some(vec![light.unwrap()]);
-    [true, false]
-        .map(|shadows| render(&scene, &camera, &Settings { lights: lights.clone(), shadows, ..settings() }))
+    let size = [SIDE * zoom; 2];
+    let place_in_large = |(_, pixel): (usize, [f64; 2])| {
+        let [x, y] = pixel.map(|at| (at * f64::from(zoom)) as u32);
+        (y * size[0] + x) as usize
+    };
+    let kept: Vec<_> = pixels().map(place_in_large).collect();
+    [true, false].map(|shadows| {
+        let mut frame =
+            render(&scene, &camera, &Settings { size, lights: lights.clone(), shadows, ..settings() });
+        frame.linear = kept.iter().map(|&index| frame.linear[index]).collect();
+        frame.depth = kept.iter().map(|&index| frame.depth[index]).collect();
+        frame.ids = kept.iter().map(|&index| frame.ids[index]).collect();
+        frame
+    })
 }
+
+/// At this zoom, shadow maps have their full size.
+const LARGE: u32 = 11;
 
 const EYE: [f64; 3] = [-1.5, -1.0, 3.5];
 
@@ -59,7 +75,7 @@ fn every_light_casts_the_true_shadow_without_acne_at_any_scale_and_place() {
         Lamp::Spot([9.0, 5.0, 9.0], 0.5),
     ] {
         for (scale, origin) in [(1.0, 0.0), (1e-4, 0.0), (1e6, 0.0), (1.0, 1e8)] {
-            let [shadowed, plain] = ball_and_wall(lamp, scale, Point3::from([origin; 3]));
+            let [shadowed, plain] = ball_and_wall(lamp, scale, Point3::from([origin; 3]), LARGE);
             let camera = camera(EYE);
             let case = (lamp, scale, origin);
             let mut counts = [0; 3];
@@ -84,6 +100,28 @@ fn every_light_casts_the_true_shadow_without_acne_at_any_scale_and_place() {
                 counts[kind] += 1;
             }
             assert!(counts[0] >= 20 && counts[1] >= 200 && counts[2] >= 1, "{case:?}: {counts:?}");
+        }
+    }
+}
+
+#[test]
+fn the_smaller_maps_of_a_small_picture_move_no_shadow_by_more_than_a_pixel() {
+    for lamp in
+        [Lamp::Directional([1.0, 0.6, 1.0]), Lamp::Point([0.9, 0.7, 1.4]), Lamp::Spot([1.2, 0.9, 2.0], 0.7)]
+    {
+        let [small, large] = [1, LARGE].map(|zoom| {
+            let [shadowed, plain] = ball_and_wall(lamp, 1.0, Point3::origin(), zoom);
+            let is_dark = |index| rgb(&shadowed, index).x < 0.5 * rgb(&plain, index).x;
+            pixels()
+                .filter(|&(index, _)| plain.ids[index] == 1 && is_dark(index))
+                .map(|(_, at)| at)
+                .collect::<Vec<_>>()
+        });
+        assert!(large.len() >= 20, "{lamp:?}");
+        for (these, those) in [(&small, &large), (&large, &small)] {
+            let has_neighbor =
+                |[x, y]: &[f64; 2]| those.iter().any(|[u, v]| (x - u).abs().max((y - v).abs()) <= 1.0);
+            assert!(these.iter().all(has_neighbor), "{lamp:?}");
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Noticing when the objects that cast shadows have changed.
 
 use rastrum_math::Aabb;
-use rastrum_scene::{Object, Scene};
 use rastrum_shading::Overrides;
+
+use crate::{Object, Scene};
 
 /// The last scene that had shadows.
 #[derive(Debug, Default)]
@@ -37,6 +38,7 @@ impl Casters {
         *self = Self { revision: self.revision + 1, ..Self::default() };
     }
 
+    /// The box round them.
     pub fn bounds(&self) -> &Aabb {
         &self.bounds
     }
