@@ -84,7 +84,8 @@ impl<T: Flags, const MODEL_ONLY: bool> Args for Flagged<T, MODEL_ONLY> {
 impl<T: Flags, const MODEL_ONLY: bool> FromArgMatches for Flagged<T, MODEL_ONLY> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut flagged = Self(T::default());
-        flagged.update_from_arg_matches(matches).map(|()| flagged)
+        flagged.update_from_arg_matches(matches)?;
+        Ok(flagged)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -116,11 +116,15 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
 
     let mut renderer = Renderer::new();
     let mut frame = Frame::default();
-    let mut frame_ms = vec![f64::INFINITY; series.count()];
-    for index in (0..series.count()).chain(0..series.count()) {
+    let mut time = |index| {
         let start = Instant::now();
         series.render(index, &mut renderer, &mut frame).map_err(|error| error.in_file(name))?;
-        frame_ms[index] = frame_ms[index].min(milliseconds(start));
+        Ok::<_, Error>(milliseconds(start))
+    };
+    let mut frame_ms = (0..series.count()).map(&mut time).collect::<Result<Vec<_>, _>>()?;
+    let first_frame_ms = frame_ms[0];
+    for (index, best) in frame_ms.iter_mut().enumerate() {
+        *best = best.min(time(index)?);
     }
     write(name, &export, &series, &files_read(model, &loaded, &export)?)?;
 
@@ -131,11 +135,11 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
     if json {
         return Ok(print_json(&json!({
             "frame_ms": frame_ms, "mean_ms": mean_ms, "load_ms": load_ms, "prepare_ms": prepare_ms,
-            "threads": threads, "simd": simd, "size": frame.size,
+            "first_frame_ms": first_frame_ms, "threads": threads, "simd": simd, "size": frame.size,
         }))?);
     }
     Ok(print(format_args!(
-        "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\n\
+        "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\nfirst    {first_frame_ms:9.2} ms\n\
          frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})\n"
     ))?)
 }

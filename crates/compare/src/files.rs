@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{Guard, OutputFormat, identity, load_image, make_folder_for, save_picture};
+use rastrum_io::{
+    Guard, OutputFormat, identity, is_readable_image, load_image, make_folder_for, save_picture,
+};
 use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
@@ -70,7 +72,10 @@ pub fn compare_files(
         Guard::new([first, second]).claim(path)?;
     }
     let verdict = Verdict::new(first, second, tolerance)?;
-    difference.map_or(Ok(()), |path| verdict.save_difference(path)).map(|()| verdict)
+    if let Some(path) = difference {
+        verdict.save_difference(path)?;
+    }
+    Ok(verdict)
 }
 
 /// Compares the pictures of the same name in and below two folders, one pair with each step. A picture
@@ -111,8 +116,7 @@ fn pictures_in(folder: &Path, skipped: Option<&Path>) -> Result<BTreeSet<PathBuf
     let is_wanted = |entry: &DirEntry| !entry.file_type().is_dir() || skipped != Some(identity(entry.path()));
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
         let path = entry.map_err(|error| Error::folder(folder, error))?.into_path();
-        if image::ImageFormat::from_path(&path).is_ok_and(|format| format.reading_enabled()) && !path.is_dir()
-        {
+        if is_readable_image(&path) && !path.is_dir() {
             names.extend(path.strip_prefix(folder).map(Path::to_owned));
         }
     }

@@ -10,7 +10,7 @@ use rastrum_shading::Material;
 use rayon::prelude::*;
 
 use crate::context::Context;
-use crate::costs::{Meter, room};
+use crate::costs::{Meter, allocated_bytes};
 use crate::{Cause, text};
 
 /// Where to put the origin of a mesh before its positions are narrowed to `f32`.
@@ -124,7 +124,7 @@ impl<K: Copy + Eq + Hash> Welder<K> {
         // While a hash table doubles, it and its copy have about four places for each entry.
         let hashed = 4 * self.others.len() * size_of::<((u32, K), u32)>();
         self.unmetered = 0;
-        self.meter.read(room(&self.vertices) + hashed, context)
+        self.meter.read(allocated_bytes(&self.vertices) + hashed, context)
     }
 
     #[inline]

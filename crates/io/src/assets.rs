@@ -92,9 +92,21 @@ fn image_folders(own: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 fn is_named_as_image(path: &Path) -> bool {
+    ImageFormat::from_path(path).is_ok() || is_readable_image(path)
+}
+
+/// Whether the extension is that of a format that [`load_image`](crate::load_image) reads.
+///
+/// ```
+/// let names = ["a.png", "a.DDS", "a.ktx2", "a.txt"];
+/// assert_eq!(names.map(|name| rastrum_io::is_readable_image(name.as_ref())), [true, true, true, false]);
+/// ```
+pub fn is_readable_image(path: &Path) -> bool {
     let has_extension =
         |known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
-    ImageFormat::from_path(path).is_ok() || has_extension("ktx2")
+    ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
+        || has_extension("dds")
+        || has_extension("ktx2")
 }
 
 /// A path with `.` and `..` worked out, without asking the file system.

@@ -61,7 +61,7 @@ impl<'a> Context<'a> {
         let limit = self.options.limits.memory;
         let fits = |charged: u64| charged.checked_add(bytes).filter(|&total| total <= limit);
         self.charged
-            .try_update(Ordering::Relaxed, Ordering::Relaxed, fits)
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits)
             .map(drop)
             .map_err(|_| Cause::Memory(limit))
     }

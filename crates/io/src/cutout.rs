@@ -9,7 +9,7 @@ const CUTOFF: f32 = 0.5;
 const JUDGED_LEVEL: usize = 6;
 
 /// Clear parts are holes. An image without any solid part is tinted glass or a fine net, and blends.
-pub fn alpha_mode(texture: &Texture) -> AlphaMode {
+pub fn cut_out_mode(texture: &Texture) -> AlphaMode {
     if !texture.has_alpha() {
         return AlphaMode::Opaque;
     }

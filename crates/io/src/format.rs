@@ -17,7 +17,7 @@ pub enum Format {
 }
 
 /// The text after a UTF-8 byte-order mark, if there is one.
-pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
 }
 

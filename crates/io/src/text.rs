@@ -60,6 +60,11 @@ impl Fault {
         Self(Box::new((offset, cause)))
     }
 
+    /// One that belongs to no line.
+    pub fn of_file(cause: Cause) -> Self {
+        Self::new(0, cause)
+    }
+
     /// The cause, with its line in `text`, unless the fault is at byte 0: that stands for the whole file.
     pub fn located(self, text: &[u8]) -> Cause {
         let (offset, cause) = *self.0;
@@ -277,7 +282,7 @@ pub(crate) fn parse_all<I: Sync, T: Send>(
     parse: impl Fn(&I) -> Result<T, Fault> + Sync + Send,
 ) -> Result<Vec<T>, Fault> {
     let attempt = |piece| {
-        context.check_interrupt().map_err(|cause| Fault::new(0, cause))?;
+        context.check_interrupt().map_err(Fault::of_file)?;
         parse(piece)
     };
     pieces.par_iter().map(attempt).collect::<Vec<_>>().into_iter().collect()

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use rastrum_io::FRAME_RATES;
 use rastrum_pipeline::{Frame, Renderer, Settings};
 use rastrum_scene::{Camera, Pose, Scene};
 
 use crate::budget::Budget;
-use crate::error::require_of;
+use crate::error::{require, require_of};
 use crate::plan::Plan;
 use crate::scenes::{Scenes, Subject};
 use crate::{Error, views};
@@ -84,14 +85,12 @@ impl<'a> Series<'a> {
     /// How fast it plays: as the options say, or else at the animation's own pace.
     pub fn frames_per_second(&self) -> f64 {
         let own = self.scenes.times.first_chunk().map(|[first, second]| 1.0 / (second - first));
-        self.plan.fps.or(own.filter(|rate| (0.01..=600.0).contains(rate))).unwrap_or(FRAMES_PER_SECOND)
+        self.plan.fps.or(own.filter(|rate| FRAME_RATES.contains(rate))).unwrap_or(FRAMES_PER_SECOND)
     }
 
     /// The scene and the camera of a frame.
-    ///
-    /// # Panics
-    /// If there are not that many frames.
     pub fn shot(&self, index: usize) -> Result<Shot<'_>, Error> {
+        require(index < self.count(), format_args!("there is no frame {index} among {}", self.count()))?;
         Ok(Shot { camera: &self.cameras[index], scene: self.scenes.of_frame(index)? })
     }
 

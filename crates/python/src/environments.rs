@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::SystemTime;
 
+use rastrum::io::Stamp;
 use rastrum::job::{EnvironmentSource, Error, Options, Plan};
 use rastrum::texture::Layout;
 use rastrum::{Outputs, Surroundings};
@@ -18,7 +18,7 @@ static READY: Mutex<Vec<(Key, Surroundings)>> = Mutex::new(Vec::new());
 /// A file that is written again is read again.
 #[derive(PartialEq)]
 struct Key {
-    files: Vec<(PathBuf, u64, SystemTime)>,
+    files: Vec<(PathBuf, Stamp)>,
     layout: Option<Layout>,
 }
 
@@ -29,10 +29,7 @@ impl Key {
             (None, faces @ [_, ..]) => faces,
             _ => return None,
         };
-        let stamp = |path: &PathBuf| {
-            let found = path.metadata().ok()?;
-            Some((std::path::absolute(path).ok()?, found.len(), found.modified().ok()?))
-        };
+        let stamp = |path: &PathBuf| std::path::absolute(path).ok().zip(Stamp::of(path));
         Some(Self {
             files: files.iter().map(stamp).collect::<Option<_>>()?,
             layout: options.environment_layout,

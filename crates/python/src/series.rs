@@ -89,7 +89,10 @@ fn camera_plan(keywords: &Keywords) -> Result<Plan, Error> {
 }
 
 fn of_camera(index: usize) -> impl Fn(Error) -> Error {
-    move |error| Error::Usage(format!("cameras[{index}]: {error}"))
+    move |error| match error {
+        Error::Memory(_) | Error::Render(rastrum::Error::Interrupted) => error,
+        _ => Error::Usage(format!("cameras[{index}]: {error}")),
+    }
 }
 
 /// The options, with their environment if an earlier call has read it, and the outputs.

@@ -52,3 +52,9 @@ def test_ids_that_a_float_would_round_are_refused(still_life):
     with pytest.raises(ValueError, match=r"save them as \.npy"):
         rastrum.render(scene, size=8, outputs="ids").save("ids.exr")
     assert not Path("ids.exr").exists()
+
+
+def test_a_new_id_is_above_one_that_was_assigned(still_life):
+    scene = rastrum.Scene()
+    scene.add(still_life).id = 7
+    assert scene.add(still_life).id == 8

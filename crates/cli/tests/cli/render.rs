@@ -238,6 +238,7 @@ fn bench_times_every_frame_and_writes_the_first() {
         .run("bench models/quad.gltf --size=32x24 --eye=-1,0,4 --turntable=3 --json --output=b.png")
         .json();
     assert_eq!(times["frame_ms"].as_array().unwrap().len(), 3);
+    assert!(times["first_frame_ms"].as_f64().unwrap() >= times["frame_ms"][0].as_f64().unwrap());
     desk.run(&format!("{QUAD} --eye -1,0,4 -o r.png"));
     assert!(desk.read("b.png") == desk.read("r.png"));
     assert_eq!(desk.list("."), ["b.png", "models", "r.png"]);
@@ -250,7 +251,8 @@ fn an_environment_looks_the_same_in_every_layout() {
         [[200, 30, 30], [30, 200, 30], [30, 30, 200], [200, 200, 30], [30, 200, 200], [200, 30, 200]];
     let mut faces = Vec::new();
     for (face, [r, g, b]) in colors.into_iter().enumerate() {
-        let name = faces.push_mut(format!("{face}.png"));
+        faces.push(format!("{face}.png"));
+        let name = &faces[face];
         rastrum::io::save_picture(desk.path(name), [16; 2], [[r, g, b, 255]; 256].as_flattened()).unwrap();
     }
     let mut sources = vec![format!("--cube-face {}", faces.join(" --cube-face "))];

@@ -56,7 +56,7 @@ pub fn in_use(document: &Document) -> Result<Vec<Primitive<'_>>, Cause> {
         let drawn = |json: &&_| used.contains(&index) && accessor_of(json, Semantic::Positions).is_some();
         for json in mesh.primitives.iter().filter(drawn) {
             let extensions = json.extensions.as_ref().map(|extensions| &extensions.others);
-            let primitive = primitives.push_mut(Primitive {
+            let primitive = Primitive {
                 json,
                 mesh: index,
                 mode: defined(json.mode, "mode")?,
@@ -64,10 +64,11 @@ pub fn in_use(document: &Document) -> Result<Vec<Primitive<'_>>, Cause> {
                 material: json.material.as_ref().map(Index::value),
                 mappings: extension(extensions, VARIANTS)?
                     .map_or(Vec::new(), |Variants { mappings }| mappings),
-            });
+            };
             for material in primitive.materials() {
                 item("material", &document.materials, material)?;
             }
+            primitives.push(primitive);
         }
         Ok(())
     })?;

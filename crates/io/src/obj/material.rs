@@ -87,7 +87,7 @@ impl Definition {
     /// What the alpha of the diffuse map does to a material that is otherwise opaque, if anything.
     pub fn cut_out(&self) -> Option<AlphaMode> {
         let texture = self.texture(Slot::Diffuse).filter(|_| self.opacity().1 == AlphaMode::Opaque)?;
-        Some(cutout::alpha_mode(texture)).filter(|&mode| mode != AlphaMode::Opaque)
+        Some(cutout::cut_out_mode(texture)).filter(|&mode| mode != AlphaMode::Opaque)
     }
 
     fn number(&self, slot: Slot) -> Option<f32> {

@@ -8,7 +8,7 @@ use super::parse::{Corner, Vertices};
 use crate::Cause;
 use crate::assembly::{Welder, narrowed, origin_for};
 use crate::context::Context;
-use crate::costs::FaceBudget;
+use crate::face_budget::FaceBudget;
 
 /// The bytes of the tables that smoothing needs, for each triangle and for each vertex.
 const SMOOTHING_COSTS: [usize; 2] = [56, 160];

@@ -9,7 +9,8 @@ use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 use crate::Cause;
 use crate::assembly::{decode_colors, flipped_uv, usable_normal};
 use crate::context::Context;
-use crate::costs::{Meter, check_face, room};
+use crate::costs::{Meter, allocated_bytes};
+use crate::face_budget::check_face;
 use crate::text::{self, Fault, Words, quoted};
 
 /// The colour of a vertex that has none, among others that have: white on either scale.
@@ -167,9 +168,12 @@ impl<'a> Parser<'a, '_> {
     #[cold]
     fn read_meter(&mut self) -> Result<(), Fault> {
         let Vertices { positions, colors, uvs, normals } = &self.vertices;
-        let vertices = room(positions) + room(colors) + room(uvs) + room(normals);
-        let elements = room(&self.chunk.statements) + room(&self.chunk.corners);
-        self.meter.read(vertices + elements, self.context).map_err(|cause| Fault::new(0, cause))
+        let vertices = allocated_bytes(positions)
+            + allocated_bytes(colors)
+            + allocated_bytes(uvs)
+            + allocated_bytes(normals);
+        let elements = allocated_bytes(&self.chunk.statements) + allocated_bytes(&self.chunk.corners);
+        self.meter.read(vertices + elements, self.context).map_err(Fault::of_file)
     }
 
     #[inline]

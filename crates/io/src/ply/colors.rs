@@ -39,7 +39,7 @@ impl Coding {
         let rgb = Vector3::new(red, green, blue);
         let color = match self {
             Self::Channels { color, alpha } => {
-                rgb.map(|value| as_byte(value, color)).push(as_byte(last, alpha))
+                rgb.map(|value| share_of_255(value, color)).push(share_of_255(last, alpha))
             }
             Self::Splats => {
                 /// The constant spherical harmonic, 1 / (2 √π).
@@ -54,8 +54,8 @@ impl Coding {
     /// Turns all the colours of a table into linear ones that run to 1.
     pub fn finish(self, colors: &mut [Vector4<f32>]) {
         if let Self::Channels { color, alpha } = self {
-            narrow(colors, 0..3, color);
-            narrow(colors, 3..4, alpha);
+            scale_wide_integers(colors, 0..3, color);
+            scale_wide_integers(colors, 3..4, alpha);
         }
         decode_colors(colors);
 
@@ -68,7 +68,7 @@ impl Coding {
 
 /// An integer as a share of 255. Floats stay as they are.
 #[inline]
-fn as_byte(value: f64, scalar: Scalar) -> f64 {
+fn share_of_255(value: f64, scalar: Scalar) -> f64 {
     match scalar {
         Scalar::F32 | Scalar::F64 => value,
         // Writers that have no unsigned type store 255 as −1.
@@ -78,7 +78,7 @@ fn as_byte(value: f64, scalar: Scalar) -> f64 {
 }
 
 /// Wide integers often hold mere bytes, so they run to the first of their possible ends that no value passes.
-fn narrow(colors: &mut [Vector4<f32>], channels: std::ops::Range<usize>, scalar: Scalar) {
+fn scale_wide_integers(colors: &mut [Vector4<f32>], channels: std::ops::Range<usize>, scalar: Scalar) {
     let ends: &[f64] = match scalar {
         Scalar::I8 | Scalar::U8 | Scalar::F32 | Scalar::F64 => return,
         Scalar::I16 => &[255.0, 32767.0],
@@ -88,7 +88,7 @@ fn narrow(colors: &mut [Vector4<f32>], channels: std::ops::Range<usize>, scalar:
     };
     let values = colors.iter().flat_map(|color| &color.as_slice()[channels.clone()]);
     let greatest = values.copied().fold(0.0, f32::max);
-    let mut ends = ends.iter().map(|&end| as_byte(end, scalar) as f32);
+    let mut ends = ends.iter().map(|&end| share_of_255(end, scalar) as f32);
     let end = ends.find(|&end| greatest <= end).unwrap_or(greatest);
     for color in colors {
         color.as_mut_slice()[channels.clone()].iter_mut().for_each(|value| *value /= end);

@@ -9,7 +9,7 @@ use super::values::Values;
 use crate::Cause;
 use crate::assembly::flipped_uv;
 use crate::context::Context;
-use crate::costs::{FaceBudget, check_face};
+use crate::face_budget::{FaceBudget, check_face};
 use crate::text::Fault;
 
 const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
@@ -48,7 +48,7 @@ impl Faces {
         context: &Context,
     ) -> Result<Self, Fault> {
         if !table.has_list(INDICES) {
-            return Err(Fault::new(0, Cause::invalid("the faces have no list \"vertex_indices\"")));
+            return Err(Fault::of_file(Cause::invalid("the faces have no list \"vertex_indices\"")));
         }
         let has_uvs = table.has_list(UVS);
         let has_textures = table.scalar(TEXTURE).is_some();

@@ -107,7 +107,7 @@ impl Header {
             let mut line = words;
             line.end_line();
             let cost = LINE_COST + 6 * (line.offset() - words.offset());
-            context.charge::<u8>(cost).map_err(|cause| Fault::new(0, cause))?;
+            context.charge::<u8>(cost).map_err(Fault::of_file)?;
 
             match name(words.word()).as_str() {
                 "format" => encoding = Some(Self::encoding(&mut words)?),

@@ -171,7 +171,7 @@ fn part(mesh: Mesh, texture: Option<&Texture>, context: &Context) -> Result<Part
     let mut material = default_material(mesh.colors().is_some());
     if let Some(texture) = texture {
         material.base_color = ColorInput::mapped(texture.clone());
-        material.alpha_mode = cutout::alpha_mode(texture);
+        material.alpha_mode = cutout::cut_out_mode(texture);
         // Colours beside a texture were sampled from it, and their product would be too dark.
         return Ok(Part::new(mesh.without_colors(), material));
     }

@@ -96,7 +96,7 @@ impl<'a, V: Values<'a>> Table<'a, V> {
         };
         for wave in self.runs.chunks(WAVE) {
             let results = text::parse_all(wave, context, read_run)?;
-            results.into_iter().try_for_each(&mut gather).map_err(|cause| Fault::new(0, cause))?;
+            results.into_iter().try_for_each(&mut gather).map_err(Fault::of_file)?;
         }
         Ok(())
     }
@@ -129,7 +129,7 @@ impl<const VALUES: usize, const LISTS: usize> Row<VALUES, LISTS> {
             };
             // One strip can hold a whole mesh.
             if length > SHORT_LIST {
-                context.charge::<(f64, [u32; 3])>(length).map_err(|cause| Fault::new(0, cause))?;
+                context.charge::<(f64, [u32; 3])>(length).map_err(Fault::of_file)?;
             }
             list.clear();
             for _ in 0..length {

@@ -68,7 +68,7 @@ impl Vertices {
                 are_splats,
             })
         };
-        let mut all = allocate().map_err(|cause| Fault::new(0, cause))?;
+        let mut all = allocate().map_err(Fault::of_file)?;
 
         let add = |(run, bounds): &mut (Self, Aabb), row: &Row<12, 0>| {
             let [x, y, z, nx, ny, nz, u, v, color @ ..] = row.values;

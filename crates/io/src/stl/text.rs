@@ -54,7 +54,7 @@ fn parse<'a>(mut words: Words<'a>, context: &Context) -> Result<(Vec<Piece<'a>>,
     let mut meter = Meter::default();
     let mut read_meter = |pieces: usize, corners: usize| {
         let bytes = 2 * (pieces * size_of::<Piece>() + corners * size_of::<Point3<f64>>());
-        meter.read(bytes, context).map_err(|cause| Fault::new(0, cause))
+        meter.read(bytes, context).map_err(Fault::of_file)
     };
     while words.start_line() {
         let keyword = words.word();

@@ -7,6 +7,9 @@ use png::{BitDepth, ColorType};
 use super::picture::{png_encoder, png_error};
 use super::{OutputFormat, check_size, invalid};
 
+/// The frames per second that an animation may have.
+pub const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.01..=600.0;
+
 /// About how many visible pixels a GIF palette is fitted to. With far fewer, it misses whole hues.
 const PALETTE_SAMPLES: usize = 30_000;
 
@@ -50,7 +53,7 @@ impl<W: Write> AnimationWriter<W> {
         frames: u32,
         frames_per_second: f64,
     ) -> io::Result<Self> {
-        if frames == 0 || !(0.01..=600.0).contains(&frames_per_second) {
+        if frames == 0 || !FRAME_RATES.contains(&frames_per_second) {
             return Err(invalid("an animation needs a frame, and from 0.01 to 600 frames per second"));
         }
         let encoder = match (format, size.map(u16::try_from)) {

@@ -10,7 +10,7 @@ use crate::printable;
 #[derive(Debug, thiserror::Error)]
 pub enum Clash {
     /// It is also an input.
-    #[error("{}: this output would replace a file that the render reads", printable(.0.display()))]
+    #[error("{}: this output would replace a file that is read", printable(.0.display()))]
     Input(PathBuf),
     /// It is also another output.
     #[error("two outputs would both be written to {}", printable(.0.display()))]

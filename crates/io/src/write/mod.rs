@@ -12,7 +12,7 @@ mod picture;
 use std::io;
 use std::path::PathBuf;
 
-pub use self::animation::AnimationWriter;
+pub use self::animation::{AnimationWriter, FRAME_RATES};
 pub use self::exr::{write_depth_exr, write_linear_exr};
 pub use self::file::{OutputFile, make_folder_for, remove_unfinished, save};
 pub use self::format::OutputFormat;

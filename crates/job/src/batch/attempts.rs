@@ -37,7 +37,7 @@ pub struct Attempts {
     file: File,
     settings: String,
     /// Those that count any deaths, by model.
-    open: Mutex<BTreeMap<String, Attempt>>,
+    unfinished: Mutex<BTreeMap<String, Attempt>>,
 }
 
 fn model(input: &Input) -> String {
@@ -48,22 +48,22 @@ impl Attempts {
     /// The report's lock must be held. `settings` sums up the options and the memory limit.
     pub fn open(folder: &Path, settings: String) -> Result<Self, Error> {
         let path = folder.join(NAME);
-        let open = || {
+        let read = || {
             let mut file = File::options().append(true).create(true).open(&path)?;
             // The last line may have been cut short.
             file.write_all(b"\n")?;
             Ok((file, fs::read(&path)?))
         };
-        let (file, bytes) = open().map_err(|cause| WriteError { path: path.clone(), cause })?;
+        let (file, bytes) = read().map_err(|cause| WriteError { path: path.clone(), cause })?;
 
         let lines = bytes.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Attempt>);
-        let mut open: BTreeMap<_, _> = lines.map(|attempt| (attempt.model.clone(), attempt)).collect();
-        open.retain(|_, attempt| attempt.deaths > 0);
-        Ok(Self { path, file, settings, open: open.into() })
+        let mut unfinished: BTreeMap<_, _> = lines.map(|attempt| (attempt.model.clone(), attempt)).collect();
+        unfinished.retain(|_, attempt| attempt.deaths > 0);
+        Ok(Self { path, file, settings, unfinished: unfinished.into() })
     }
 
     fn locked(&self) -> MutexGuard<'_, BTreeMap<String, Attempt>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+        self.unfinished.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fingerprint(&self, input: &Input) -> String {
@@ -71,9 +71,9 @@ impl Attempts {
     }
 
     fn deaths(&self, input: &Input) -> u32 {
-        let open = self.locked();
+        let unfinished = self.locked();
         let attempt =
-            open.get(&model(input)).filter(|attempt| attempt.fingerprint == self.fingerprint(input));
+            unfinished.get(&model(input)).filter(|attempt| attempt.fingerprint == self.fingerprint(input));
         attempt.map_or(0, |attempt| attempt.deaths)
     }
 
@@ -124,12 +124,12 @@ impl Attempts {
 
     /// Leaves only the lines that still count, and no file if there are none.
     pub fn close(self) -> Result<(), Error> {
-        let open = std::mem::take(&mut *self.locked());
+        let unfinished = std::mem::take(&mut *self.locked());
         drop(self.file);
-        if open.is_empty() {
+        if unfinished.is_empty() {
             return Ok(fs::remove_file(&self.path).map_err(|cause| WriteError { path: self.path, cause })?);
         }
-        let text = open.values().map(json_line).collect::<io::Result<String>>();
+        let text = unfinished.values().map(json_line).collect::<io::Result<String>>();
         Ok(save(&self.path, |file| file.write_all(text?.as_bytes()))?)
     }
 }

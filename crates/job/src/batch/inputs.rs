@@ -20,11 +20,11 @@ pub struct Input {
 
 /// The same for all ways to write the path of a model.
 pub fn key(input: &str) -> PathBuf {
-    place(input.as_ref())
+    with_real_folder(input.as_ref())
 }
 
 /// Resolves links among a file's folders, but not the file itself: a link has a name of its own.
-fn place(file: &Path) -> PathBuf {
+fn with_real_folder(file: &Path) -> PathBuf {
     match (file.parent(), file.file_name()) {
         (Some(folder), Some(name)) => identity(&Path::new(".").join(folder)).join(name),
         _ => identity(file),
@@ -40,15 +40,16 @@ pub fn gather(inputs: &[PathBuf], skipped: &Path) -> Vec<Input> {
     let mut folders = Vec::new();
     for input in inputs {
         if !input.is_dir() {
-            folders.extend(place(input).parent().map(Path::to_owned));
-            found.entry(place(input)).or_insert((input.clone(), None));
+            folders.extend(with_real_folder(input).parent().map(Path::to_owned));
+            found.entry(with_real_folder(input)).or_insert((input.clone(), None));
             continue;
         }
-        let root = folders.push_mut(identity(input));
-        let place = |path: &Path| root.join(path.strip_prefix(input).unwrap_or(path));
+        let root = identity(input);
+        folders.push(root.clone());
+        let below_root = |path: &Path| root.join(path.strip_prefix(input).unwrap_or(path));
         let is_wanted = |entry: &walkdir::DirEntry| {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !is_hidden && place(entry.path()) != skipped
+            entry.depth() == 0 || !is_hidden && below_root(entry.path()) != skipped
         };
         for entry in WalkDir::new(input).into_iter().filter_entry(is_wanted) {
             let (path, fault) = match entry {
@@ -58,7 +59,7 @@ pub fn gather(inputs: &[PathBuf], skipped: &Path) -> Vec<Input> {
                 Ok(entry) => (entry.into_path(), None),
                 Err(error) => (error.path().unwrap_or(input).to_owned(), Some(error.to_string())),
             };
-            found.entry(place(&path)).or_insert((path, fault));
+            found.entry(below_root(&path)).or_insert((path, fault));
         }
     }
     let shared =

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{WriteError, save};
+use rastrum_io::{WriteError, save, without_bom};
 use serde::Serialize;
 
 use super::inputs::{Input, key};
@@ -40,7 +40,7 @@ impl Journal {
 
         let mut lines = Vec::new();
         let mut latest = HashMap::new();
-        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
+        let text = without_bom(&bytes);
         for line in text.split(|&byte| byte == b'\n').filter(|line| !is_torn(line)) {
             let key = parse(line).map(|row| key(&row.input));
             latest.extend(key.clone().map(|key| (key, lines.len())));
@@ -80,7 +80,7 @@ impl Journal {
             _ => drawn.contains(&(&row.files_read, &row.outputs)),
         };
 
-        drop(self.file);
+        // The old file stays locked until the new one is in its place.
         Ok(save(&self.path, |file| {
             for (index, (line, key)) in self.lines.iter().enumerate() {
                 let Some((key, row)) = key.as_ref().zip(parse(line)) else {

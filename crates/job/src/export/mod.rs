@@ -79,13 +79,15 @@ impl Destinations {
     /// Names the files of every frame. In a series, those that hold one frame are numbered.
     pub fn export(&self, plan: &Plan) -> Result<Export, Error> {
         let export = self.export_series(plan, None)?;
-        export.claim(Guard::new(&plan.files)).map(|()| export)
+        export.claim(Guard::new(&plan.files))?;
+        Ok(export)
     }
 
     /// Names the files of the first frame alone, exactly as given.
     pub fn export_first(&self, plan: &Plan) -> Result<Export, Error> {
         let export = self.export_frames(plan, None)?;
-        export.claim(Guard::new(&plan.files)).map(|()| export)
+        export.claim(Guard::new(&plan.files))?;
+        Ok(export)
     }
 
     /// Numbered files get a list of cameras, which is called `usual` if that is given.
@@ -129,7 +131,8 @@ impl Destinations {
             depth_scale: self.steps_per_unit(),
             stream: None,
         };
-        export.check_files_suit_style().map(|()| export)
+        export.check_files_suit_style()?;
+        Ok(export)
     }
 }
 

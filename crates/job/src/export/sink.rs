@@ -92,7 +92,8 @@ impl Sink {
                 self.with(|out| write_picture(out, format, frame.size, pixels.as_flattened()))
             }
         };
-        self.blame(result).map(|()| fits)
+        self.blame(result)?;
+        Ok(fits)
     }
 }
 

@@ -13,6 +13,7 @@ use super::warnings::{empty_views_warning, shows_nothing};
 use super::{Export, Report};
 use crate::Error;
 use crate::budget::{Budget, pixels};
+use crate::error::require;
 use crate::series::Series;
 
 /// What an encoder holds for each pixel: a converted copy, and at worst as much again when compressed.
@@ -30,6 +31,7 @@ impl Export {
         renderer: &mut Renderer,
         progress: impl FnMut(),
     ) -> Result<Report, Error> {
+        require(self.count() <= series.count(), "the series has fewer frames than the export")?;
         self.claim(Guard::new(files_read))?;
         self.check_cameras_suit_style(series)?;
         let settings = self.settings(series)?;
@@ -145,7 +147,7 @@ impl<'a> Writer<'a> {
         let scale = export.depth_scale;
         let mut sinks = Vec::new();
         for target in export.stills() {
-            let sink = sinks.push_mut(export.open(&export.still_path(target, index))?);
+            let sink = export.open(&export.still_path(target, index))?;
             if !sink.write_frame(target, frame, scale, export.style.array_steps())? {
                 self.warnings.insert(format!(
                     "depths outside {} to {} do not fit a 16-bit PNG and are written as 0; {} \
@@ -155,6 +157,7 @@ impl<'a> Writer<'a> {
                     OptionName("depth_scale")
                 ));
             }
+            sinks.push(sink);
         }
         self.reels.iter_mut().try_for_each(|reel| reel.add(index, frame))?;
         for sink in sinks {

@@ -1,6 +1,6 @@
 //! What is nonsense in the options, whatever the model.
 
-use rastrum_io::OptionName;
+use rastrum_io::{FRAME_RATES, OptionName};
 use rastrum_pipeline::Settings;
 use rastrum_scene::{Camera, Lens};
 
@@ -79,8 +79,8 @@ impl Options {
         )?;
         require_of(
             "fps",
-            self.fps.is_none_or(|fps| (0.01..=600.0).contains(&fps)),
-            "must be from 0.01 to 600",
+            self.fps.is_none_or(|fps| FRAME_RATES.contains(&fps)),
+            format_args!("must be from {} to {}", FRAME_RATES.start(), FRAME_RATES.end()),
         )?;
         require_of(
             "elevations",

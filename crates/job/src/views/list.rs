@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use rastrum_io::OptionName;
+use rastrum_io::{OptionName, without_bom};
 use rastrum_math::nalgebra::Matrix4;
 use rastrum_pipeline::Settings;
 use rastrum_scene::{Camera, Lens};
@@ -70,7 +70,7 @@ impl CameraList {
     }
 
     fn parse(bytes: &[u8], given: Replacements, size: [u32; 2]) -> Result<Self, String> {
-        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let text = without_bom(bytes);
         let shared: &Value = &serde_json::from_slice(text).map_err(|error| format!("not JSON: {error}"))?;
         let frames =
             shared["frames"].as_array().filter(|frames| (1..=MAX_VIEWS as usize).contains(&frames.len()));

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use rastrum_math::nalgebra::{Affine3, Matrix4, Point3, Translation3, Vector3};
 use rastrum_pipeline::Settings;
-use rastrum_scene::{Camera, Framing, Scene};
+use rastrum_scene::{Camera, Framing, Object, Scene};
 
 use super::orbit;
 use super::request::Views;
@@ -122,7 +122,8 @@ fn with_ground(scene: &Scene) -> Scene {
     {
         let offset = Translation3::from(Vector3::ith(up, bounds.min[up]) + Vector3::ith(axis, shift));
         for object in &scene.objects {
-            room.objects.push_mut(object.clone()).transform = offset * flatten * object.transform;
+            let transform = offset * flatten * object.transform;
+            room.objects.push(Object { transform, ..object.clone() });
         }
     }
     room

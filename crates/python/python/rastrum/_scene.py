@@ -71,7 +71,9 @@ class Object:
     @id.setter
     def id(self, id: int) -> None:
         number = _arrays.whole_number("id", id, MAX_ID)
-        self._owner()._changed()
+        scene = self._owner()
+        scene._changed()
+        scene._last_id = max(scene._last_id, number)
         self._id = number
 
     @property
