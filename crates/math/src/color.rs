@@ -100,7 +100,9 @@ impl<R: Real> Rgb<R> {
     /// Encodes linear light as sRGB in 0..=1.
     #[inline(always)]
     pub fn to_srgb(self) -> Self {
-        Self::new(linear_to_srgb(self.r), linear_to_srgb(self.g), linear_to_srgb(self.b)) / 255.0
+        let encoded =
+            Self::new(linear_to_srgb(self.r), linear_to_srgb(self.g), linear_to_srgb(self.b)) / 255.0;
+        Self::new(encoded.r.saturate(), encoded.g.saturate(), encoded.b.saturate())
     }
 
     /// Decodes sRGB in 0..=1, within 10⁻⁵. [`srgb_to_linear`] is exact, for one value.

@@ -52,10 +52,10 @@ impl Triangles {
 
     /// Adds one triangle to the end of a list, leaving the first `sealed` packets alone.
     pub fn append(packets: &mut Vec<Self>, sealed: usize, corners: [Vec4; 3], id: i32, centroid: f32) {
-        let packet = match packets[sealed..].last_mut() {
-            Some(last) if last.live != u16::MAX => last,
-            _ => packets.push_mut(Self::default()),
-        };
+        if packets[sealed..].last().is_none_or(|last| last.live == u16::MAX) {
+            packets.push(Self::default());
+        }
+        let packet = packets.last_mut().expect("there is one with room");
         let lane = packet.live.trailing_ones() as usize;
         for (slot, corner) in packet.corners.iter_mut().zip(corners) {
             slot.set_lane(lane, corner);

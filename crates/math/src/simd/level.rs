@@ -14,7 +14,8 @@ enum Kind {
 }
 
 impl SimdLevel {
-    /// What every processor of this architecture has: SSE2 on x86-64, NEON on AArch64.
+    /// What every processor of this architecture has: SSE2 on x86-64, NEON on AArch64. In
+    /// WebAssembly it is SIMD128, if that is enabled with `-C target-feature=+simd128`.
     pub const BASELINE: Self = Self(Kind::Baseline);
 
     /// The widest instruction set of this processor.
@@ -131,7 +132,18 @@ instruction_set!(Avx2, __avx2, fearless_simd::Avx2, fearless_simd::Avx2::assume_
 instruction_set!(Baseline, __baseline, fearless_simd::Sse2, fearless_simd::Sse2::assume_supported());
 #[cfg(target_arch = "aarch64")]
 instruction_set!(Baseline, __baseline, fearless_simd::Neon, fearless_simd::Neon::assume_supported());
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+instruction_set!(
+    Baseline,
+    __baseline,
+    fearless_simd::WasmSimd128,
+    fearless_simd::WasmSimd128::assume_supported()
+);
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "wasm32", target_feature = "simd128")
+)))]
 instruction_set!(Baseline, __baseline, fearless_simd::Fallback, fearless_simd::Fallback::new());
 
 /// Compiles an expression once per instruction set, and runs the copy that a [`SimdLevel`] names.

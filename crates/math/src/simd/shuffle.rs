@@ -14,6 +14,10 @@ impl<S: Simd> Floats<S> {
         if let Some(found) = x86::lookup::<S>(Self::from_slice(table).0.to_array(), index) {
             return Self::from_slice(&found);
         }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(found) = neon::lookup::<S>(Self::from_slice(table).0.to_array(), index) {
+            return Self::from_slice(&found);
+        }
         Packet::<f32>::from_fn(|lane| table[index[lane] as usize % LANES]).load()
     }
 
@@ -103,5 +107,31 @@ mod x86 {
             Level::Avx2(token) => Some(cast(halves(token, cast(a), cast(b)))),
             _ => None,
         }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod neon {
+    use std::arch::aarch64::*;
+
+    use bytemuck::cast;
+    use fearless_simd::{Simd as _, kernel};
+
+    use super::Simd;
+
+    /// NEON looks up bytes, so an index `i` becomes the four bytes `4i` to `4i + 3`.
+    #[inline(always)]
+    pub fn lookup<S: Simd>(table: [f32; 16], index: [i32; 16]) -> Option<[f32; 16]> {
+        kernel!(
+            #[inline(always)]
+            fn quad(_token: Neon, table: uint8x16x4_t, index: uint32x4_t) -> uint8x16_t {
+                let wrapped = vandq_u32(index, vdupq_n_u32(15));
+                let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), wrapped, 0x0404_0404);
+                vqtbl4q_u8(table, vreinterpretq_u8_u32(bytes))
+            }
+        );
+        let token = S::token().level().as_neon()?;
+        let quads: [uint32x4_t; 4] = cast(index);
+        Some(cast(quads.map(|index| quad(token, cast(table), index))))
     }
 }
