@@ -127,13 +127,7 @@ impl<S: Simd, F> Fragments<'_, S, F> {
         surfaces: &[Surface<Packet>],
         colors: &mut [Rgba<Packet>],
     ) {
-        let packets = &self.batch.packets[..surfaces.len()];
-        light(
-            model,
-            surfaces,
-            FragmentBatch { packets, colors, filters: &mut [], ..self.batch },
-            self.scratch,
-        );
+        light(model, surfaces, &self.batch, colors, self.scratch);
     }
 }
 
@@ -151,10 +145,16 @@ fn loaded<S: Simd>(colors: &[Rgba<Packet>]) -> Staged<Rgb<Floats<S>>> {
 fn light(
     model: Reflectance,
     surfaces: &[Surface<Packet>],
-    batch: FragmentBatch,
+    whole: &FragmentBatch,
+    colors: &mut [Rgba<Packet>],
     scratch: &mut ShaderScratch,
 ) {
-    dispatch!(scratch.simd, simd => light_with(simd, model, surfaces, &mut Fragments::new(batch, scratch, &mut [0; BATCH])));
+    dispatch!(scratch.simd, simd => {
+        // Made here, not passed in: copying a struct that was just written stalls the processor.
+        let packets = &whole.packets[..surfaces.len()];
+        let batch = FragmentBatch { packets, colors, filters: &mut [], ..*whole };
+        light_with(simd, model, surfaces, &mut Fragments::new(batch, scratch, &mut [0; BATCH]))
+    });
 }
 
 #[inline(always)]
