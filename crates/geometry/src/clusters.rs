@@ -34,18 +34,27 @@ pub struct Clusters {
     bounds: Aabb,
 }
 
+/// The box round the finite vertices that a mesh uses.
+fn finite_bounds(mesh: &Mesh) -> Aabb {
+    let of_part = |vertices: &[u32]| {
+        let positions = vertices.iter().map(|&vertex| mesh.positions()[vertex as usize]);
+        let finite = positions.filter(|position| position.iter().all(|value| value.is_finite()));
+        finite.map(|position| position.cast()).collect::<Aabb>()
+    };
+    mesh.indices().par_chunks(1 << 16).map(of_part).reduce(|| Aabb::EMPTY, Aabb::union)
+}
+
 impl Clusters {
     pub(crate) fn new(mesh: &Mesh) -> Self {
         let count = mesh.drawn_triangle_count();
-        let bounds = match Self::bounds_if_shuffled(mesh) {
-            Some(bounds) => bounds,
-            None => {
-                let in_file_order = Self::in_order(mesh, count, |index| index as i32);
-                if in_file_order.is_coherent() {
-                    return in_file_order;
-                }
-                in_file_order.bounds
+        let bounds = if Self::looks_shuffled(mesh) {
+            finite_bounds(mesh)
+        } else {
+            let in_file_order = Self::in_order(mesh, count, |index| index as i32);
+            if in_file_order.is_coherent() {
+                return in_file_order;
             }
+            in_file_order.bounds
         };
         let per_primitive = count / mesh.primitive_count();
         let sorted = partition(mesh, &bounds, CLUSTER_SIZE / per_primitive);
@@ -54,23 +63,15 @@ impl Clusters {
         })
     }
 
-    /// The box round a large mesh's finite vertices, if a sample shows that its order is far from coherent.
-    fn bounds_if_shuffled(mesh: &Mesh) -> Option<Aabb> {
+    /// Spares a large mesh the clusters in file order. If a sixteenth of them overlap too much, all do.
+    fn looks_shuffled(mesh: &Mesh) -> bool {
         const STEP: usize = 16;
-        let count = mesh.drawn_triangle_count() / (STEP * CLUSTER_SIZE) * CLUSTER_SIZE;
-        let spread = |index: usize| index / CLUSTER_SIZE * STEP * CLUSTER_SIZE + index % CLUSTER_SIZE;
-        if count < 256 * CLUSTER_SIZE
-            || Self::in_order(mesh, count, |index| spread(index) as i32).is_coherent()
-        {
-            return None;
-        }
-
-        let of_part = |vertices: &[u32]| {
-            let positions = vertices.iter().map(|&vertex| mesh.positions()[vertex as usize]);
-            let finite = positions.filter(|position| position.iter().all(|value| value.is_finite()));
-            finite.map(|position| position.cast()).collect::<Aabb>()
-        };
-        Some(mesh.indices().par_chunks(1 << 16).map(of_part).reduce(|| Aabb::EMPTY, Aabb::union))
+        const LEAST_SAMPLED_CLUSTERS: usize = 256;
+        let sampled = mesh.drawn_triangle_count() / (STEP * CLUSTER_SIZE);
+        let spread =
+            |index: usize| (index / CLUSTER_SIZE * STEP * CLUSTER_SIZE + index % CLUSTER_SIZE) as i32;
+        sampled >= LEAST_SAMPLED_CLUSTERS
+            && !Self::in_order(mesh, sampled * CLUSTER_SIZE, spread).is_coherent()
     }
 
     fn in_order(mesh: &Mesh, count: usize, triangle: impl Fn(usize) -> i32 + Sync) -> Self {

@@ -1,10 +1,6 @@
 //! What can stop a picture.
 
-/// The longest side of a picture, in pixels.
-pub const MAX_PICTURE_SIDE: u32 = 16384;
-
-/// The most lights in a frame. Each costs every pixel some time.
-pub const MAX_LIGHTS: usize = 1024;
+use crate::{MAX_LIGHTS, MAX_PICTURE_SIDE};
 
 /// Why there is no picture.
 #[derive(Debug, thiserror::Error)]

@@ -12,13 +12,15 @@ mod error;
 mod files;
 mod frame;
 mod layer;
+mod limits;
 pub mod plan;
 mod renderer;
 mod settings;
 pub mod shader;
 
 pub use effect::Effect;
-pub use error::{Error, MAX_LIGHTS, MAX_PICTURE_SIDE};
+pub use error::Error;
 pub use layer::{Frame, Layer, Numbers, Outputs};
+pub use limits::{MAX_LIGHTS, MAX_PICTURE_SIDE};
 pub use renderer::Renderer;
 pub use settings::{Antialiasing, Background, Frequency, Settings, Surroundings};

@@ -53,9 +53,10 @@ pub fn scan<S: Simd, const N: usize>(
         let anchor = (packet.anchor.load::<S>()
             - Vec2::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5).broadcast())
         .store();
+        let first_blocks = (top * BLOCKS_ACROSS as i32 + left).store();
         // Each triangle's numbers are broadcast from memory, which is cheaper than from a register.
-        let firsts = (top * BLOCKS_ACROSS as i32 + left).store();
-        let (edges, anchor, boxes, firsts) = std::hint::black_box((&edges, &anchor, &boxes, &firsts));
+        let (edges, anchor, boxes, first_blocks) =
+            std::hint::black_box((&edges, &anchor, &boxes, &first_blocks));
 
         // One loop serves all small triangles, so that its end is mispredicted once, not for each.
         let is_small = (width | height).less(2).bits();
@@ -65,7 +66,8 @@ pub fn scan<S: Simd, const N: usize>(
             let bit = small_blocks.trailing_zeros() as usize;
             small_blocks &= small_blocks - 1;
             let lane = bit % LANES;
-            let block = firsts[lane] as usize + bit / LANES % 2 + bit / LANES / 2 * BLOCKS_ACROSS;
+            let corner = bit / LANES;
+            let block = first_blocks[lane] as usize + corner / 2 * BLOCKS_ACROSS + corner % 2;
             visit(hit(packet, Some(edges), anchor, lane, block));
         }
 

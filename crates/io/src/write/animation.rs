@@ -54,7 +54,10 @@ impl<W: Write> AnimationWriter<W> {
         frames_per_second: f64,
     ) -> io::Result<Self> {
         if frames == 0 || !FRAME_RATES.contains(&frames_per_second) {
-            return Err(invalid("an animation needs a frame, and from 0.01 to 600 frames per second"));
+            let (least, most) = FRAME_RATES.into_inner();
+            return Err(invalid(format!(
+                "an animation needs a frame, and from {least} to {most} frames per second"
+            )));
         }
         let encoder = match (format, size.map(u16::try_from)) {
             (OutputFormat::Gif, [Ok(width), Ok(height)]) => {

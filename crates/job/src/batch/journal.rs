@@ -80,7 +80,9 @@ impl Journal {
             _ => drawn.contains(&(&row.files_read, &row.outputs)),
         };
 
-        // The old file stays locked until the new one is in its place.
+        // The lock lasts until the new file is in place, except on Windows, which cannot replace an open file.
+        #[cfg(windows)]
+        drop(self.file);
         Ok(save(&self.path, |file| {
             for (index, (line, key)) in self.lines.iter().enumerate() {
                 let Some((key, row)) = key.as_ref().zip(parse(line)) else {

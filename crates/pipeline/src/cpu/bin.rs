@@ -39,7 +39,7 @@ pub struct Bins {
     pub draws: Vec<Draw>,
     pub triangles: Vec<ScreenTriangles>,
     /// The pixels that the last job's large clusters cover.
-    pub covered: u64,
+    pub covered_pixels: u64,
     entry_count: usize,
     scratch: Vec<Triangles>,
 }
@@ -62,7 +62,7 @@ impl Bins {
 
     /// Bins the groups of 16 clusters that start within one job's share of the scene.
     pub fn add(&mut self, drawing: &Drawing, list: &DrawList, job: usize) -> Result<(), Error> {
-        self.covered = 0;
+        self.covered_pixels = 0;
         let mut next = job * CLUSTERS_PER_JOB;
         let end = list.cluster_count().min(next + CLUSTERS_PER_JOB);
         while next < end {
@@ -127,7 +127,7 @@ impl Bins {
         let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
         let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
         let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };
-        self.covered += ScreenTriangles::covered_pixels(simd, &self.triangles[start..]);
+        self.covered_pixels += ScreenTriangles::covered_pixels(simd, &self.triangles[start..]);
         let packets = [start as u32, self.triangles.len() as u32];
         let entry =
             Entry { nearest, cluster: cluster as u32, draw: self.draws.len() as u32 - 1, rect, packets };

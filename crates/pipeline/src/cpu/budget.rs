@@ -27,7 +27,7 @@ pub struct Budget {
     memory: u64,
     tiles: usize,
     binned: AtomicU64,
-    covered: AtomicU64,
+    covered_pixels: AtomicU64,
     /// Held by the one thread whose layers may outgrow its share.
     large_tile: Mutex<()>,
 }
@@ -38,7 +38,7 @@ impl Budget {
             memory: drawing.settings.memory.max(LEAST_MEMORY),
             tiles: drawing.tile_count(),
             binned: 0.into(),
-            covered: 0.into(),
+            covered_pixels: 0.into(),
             large_tile: Mutex::new(()),
         }
     }
@@ -50,7 +50,7 @@ impl Budget {
 
     /// Too much overdraw for the whole picture is refused here, before the lists fill the memory.
     pub fn charge_bins(&self, bytes: usize, pixels: u64) -> Result<(), Error> {
-        let covered = self.covered.fetch_add(pixels, Ordering::Relaxed) + pixels;
+        let covered = self.covered_pixels.fetch_add(pixels, Ordering::Relaxed) + pixels;
         if covered / (self.tiles * TILE * TILE) as u64 > (OVERDRAW * self.depth()) as u64 {
             return Err(Error::Overdraw(OVERDRAW * self.depth()));
         }

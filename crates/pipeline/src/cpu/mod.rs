@@ -64,7 +64,7 @@ impl Tiler {
                 drawing.check_interrupt()?;
                 let before = bins.bytes();
                 bins.add(drawing, list, job)?;
-                budget.charge_bins(bins.bytes() - before, bins.covered)
+                budget.charge_bins(bins.bytes() - before, bins.covered_pixels)
             })
         })?;
 

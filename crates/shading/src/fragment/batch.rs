@@ -225,7 +225,7 @@ impl<'a, S: Simd, F> Fragments<'a, S, F> {
         (&mut self.scratch.lookups, &mut self.scratch.texels[..self.batch.packets.len()])
     }
 
-    /// The colour so far. It starts at zero.
+    /// The colour so far. It starts at zero, unless [`FragmentShader::NEEDS_CLEARING`] is `false`.
     #[inline(always)]
     pub fn color(&self, packet: usize) -> Rgba<Floats<S>> {
         self.batch.colors[packet].load()
