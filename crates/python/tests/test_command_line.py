@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from pathlib import Path
 from typing import get_args
 
@@ -123,7 +124,7 @@ def test_every_flag_has_a_type_and_help():
     assert [name for name in _given.NAMES if f" {name}=" not in manual] == []
 
 
-def test_an_environment_is_read_again_only_if_its_file_changes(still_life):
+def test_an_environment_is_read_again_even_if_a_new_file_keeps_the_old_time(still_life):
     def corner():
         return rastrum.render(still_life, size=16, environment="sky.bmp", background="environment").color[
             0, 0
@@ -132,8 +133,7 @@ def test_an_environment_is_read_again_only_if_its_file_changes(still_life):
     Image.new("RGB", (8, 4), "red").save("sky.bmp")
     written = os.stat("sky.bmp").st_mtime_ns
     assert corner()[:3].argmax() == 0
+    time.sleep(0.02)  # A file system's clock moves in ticks.
     Image.new("RGB", (8, 4), "blue").save("sky.bmp")
     os.utime("sky.bmp", ns=(written, written))
-    assert corner()[:3].argmax() == 0
-    os.utime("sky.bmp", ns=(written, written + 10**10))
     assert corner()[:3].argmax() == 2
