@@ -64,5 +64,6 @@ pub use rastrum_math as math;
 pub use resolve::{Blending, Resolved, Shaded};
 pub use rows::{halve_blocks, interleave, write_rows};
 pub use setup::ScreenTriangles;
+pub use sort::ordered_bits;
 pub use tile::Tile;
 pub use wireframe::overlay_edges;

@@ -69,7 +69,7 @@ impl Sorter {
 
 /// An integer that compares as the float does.
 #[inline(always)]
-fn ordered_bits(value: f32) -> i32 {
+pub fn ordered_bits(value: f32) -> i32 {
     let bits = value.to_bits().cast_signed();
     bits ^ ((bits >> 31) & i32::MAX)
 }

@@ -20,9 +20,9 @@ impl Footprint {
         Self { uv: uv.coords.into(), per_x: per_x.into(), per_y: per_y.into() }
     }
 
-    /// A footprint of no size, which reads the full-size image.
+    /// [`at`](Self::at), for one of nalgebra's points.
     pub fn point(uv: Point2<f32>) -> Self {
-        Self::new(uv, Vector2::zeros(), Vector2::zeros())
+        Self::at(Vec2::new(uv.x, uv.y))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rastrum_geometry::CLUSTER_SIZE;
 use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
-use rastrum_raster::{PixelRect, ScreenTriangles};
+use rastrum_raster::{PixelRect, ScreenTriangles, ordered_bits};
 use rastrum_shading::Transparency;
 
 use super::Drawing;
@@ -142,8 +142,7 @@ impl Entry {
     /// Sorts opaque clusters first and near ones first. No two in a tile have the same key, so the
     /// order does not depend on which thread binned what.
     pub fn order(&self, draw: &Draw) -> u64 {
-        let bits = self.nearest.to_bits();
-        let farness = if bits >> 31 == 0 { !bits & 0x7fff_ffff } else { bits };
+        let farness = i32::MAX.abs_diff(ordered_bits(self.nearest));
         let cluster = draw.first_id as u64 / CLUSTER_SIZE as u64 + u64::from(self.cluster);
         let kind = if draw.traits.transparency == Transparency::Opaque { 0 } else { TRANSLUCENT };
         kind | u64::from(farness) << 31 | cluster
