@@ -21,6 +21,7 @@ const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
+    keep_freed_memory();
     OptionName::spell_with(flags::spelling);
     let Arguments { command, threads } =
         Arguments::try_parse().unwrap_or_else(|complaint| messages::tidied(complaint).exit());
@@ -35,6 +36,12 @@ fn main() -> ExitCode {
             if is_usage || is_comparison { WRONG_USAGE } else { FAILED }.into()
         }
     }
+}
+
+/// A fresh page costs more than most of what is written into it. glibc hands large blocks back to the
+/// system at once, but after freeing one it keeps all up to that size for reuse (see `mallopt(3)`).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }
 
 /// Returns whether all went well, unless there is a failure still to be told.

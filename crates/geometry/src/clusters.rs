@@ -1,5 +1,7 @@
 //! Small groups of neighbouring triangles, which are culled and ordered as one.
 
+use std::sync::Arc;
+
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
 use rayon::prelude::*;
@@ -12,6 +14,9 @@ use crate::{Mesh, Primitives, Topology};
 pub const CLUSTER_SIZE: usize = 64;
 
 const PACKETS: usize = CLUSTER_SIZE / LANES;
+
+/// Up to this [looseness](Clusters::looseness), clusters are nearly as small as sorting makes them on a smooth surface.
+const COHERENT: f64 = 12.0;
 
 /// The bounds of 16 clusters.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +34,8 @@ pub(crate) struct Group {
 /// A mesh's triangles in clusters. Get them from [`Mesh::clusters`].
 #[derive(Debug)]
 pub struct Clusters {
-    order: Vec<Primitives>,
+    /// The poses of one mesh share it.
+    order: Arc<Vec<Primitives>>,
     pub(crate) groups: Vec<Group>,
     bounds: Aabb,
 }
@@ -46,6 +52,14 @@ fn finite_bounds(mesh: &Mesh) -> Aabb {
 
 impl Clusters {
     pub(crate) fn new(mesh: &Mesh) -> Self {
+        // Neighbours mostly stay neighbours as a mesh moves.
+        if let Some(rest) = mesh.rest.as_deref().map(Mesh::clusters) {
+            let refitted = rest.refitted(mesh);
+            if refitted.looseness() <= COHERENT.max(2.0 * rest.looseness()) {
+                return refitted;
+            }
+        }
+
         let count = mesh.drawn_triangle_count();
         let bounds = if Self::looks_shuffled(mesh) {
             finite_bounds(mesh)
@@ -81,23 +95,42 @@ impl Clusters {
                 packet.numbers =
                     Packet::from_fn(|lane| if first + lane < count { triangle(first + lane) } else { -1 });
             }
-            dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets))
+            dispatch!(SimdLevel::best(), simd => {
+                // In passes of their own, the waits for a large mesh's indices overlap, and so do those for its vertices.
+                look_up_vertices(simd, mesh, packets);
+                Group::new(simd, mesh, packets)
+            })
         };
         // Left to itself, a vector would take room for four groups, and most small meshes have one.
         let mut groups = Vec::with_capacity(order.len().div_ceil(LANES * PACKETS));
         groups.par_extend(order.par_chunks_mut(LANES * PACKETS).with_min_len(8).enumerate().map(group));
+        Self::with_groups(Arc::new(order), groups)
+    }
+
+    /// The same clusters, with their bounds in another pose.
+    fn refitted(&self, mesh: &Mesh) -> Self {
+        let group = |packets| dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets));
+        let groups = self.order.par_chunks(LANES * PACKETS).with_min_len(8).map(group).collect();
+        Self::with_groups(self.order.clone(), groups)
+    }
+
+    fn with_groups(order: Arc<Vec<Primitives>>, groups: Vec<Group>) -> Self {
         let mut clusters = Self { order, groups, bounds: Aabb::EMPTY };
         clusters.bounds =
             (0..clusters.len()).map(|cluster| clusters.bounds_of(cluster)).fold(Aabb::EMPTY, Aabb::union);
         clusters
     }
 
-    /// Whether the clusters are nearly as small as sorting would make them on a smooth surface.
     fn is_coherent(&self) -> bool {
+        self.looseness() <= COHERENT
+    }
+
+    /// The sum of the clusters' squared diagonals, over that of the whole.
+    fn looseness(&self) -> f64 {
         let boxes =
             (0..self.len()).map(|cluster| self.bounds_of(cluster)).filter(|bounds| !bounds.is_empty());
-        boxes.map(|bounds| bounds.size().norm_squared()).sum::<f64>()
-            <= 12.0 * self.bounds.size().norm_squared()
+        let sum = boxes.map(|bounds| bounds.size().norm_squared()).sum::<f64>();
+        sum / self.bounds.size().norm_squared().max(f64::MIN_POSITIVE)
     }
 
     /// The number of clusters.
@@ -133,22 +166,25 @@ impl Clusters {
     }
 }
 
+#[inline(always)]
+fn look_up_vertices<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) {
+    for triangles in order {
+        *triangles = Primitives::new::<S>(mesh, &triangles.numbers);
+    }
+}
+
 impl Group {
     #[inline(always)]
-    fn new<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) -> Self {
+    fn new<S: Simd>(_: S, mesh: &Mesh, order: &[Primitives]) -> Self {
         let mut group = Self::default();
-        // In passes of their own, the waits for a large mesh's indices overlap, and so do those for its vertices.
-        for triangles in order.iter_mut() {
-            *triangles = Primitives::new::<S>(mesh, &triangles.numbers);
-        }
         prefetch_vertices(mesh, order, false);
 
-        for (lane, packets) in order.chunks_mut(PACKETS).enumerate() {
+        for (lane, packets) in order.chunks(PACKETS).enumerate() {
             let mut min = [Floats::<S>::from(f32::INFINITY); 3];
             let mut max = [Floats::<S>::from(f32::NEG_INFINITY); 3];
             let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
             let mut sum = normals[0];
-            for (triangles, normal) in packets.iter_mut().zip(&mut normals) {
+            for (triangles, normal) in packets.iter().zip(&mut normals) {
                 let assembled = Assembled::<S>::new(mesh, triangles);
                 for position in assembled.positions {
                     let finite = position.x.abs().less(f32::INFINITY)

@@ -19,6 +19,7 @@
 //!
 //! A renderer runs the same shader on 16 triangles at a time, through [`VertexStage`].
 
+mod ahead;
 mod cloud;
 mod clusters;
 mod cull;
@@ -43,6 +44,7 @@ mod transforms;
 mod twins;
 mod vertices;
 
+pub use ahead::{prefetch_bounds, prefetch_triangles};
 pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
 pub use cull::{ClusterExtents, Culling};

@@ -70,7 +70,9 @@ pub struct Mesh {
     pub(crate) numbers: Attribute<u32>,
     /// For each triangle, whether its back is never drawn.
     pub(crate) one_sided: Option<Arc<[bool]>>,
-    clusters: Arc<OnceLock<Clusters>>,
+    pub(crate) clusters: Arc<OnceLock<Clusters>>,
+    /// The mesh that this is a pose of, whose clusters it refits.
+    pub(crate) rest: Option<Arc<Mesh>>,
 }
 
 impl Mesh {
@@ -107,6 +109,7 @@ impl Mesh {
             numbers: Attribute::ABSENT,
             one_sided: None,
             clusters: Arc::default(),
+            rest: None,
         })
     }
 
@@ -126,7 +129,19 @@ impl Mesh {
 
     /// With its vertices moved.
     pub fn with_positions(self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
-        Ok(Self { positions: self.per_vertex("positions", positions)?, clusters: Arc::default(), ..self })
+        Ok(Self {
+            positions: self.per_vertex("positions", positions)?,
+            clusters: Arc::default(),
+            rest: None,
+            ..self
+        })
+    }
+
+    /// One of many poses of this mesh. It is drawn as [`with_positions`](Self::with_positions) is, but is
+    /// ready sooner, since it keeps this mesh's triangles in the clusters that they are in.
+    pub fn posed(&self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
+        let rest = self.rest.clone().unwrap_or_else(|| Arc::new(self.clone()));
+        Ok(Self { rest: Some(rest), ..self.clone().with_positions(positions)? })
     }
 
     /// With vertex normals. Where one is zero, the face's own normal stands in.

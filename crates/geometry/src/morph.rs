@@ -54,7 +54,7 @@ pub fn morph(mesh: &Mesh, targets: &[MorphTarget], weights: &[f32]) -> Result<Me
     let is_reshaped = positions.is_some() || normals.is_some();
     let mut mesh = mesh.clone();
     if let Some(positions) = positions {
-        mesh = mesh.with_positions(positions)?;
+        mesh = mesh.posed(positions)?;
     }
     if let Some(normals) = normals {
         mesh = mesh.with_normals(normals)?;

@@ -93,7 +93,7 @@ pub fn skin(mesh: &Mesh, sets: &[Vec<Influence>], joints: &[Affine3<f32>]) -> Re
         }
     });
 
-    let mut skinned = mesh.clone().with_positions(positions)?;
+    let mut skinned = mesh.posed(positions)?;
     if mesh.normals().is_some() {
         skinned = skinned.with_normals(normals)?;
     }

@@ -46,8 +46,8 @@ pub use projection::{DepthRange, Projection, ProjectionError};
 pub use rays::Rays;
 pub use real::{Integer, Operand, Real};
 pub use simd::{
-    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather4, prefetch,
-    prefetch_all, runs_apart, set_bits,
+    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather_square, gather4,
+    prefetch, prefetch_all, runs_apart, set_bits,
 };
 pub use tangent_basis::TangentBasis;
 pub use transform::{Axis, look_at, normal_matrix};

@@ -40,7 +40,7 @@ impl Cutouts {
                 let alpha: &Packet = &shaded.colors[shaded.places[piece.packet as usize].0 as usize].a;
                 let discarded = Floats::<S>::lookup(&alpha.0, piece.lanes()).at_most(0.0);
 
-                let planes = &mut self.layers.block_mut(block)[piece.layer as usize * samples..][..samples];
+                let planes = self.layers.layer_mut(block, piece.layer as usize, samples);
                 for (sample, plane) in planes.iter_mut().enumerate() {
                     plane.ids =
                         Ints::select(discarded & piece.covers(sample), NOTHING.into(), plane.ids.load())
@@ -83,7 +83,7 @@ impl Cutouts {
                     ids[sample] = plane.ids.load();
                     covered[sample] = ids[sample].less(NOTHING);
                 }
-                translucent.add(block, covered, depth, ids);
+                translucent.add(block, covered, depth, ids, None);
             }
         }
     }

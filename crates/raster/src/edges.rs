@@ -1,6 +1,6 @@
 //! Edge functions, in 32 bits.
 
-use rastrum_math::{Ints, Packet, Real, Simd, Vec2};
+use rastrum_math::{Ints, Mask, Packet, Real, Simd, Vec2};
 
 use crate::Samples;
 use crate::grid::SUBPIXEL_BITS;
@@ -10,6 +10,8 @@ use crate::grid::SUBPIXEL_BITS;
 pub struct Edges<const N: usize> {
     pub a: Packet<i32>,
     pub b: Packet<i32>,
+    /// `a` in the low half and `b` in the high one, for the edges that are [short](Self::is_short).
+    pub halves: Packet<i32>,
     pub thresholds: [Packet<i32>; N],
     /// The same for any sample, and for all samples, of the block whose first pixel is (x, y).
     pub block_thresholds: [Packet<i32>; 2],
@@ -69,6 +71,7 @@ impl<const N: usize> Edges<N> {
         Self {
             a: a.store(),
             b: b.store(),
+            halves: (a & 0xffff | b << 16).store(),
             thresholds,
             block_thresholds: [
                 (lowest - (a.max(0) + b.max(0)) * 3).store(),
@@ -80,5 +83,17 @@ impl<const N: usize> Edges<N> {
     #[inline(always)]
     pub fn at<S: Simd>(&self, lane: usize, x: Ints<S>, y: Ints<S>) -> Ints<S> {
         x * self.a[lane] + y * self.b[lane]
+    }
+
+    /// Whether it spans less than 128 pixels each way, so that `a` and `b` fit into 16 bits.
+    #[inline(always)]
+    pub fn is_short<S: Simd>(&self) -> Mask<S> {
+        (((self.a.load::<S>() + 0x8000) | (self.b.load::<S>() + 0x8000)) >> 16).equals(0)
+    }
+
+    /// [`at`](Self::at) in one step, for a short edge, and pixels with `x` in the low half and `y` in the high one.
+    #[inline(always)]
+    pub fn short_at<S: Simd>(&self, lane: usize, pixels: Ints<S>) -> Ints<S> {
+        pixels.dot_halves(self.halves[lane].into())
     }
 }

@@ -19,7 +19,7 @@ pub struct Group {
 /// The fragments of some of a tile's blocks.
 #[derive(Clone, Debug, Default)]
 pub struct PackedFragments {
-    /// Each packet's queue and content.
+    /// Each packet's group and content.
     pub(crate) packets: Vec<(u32, Content)>,
     pub(crate) mixed: Vec<Mixed>,
     pub(crate) pieces: Vec<Piece>,
@@ -59,7 +59,7 @@ impl PackedFragments {
         }
     }
 
-    /// A block's pieces, nearest layer first.
+    /// A block's pieces, layer by layer.
     #[inline(always)]
     pub(crate) fn pieces_of(&self, block: usize) -> &[Piece] {
         let index = block - self.first_block;

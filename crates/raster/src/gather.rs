@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, dispatch, prefetch_all};
+use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, dispatch};
 
 use crate::grid::{BLOCKS_ACROSS, MAX_SAMPLES, with_sample_count};
 use crate::packets::{Content, Mixed, Piece};
+use crate::plane::filler;
 use crate::{BLOCKS, Group, Layers, NOTHING, PackedFragments, Plane, Tile};
 
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
@@ -34,8 +35,8 @@ impl PackedFragments {
             self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, &group_of)
         }));
 
-        for (&(queue, _), packet) in self.packets.iter().zip(0..) {
-            self.queues.get_mut(queue).packets.push(packet);
+        for (&(group, _), packet) in self.packets.iter().zip(0..) {
+            self.queues.of(group).packets.push(packet);
         }
         first_block..first_block + self.starts.len() - 1
     }
@@ -50,12 +51,20 @@ impl PackedFragments {
         group_of: &impl Fn(i32) -> Group,
     ) {
         let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
+        let with_opaque = with_opaque && tile.is_used;
+        let with_layers = !layers.is_empty();
         for (block, opaque) in blocks.iter().enumerate().skip(self.first_block) {
-            prefetch_all(layers.block((block + 1) % BLOCKS));
-
-            let stack = layers.block(block).as_chunks::<N>().0;
-            for layer in 0..stack.len() + usize::from(with_opaque && tile.is_used) {
-                self.gather_layer::<S, N>(block, layer as u32, stack.get(layer).unwrap_or(opaque), group_of);
+            let mut layer = 0;
+            if with_layers {
+                for (planes, filler) in
+                    layers.block(block).as_chunks::<N>().0.iter().zip(layers.fillers(block))
+                {
+                    self.gather_layer::<S, N>(block, layer, planes, *filler, group_of);
+                    layer += 1;
+                }
+            }
+            if with_opaque {
+                self.gather_layer::<S, N>(block, layer, opaque, filler::<S, N>(opaque), group_of);
             }
             self.starts.push(self.pieces.len() as u32);
 
@@ -66,27 +75,26 @@ impl PackedFragments {
         }
     }
 
+    /// `filler` is the ID at every sample, if that is known to be the same.
     #[inline(always)]
     fn gather_layer<S: Simd, const N: usize>(
         &mut self,
         block: usize,
         layer: u32,
         planes: &[Plane; N],
+        filler: Option<i32>,
         group_of: &impl Fn(i32) -> Group,
     ) {
         // Most blocks show one triangle, or none.
-        let first = planes[0].ids[0];
-        if shows_only::<S, N>(planes, first) {
-            if first != NOTHING {
-                let queue = self.queues.number_of(group_of(first).index);
-                let whole = Piece {
-                    packet: 0,
-                    start: None,
-                    pixels: ALL_PIXELS,
-                    covered: [ALL_PIXELS; MAX_SAMPLES],
-                    layer,
-                };
-                self.push_in_place(queue, Content::Block { block: block as u16, id: first }, whole);
+        if let Some(id) = filler {
+            if id != NOTHING {
+                let covered = [ALL_PIXELS; MAX_SAMPLES];
+                let whole = Piece { packet: 0, start: None, pixels: ALL_PIXELS, covered, layer };
+                self.push_in_place(
+                    group_of(id).index as u32,
+                    Content::Block { block: block as u16, id },
+                    whole,
+                );
             }
             return;
         }
@@ -128,49 +136,52 @@ impl PackedFragments {
             let id = stored[first_lane(pixels)];
             let group = group_of(id);
 
-            let mut members = pixels & ids.equals(id).bits();
-            let is_one_triangle = members.count_ones() >= MOST_OF_A_BLOCK && members == pixels;
-            if !is_one_triangle {
-                members |= pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
-            }
+            let of_triangle = pixels & ids.equals(id).bits();
+            let of_group = pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
 
-            pixels &= !members;
-            self.enqueue(group.index, block, ids, Piece { pixels: members, ..piece });
+            pixels &= !of_group;
+            let sole_triangle = (of_triangle == of_group).then_some(id);
+            self.enqueue(group.index as u32, block, ids, sole_triangle, Piece { pixels: of_group, ..piece });
         }
     }
 
     /// Puts pixels of one group into packets, in the cheapest of three ways.
     #[inline(always)]
-    fn enqueue<S: Simd>(&mut self, group: usize, block: usize, ids: Ints<S>, piece: Piece) {
-        let queue = self.queues.number_of(group);
+    fn enqueue<S: Simd>(
+        &mut self,
+        group: u32,
+        block: usize,
+        ids: Ints<S>,
+        sole_triangle: Option<i32>,
+        piece: Piece,
+    ) {
         let first_pixel = (block * LANES) as i32;
-        let id = ids.store()[first_lane(piece.pixels)];
 
-        if piece.pixels.count_ones() >= MOST_OF_A_BLOCK && piece.pixels & !ids.equals(id).bits() == 0 {
+        if let Some(id) = sole_triangle.filter(|_| piece.pixels.count_ones() >= MOST_OF_A_BLOCK) {
             // One triangle has most of the block.
-            self.push_in_place(queue, Content::Block { block: block as u16, id }, piece);
+            self.push_in_place(group, Content::Block { block: block as u16, id }, piece);
         } else if piece.pixels == ALL_PIXELS {
             // Several have all of it.
-            self.push_in_place(queue, Content::Mixed(self.mixed.len() as u32), piece);
+            self.push_in_place(group, Content::Mixed(self.mixed.len() as u32), piece);
             let pixels = Ints::<S>::lane_numbers() + first_pixel;
             self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
         } else {
-            self.pack(queue, first_pixel, ids, piece);
+            self.pack(group, first_pixel, ids, piece);
         }
     }
 
     /// Gives a piece a packet of its own, in which each pixel keeps its lane.
     #[inline(always)]
-    fn push_in_place(&mut self, queue: u32, content: Content, piece: Piece) {
+    fn push_in_place(&mut self, group: u32, content: Content, piece: Piece) {
         let packet = self.packets.len() as u32;
-        self.packets.push((queue, content));
+        self.packets.push((group, content));
         self.pieces.push(Piece { packet, ..piece });
     }
 
     /// Moves a piece's pixels into the free lanes of a queue's open packet, and the rest into a new one.
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, owner: u32, first_pixel: i32, ids: Ints<S>, piece: Piece) {
-        let queue = self.queues.get_mut(owner);
+    fn pack<S: Simd>(&mut self, group: u32, first_pixel: i32, ids: Ints<S>, piece: Piece) {
+        let queue = self.queues.of(group);
         let mut waiting = piece.pixels;
         while waiting != 0 {
             if usize::from(queue.filled) == LANES {
@@ -182,7 +193,7 @@ impl PackedFragments {
                 let lane = first_lane(waiting);
                 let id = Ints::<S>::from(ids.store()[lane]);
                 let pixel = Ints::<S>::from(first_pixel + lane as i32);
-                self.packets.push((owner, Content::Mixed(self.mixed.len() as u32)));
+                self.packets.push((group, Content::Mixed(self.mixed.len() as u32)));
                 self.mixed.push(Mixed { ids: id.store(), pixels: pixel.store() });
             }
 
@@ -200,16 +211,6 @@ impl PackedFragments {
 #[inline(always)]
 fn first_lane(pixels: u16) -> usize {
     pixels.trailing_zeros() as usize % LANES
-}
-
-/// Whether every sample of a block has this ID.
-#[inline(always)]
-fn shows_only<S: Simd, const N: usize>(planes: &[Plane; N], id: i32) -> bool {
-    let mut is_same = Mask::<S>::from(true);
-    for plane in planes {
-        is_same &= plane.ids.load::<S>().equals(id);
-    }
-    is_same.all()
 }
 
 /// In each pixel, the triangle at the first sample that is still waiting.

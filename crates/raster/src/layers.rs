@@ -1,8 +1,10 @@
 //! Fragments that cannot go straight into the Z-buffer, since they may let others show through.
 
-use rastrum_math::{Floats, Ints, Mask, Simd, dispatch, prefetch_all};
+use rastrum_math::{Floats, Ints, Mask, Simd, dispatch};
 
+use crate::blend::deepest_unsorted;
 use crate::grid::{MAX_SAMPLES, with_sample_count};
+use crate::plane::filler;
 use crate::scan::{Hit, scan};
 use crate::sort::Sorter;
 use crate::{BLOCKS, NOTHING, Plane, ScreenTriangles, Tile};
@@ -19,6 +21,8 @@ pub struct Layers {
 struct Stack {
     /// One plane per sample, layer after layer.
     planes: Vec<Plane>,
+    /// For each layer, the triangle that is known to cover all of it. It spares reading the planes.
+    fillers: Vec<Option<i32>>,
     /// The samples of the last layer that are taken.
     taken: [u16; MAX_SAMPLES],
 }
@@ -33,7 +37,10 @@ impl Layers {
     /// Empties every stack.
     pub fn clear(&mut self) {
         if self.len > 0 {
-            self.stacks.iter_mut().for_each(|stack| stack.planes.clear());
+            for stack in &mut self.stacks {
+                stack.planes.clear();
+                stack.fillers.clear();
+            }
             self.len = 0;
         }
     }
@@ -55,8 +62,26 @@ impl Layers {
     }
 
     #[inline(always)]
-    pub(crate) fn block_mut(&mut self, block: usize) -> &mut [Plane] {
-        &mut self.stacks[block].planes
+    pub(crate) fn fillers(&self, block: usize) -> &[Option<i32>] {
+        &self.stacks[block].fillers
+    }
+
+    /// The planes of one layer, for taking fragments out.
+    #[inline(always)]
+    pub(crate) fn layer_mut(&mut self, block: usize, layer: usize, samples: usize) -> &mut [Plane] {
+        let stack = &mut self.stacks[block];
+        stack.fillers[layer] = None;
+        &mut stack.planes[layer * samples..][..samples]
+    }
+
+    /// The nearest fragment, translucent or not, at one sample of each of a block's pixels.
+    #[inline(always)]
+    pub fn nearest<S: Simd>(&self, tile: &Tile, block: usize, sample: usize) -> Plane {
+        let mut nearest = tile.block(block)[sample];
+        for layer in self.block(block).iter().skip(sample).step_by(tile.samples.count()) {
+            nearest.merge::<S>(layer);
+        }
+        nearest
     }
 
     /// Adds the fragments of triangles that lie in front of what the tile holds. Returns the
@@ -81,9 +106,9 @@ impl Layers {
             |mut hit: Hit<S, N>| {
                 for (sample, plane) in blocks[hit.block].iter().enumerate().take(if is_used { N } else { 0 })
                 {
-                    hit.covered[sample] &= plane.is_hidden_by(hit.depth[sample], hit.id);
+                    hit.covered[sample] &= plane.is_hidden_by(hit.depth[sample], hit.id.into());
                 }
-                self.add(hit.block, hit.covered, hit.depth, [hit.id; N]);
+                self.add(hit.block, hit.covered, hit.depth, [hit.id.into(); N], Some(hit.id));
             },
         )
     }
@@ -96,6 +121,7 @@ impl Layers {
         covered: [Mask<S>; N],
         depth: [Floats<S>; N],
         ids: [Ints<S>; N],
+        sole_triangle: Option<i32>,
     ) {
         let stack = &mut self.stacks[block];
         let mut bits = [0; N];
@@ -123,21 +149,25 @@ impl Layers {
             stack.planes.push(Plane { depth: depth[sample].store(), ids: ids.store() });
             stack.taken[sample] = bits[sample];
         }
+        stack.fillers.push(sole_triangle.filter(|_| bits == [u16::MAX; N]));
         self.len += 1;
     }
 
-    /// Orders the fragments at every sample from near to far.
+    /// Orders the stacks that are too deep to blend as they are. Call it before gathering them for a
+    /// [`Blender`](crate::Blender).
     pub fn sort(&mut self, tile: &Tile) {
         with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => self.sort_with::<_, N>(simd)));
     }
 
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
-        self.sorter.forget();
-        for block in 0..BLOCKS {
-            prefetch_all(self.block((block + 1) % BLOCKS));
-            if self.stacks[block].planes.len() > N {
-                self.sorter.sort::<S, N>(&mut self.stacks[block].planes);
+        for stack in &mut self.stacks {
+            if stack.fillers.len() > deepest_unsorted(N) {
+                self.sorter.sort::<S, N>(&mut stack.planes);
+                stack.fillers.clear();
+                for planes in stack.planes.as_chunks::<N>().0 {
+                    stack.fillers.push(filler::<S, N>(planes));
+                }
             }
         }
     }

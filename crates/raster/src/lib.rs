@@ -28,9 +28,12 @@
 
 mod barycentric;
 mod bin;
+mod blend;
 mod buffer;
+mod cells;
 mod convention;
 mod cutout;
+mod depths;
 mod edges;
 mod fragments;
 mod gather;
@@ -51,6 +54,7 @@ mod tile;
 mod wireframe;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
+pub use blend::Blender;
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
 pub use convention::DepthConvention;
 pub use cutout::Cutouts;

@@ -73,7 +73,7 @@ impl Locator {
         for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {
             match fragments.packets[packet as usize].1 {
                 Content::Block { block, id } => {
-                    at.pixels = pixels_of_block(usize::from(block));
+                    at.pixels = pixels_of_block::<S>(usize::from(block)).store();
                     at.first = listing.add_one(id);
                     at.uniform = true;
                 }
@@ -190,8 +190,11 @@ impl Locator {
 
 /// The column and row, within the tile, of each pixel of a block.
 #[inline(always)]
-fn pixels_of_block(block: usize) -> Vec2<Packet> {
-    Vec2::new(PIXELS[0][block % BLOCKS_ACROSS].1, PIXELS[1][block / BLOCKS_ACROSS].1)
+fn pixels_of_block<S: Simd>(block: usize) -> Vec2<Floats<S>> {
+    Vec2::new(
+        PIXELS[0][block % BLOCKS_ACROSS].1.load(),
+        PIXELS[1][block / BLOCKS_ACROSS % BLOCKS_ACROSS].1.load(),
+    )
 }
 
 /// The column and row, within the tile, of pixels that are numbered `16 · block + lane`.

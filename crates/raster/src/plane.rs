@@ -38,3 +38,14 @@ impl Plane {
         self.overwrite(ids.less(NOTHING) & self.is_hidden_by(depth, ids), depth, ids);
     }
 }
+
+/// The ID that every sample of a block has, if they all have the same.
+#[inline(always)]
+pub fn filler<S: Simd, const N: usize>(planes: &[Plane; N]) -> Option<i32> {
+    let id = planes[0].ids[0];
+    let mut is_same = Mask::<S>::from(true);
+    for plane in planes {
+        is_same &= plane.ids.load::<S>().equals(id);
+    }
+    is_same.all().then_some(id)
+}

@@ -37,18 +37,14 @@ impl Queues {
         &self.all[..self.in_use]
     }
 
+    /// A group's queue, which is opened if there is none.
     #[inline(always)]
-    pub fn get_mut(&mut self, number: u32) -> &mut Queue {
-        &mut self.all[number as usize]
-    }
-
-    /// The number of a group's queue, which is opened if there is none.
-    #[inline(always)]
-    pub fn number_of(&mut self, group: usize) -> u32 {
-        match self.of_group.get(group) {
-            Some(&queue) if queue > 0 => queue - 1,
-            _ => self.open(group) as u32,
-        }
+    pub fn of(&mut self, group: u32) -> &mut Queue {
+        let index = match self.of_group.get(group as usize) {
+            Some(&queue) if queue > 0 => queue as usize - 1,
+            _ => self.open(group as usize),
+        };
+        &mut self.all[index]
     }
 
     #[inline(never)]

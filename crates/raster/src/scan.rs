@@ -1,15 +1,19 @@
 //! Finding the samples that a triangle covers in a tile, block by block.
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Simd, Vec2, set_bits};
+use std::hint::select_unpredictable;
 
+use rastrum_math::{Floats, Ints, LANES, Mask, Simd, Vec2, set_bits};
+
+use crate::cells::{Cells, block_in_cell};
+use crate::depths::Depths;
 use crate::edges::Edges;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
-use crate::{BLOCKS, Samples, ScreenTriangles, TILE};
+use crate::{BLOCKS, ScreenTriangles, TILE, block_origin};
 
 /// One triangle in one block, at each of `N` samples.
 pub struct Hit<S: Simd, const N: usize> {
     pub block: usize,
-    pub id: Ints<S>,
+    pub id: i32,
     pub covered: [Mask<S>; N],
     /// Also where nothing is covered: the triangle's plane goes on.
     pub depth: [Floats<S>; N],
@@ -25,6 +29,7 @@ pub fn scan<S: Simd, const N: usize>(
     mut visit: impl FnMut(Hit<S, N>),
 ) -> usize {
     let mut large_visits = 0;
+    let mut crossed = Cells::default();
     let last = BLOCKS_ACROSS as i32 - 1;
     for packet in triangles {
         // Each triangle's box, in pixels of the tile.
@@ -50,16 +55,15 @@ pub fn scan<S: Simd, const N: usize>(
             Edges::new::<S>(b, c, origin),
             Edges::new::<S>(c, a, origin),
         ];
-        let anchor = (packet.anchor.load::<S>()
-            - Vec2::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5).broadcast())
-        .store();
+        let depths = Depths::<N>::new::<S>(packet, origin);
         let first_blocks = (top * BLOCKS_ACROSS as i32 + left).store();
         // Each triangle's numbers are broadcast from memory, which is cheaper than from a register.
-        let (edges, anchor, boxes, first_blocks) =
-            std::hint::black_box((&edges, &anchor, &boxes, &first_blocks));
+        let (edges, depths, boxes, first_blocks) =
+            std::hint::black_box((&edges, &depths, &boxes, &first_blocks));
 
         // One loop serves all small triangles, so that its end is mispredicted once, not for each.
-        let is_small = (width | height).less(2).bits();
+        let is_short = (edges[0].is_short::<S>() & edges[1].is_short() & edges[2].is_short()).bits();
+        let is_small = (width | height).less(2).bits() & is_short;
         let mut small_blocks =
             blocks_of_small_triangles(edges, live & is_small, [left, top], [width, height]);
         while small_blocks != 0 {
@@ -68,56 +72,64 @@ pub fn scan<S: Simd, const N: usize>(
             let lane = bit % LANES;
             let corner = bit / LANES;
             let block = first_blocks[lane] as usize + corner / 2 * BLOCKS_ACROSS + corner % 2;
-            visit(hit(packet, Some(edges), anchor, lane, block));
+            visit(hit(packet, Test::Short(edges), depths, lane, block));
         }
 
+        // The blocks that edges of the larger ones cross are listed first, for the same reason.
         for lane in set_bits(live & !is_small) {
             let [left, top, width, height] = boxes[lane].to_le_bytes().map(usize::from);
-            // The box is walked in cells of 4×4 blocks, so that one test picks a cell's blocks.
+            // The box is walked in cells of 4×4 blocks, so that one test sorts out a cell's blocks.
             let mut across = 0;
             let mut down = 0;
-            loop {
-                let cell_x = left + across;
-                let cell_y = top + down;
+            while down <= height {
                 // One bit for each of the cell's blocks that is in the box: its columns, then its rows.
-                let mut blocks = [0x1111, 0x3333, 0x7777, 0xffff][(width - across).min(3)]
+                let in_box = [0x1111, 0x3333, 0x7777, 0xffff][(width - across).min(3)]
                     & u16::MAX >> (12 - 4 * (height - down).min(3));
-                let first = cell_y * BLOCKS_ACROSS + cell_x;
+                let [touched, filled] = test_cell::<S, N>(edges, lane, [left + across, top + down]);
+                let first = (top + down) * BLOCKS_ACROSS + left + across;
 
-                let x = (PIXELS[0][0].0.load::<S>() + cell_x as i32) << 2;
-                let y = (PIXELS[1][0].0.load::<S>() + cell_y as i32) << 2;
-                let mut touched = Mask::from(true);
-                let mut filled = Mask::from(true);
-                for edge in edges {
-                    let value = edge.at(lane, x, y);
-                    let [any, all] = &edge.block_thresholds;
-                    touched &= value.greater(any[lane]);
-                    filled &= value.greater(all[lane]);
+                large_visits += (in_box & touched).count_ones() as usize;
+                crossed.push(lane, first, in_box & touched & !filled);
+                for bit in set_bits(in_box & filled) {
+                    visit(hit(packet, Test::None, depths, lane, block_in_cell(first, bit)));
                 }
 
-                blocks &= touched.bits();
-                large_visits += blocks.count_ones() as usize;
-                let filled = blocks & filled.bits();
-                blocks &= !filled;
-                for bit in set_bits(filled) {
-                    visit(hit(packet, None, anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
-                }
-                for bit in set_bits(blocks) {
-                    visit(hit(packet, Some(edges), anchor, lane, first + bit / 4 * BLOCKS_ACROSS + bit % 4));
-                }
-
-                across += 4;
-                if across > width {
-                    across = 0;
-                    down += 4;
-                    if down > height {
-                        break;
-                    }
-                }
+                let ends_row = across + 4 > width;
+                across = select_unpredictable(ends_row, 0, across + 4);
+                down += 4 * usize::from(ends_row);
+            }
+        }
+        if live & !is_short == 0 {
+            for (lane, block) in crossed.drain() {
+                visit(hit(packet, Test::Short(edges), depths, lane, block));
+            }
+        } else {
+            for (lane, block) in crossed.drain() {
+                visit(hit(packet, Test::Long(edges), depths, lane, block));
             }
         }
     }
     large_visits
+}
+
+/// Of the 4×4 blocks from a column and row on, those that a triangle may touch, and those that it fills.
+#[inline(always)]
+fn test_cell<S: Simd, const N: usize>(
+    edges: &[Edges<N>; 3],
+    lane: usize,
+    [column, row]: [usize; 2],
+) -> [u16; 2] {
+    let x = (PIXELS[0][0].0.load::<S>() + column as i32) << 2;
+    let y = (PIXELS[1][0].0.load::<S>() + row as i32) << 2;
+    let mut touched = Mask::from(true);
+    let mut filled = Mask::from(true);
+    for edge in edges {
+        let value = edge.at(lane, x, y);
+        let [any, all] = &edge.block_thresholds;
+        touched &= value.greater(any[lane]);
+        filled &= value.greater(all[lane]);
+    }
+    [touched.bits(), filled.bits()]
 }
 
 /// For the `chosen` triangles, whose boxes are at most 2×2 blocks, those blocks that each may cover:
@@ -149,40 +161,49 @@ fn blocks_of_small_triangles<S: Simd, const N: usize>(
     blocks
 }
 
-/// A block that the triangle fills needs no edges.
+/// What a block's samples are tested against.
+#[derive(Clone, Copy)]
+enum Test<'a, const N: usize> {
+    /// The triangle fills the block.
+    None,
+    Short(&'a [Edges<N>; 3]),
+    Long(&'a [Edges<N>; 3]),
+}
+
 #[inline(always)]
 fn hit<S: Simd, const N: usize>(
     packet: &ScreenTriangles,
-    edges: Option<&[Edges<N>; 3]>,
-    anchor: &Vec2<Packet>,
+    test: Test<N>,
+    depths: &Depths<N>,
     lane: usize,
     block: usize,
 ) -> Hit<S, N> {
     let block = block % BLOCKS;
     let x = &PIXELS[0][block % BLOCKS_ACROSS];
     let y = &PIXELS[1][block / BLOCKS_ACROSS];
-    let slope = packet.depth_slope.lane(lane);
-    let column = x.0.load::<S>();
-    let row = y.0.load::<S>();
-
-    let center = (x.1.load::<S>() - anchor.x[lane]) * slope.x
-        + (y.1.load::<S>() - anchor.y[lane]) * slope.y
-        + packet.anchor_depth[lane];
     let mut covered = [Mask::from(true); N];
-    let mut depth = [center; N];
-
-    for edge in edges.map_or(&[][..], |edges| edges) {
-        let value = edge.at(lane, column, row);
+    let edges = match test {
+        Test::None => &[][..],
+        Test::Short(edges) | Test::Long(edges) => edges,
+    };
+    for edge in edges {
+        let value = match test {
+            Test::Short(_) => edge.short_at(lane, pixels_in_halves::<S>(block)),
+            _ => edge.at(lane, x.0.load(), y.0.load()),
+        };
         for (covered, threshold) in covered.iter_mut().zip(&edge.thresholds) {
             *covered &= value.greater(threshold[lane]);
         }
     }
 
-    for (sample, &[right, down]) in Samples::of_count(N).positions().iter().enumerate() {
-        if [right, down] != [128, 128] {
-            depth[sample] =
-                center + slope.dot(Vec2::new((right - 128) as f32, (down - 128) as f32).scaled(1.0 / 256.0));
-        }
-    }
-    Hit { block, id: packet.ids[lane].into(), covered, depth }
+    let depth = depths.at(packet, lane, Vec2::new(x.1.load(), y.1.load()));
+    Hit { block, id: packet.ids[lane], covered, depth }
+}
+
+/// Each pixel of a block, with its column in the low half and its row in the high one.
+#[inline(always)]
+fn pixels_in_halves<S: Simd>(block: usize) -> Ints<S> {
+    let [left, top] = block_origin(block);
+    let lanes = Ints::<S>::lane_numbers();
+    (lanes & 3 | (lanes >> 2) << 16) + (left | top << 16) as i32
 }

@@ -67,9 +67,10 @@ impl Tile {
             triangles,
             #[inline(always)]
             |hit: Hit<S, N>| {
+                let id = Ints::from(hit.id);
                 for (sample, plane) in blocks[hit.block].iter_mut().enumerate() {
                     let depth = hit.depth[sample];
-                    plane.overwrite(hit.covered[sample] & plane.is_hidden_by(depth, hit.id), depth, hit.id);
+                    plane.overwrite(hit.covered[sample] & plane.is_hidden_by(depth, id), depth, id);
                 }
             },
         )

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, Topology};
 use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, TangentBasis};
+use rastrum_math::{Aabb, TangentBasis, prefetch_all};
 use rastrum_shading::{FragmentShader, Material, MaterialShader, Overrides, Traits};
 
 use crate::Program;
@@ -24,6 +24,13 @@ impl Appearance {
         match self {
             Self::Material(material) => Some(material),
             Self::Program(_) => None,
+        }
+    }
+
+    /// Asks for the material's memory ahead of its use.
+    pub fn prefetch(&self) {
+        if let Self::Material(material) = self {
+            prefetch_all(std::slice::from_ref(&**material));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use foldhash::{HashMap, HashSet};
 use rastrum_geometry::{Cloud, FittedPlanes, Mesh, Topology, separate_twins};
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{Transparency, classic};
+use rastrum_shading::{AlphaMode, Material, Transparency, classic};
 use rayon::prelude::*;
 
 use crate::cloud::is_points;
@@ -100,6 +100,12 @@ fn is_surface(object: &Object) -> bool {
 }
 
 fn is_see_through(object: &Object) -> bool {
+    // This reads far less of a material, and is true of most.
+    let is_solid =
+        |material: &Material| material.alpha_mode == AlphaMode::Opaque && material.transmission.factor == 0.0;
+    if object.appearance.material().is_some_and(|material| is_solid(material)) {
+        return false;
+    }
     let traits = object.traits();
     (traits.discards || traits.transparency != Transparency::Opaque) && is_surface(object)
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rastrum_math::nalgebra::Rotation3;
-use rastrum_math::{Axis, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch};
+use rastrum_math::nalgebra::{Matrix3, Rotation3};
+use rastrum_math::{Axis, Floats, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch};
 use rastrum_texture::{CubeMap, EnvironmentMap, Lookups, TextureError};
 
 use crate::{prefilter, studio};
@@ -13,9 +13,9 @@ use crate::{prefilter, studio};
 pub struct EnvironmentLight {
     map: EnvironmentMap,
     /// The irradiance for each normal, divided by π.
-    pub(crate) diffuse: CubeMap,
+    diffuse: CubeMap,
     /// The radiance around each mirror direction. Its levels run evenly from roughness 0 to 1.
-    pub(crate) specular: CubeMap,
+    specular: CubeMap,
     mean: Rgb,
 }
 
@@ -60,24 +60,32 @@ pub struct Environment {
     pub light: Arc<EnvironmentLight>,
     /// Multiplies it.
     pub intensity: f32,
-    to_map: Matrix<3, 3>,
+    /// None, if the map stands as it is.
+    to_map: Option<Matrix<3, 3>>,
 }
 
 impl Environment {
     /// Stands the map's +Y along `up`, and turns it about that axis by `turn` radians.
     pub fn new(light: Arc<EnvironmentLight>, intensity: f32, up: Axis, turn: f64) -> Self {
         let to_world = Rotation3::from_axis_angle(&up.direction(), turn) * up.from_y_up();
-        Self { light, intensity, to_map: to_world.transpose().into() }
+        Self {
+            light,
+            intensity,
+            to_map: (to_world != Matrix3::identity()).then(|| to_world.transpose().into()),
+        }
     }
 
     /// A direction of the world in the map's own axes.
     #[inline(always)]
     pub fn to_map<R: Real>(&self, direction: Vec3<R>) -> Vec3<R> {
-        self.to_map.times(direction.to_array()).into()
+        match &self.to_map {
+            Some(matrix) => matrix.times(direction.to_array()).into(),
+            None => direction,
+        }
     }
 
-    /// Writes the light around each direction of the world, blurred for a roughness; or, without one,
-    /// the irradiance over π at each normal.
+    /// Writes the light around each of some directions, blurred for a roughness; or, without one, the
+    /// irradiance over π at each normal.
     pub(crate) fn look_up(
         &self,
         simd: SimdLevel,
@@ -98,16 +106,14 @@ impl Environment {
         roughness: Option<&[Packet]>,
         light: &mut [Rgba<Packet>],
     ) {
-        let mut in_map = Staged::new();
-        for direction in directions {
-            in_map.push(self.to_map(direction.load::<S>()).store());
+        let mut rays = Rays::new(self);
+        for (packet, direction) in directions.iter().enumerate() {
+            match roughness {
+                Some(roughness) => rays.push_mirrored::<S>(direction.load(), roughness[packet].load()),
+                None => rays.push_normal::<S>(direction.load()),
+            }
         }
-        let mut levels = Staged::new();
-        for roughness in roughness.unwrap_or_default() {
-            levels.push(specular_level(roughness.load::<S>()).store());
-        }
-        let cube = if roughness.is_some() { &self.light.specular } else { &self.light.diffuse };
-        lookups.sample_cube(cube, &in_map, &levels, light);
+        rays.look_up(lookups, light);
         for light in light {
             *light = (light.load::<S>() * self.intensity).store();
         }
@@ -119,8 +125,35 @@ impl Environment {
     }
 }
 
-/// The level of the specular cube that is blurred for a roughness.
-#[inline(always)]
-pub(crate) fn specular_level<R: Real>(roughness: R) -> R {
-    roughness * prefilter::ROUGHEST_LEVEL as f32
+/// A batch of lookups in an environment: normals for its irradiance, or else mirror directions.
+pub(crate) struct Rays<'a> {
+    environment: &'a Environment,
+    directions: Staged<Vec3<Packet>>,
+    levels: Staged<Packet>,
+}
+
+impl<'a> Rays<'a> {
+    #[inline(always)]
+    pub fn new(environment: &'a Environment) -> Self {
+        Self { environment, directions: Staged::new(), levels: Staged::new() }
+    }
+
+    #[inline(always)]
+    pub fn push_normal<S: Simd>(&mut self, normal: Vec3<Floats<S>>) {
+        self.directions.push(self.environment.to_map(normal).store());
+    }
+
+    #[inline(always)]
+    pub fn push_mirrored<S: Simd>(&mut self, direction: Vec3<Floats<S>>, roughness: Floats<S>) {
+        self.directions.push(self.environment.to_map(direction).store());
+        self.levels.push((roughness * prefilter::ROUGHEST_LEVEL as f32).store());
+    }
+
+    /// Writes the light, which is yet to be multiplied by the environment's intensity.
+    #[inline(always)]
+    pub fn look_up(&self, lookups: &mut Lookups, light: &mut [Rgba<Packet>]) {
+        let EnvironmentLight { diffuse, specular, .. } = &*self.environment.light;
+        let cube = if self.levels.is_empty() { diffuse } else { specular };
+        lookups.sample_cube(cube, &self.directions, &self.levels, light);
+    }
 }

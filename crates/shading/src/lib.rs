@@ -19,6 +19,7 @@
 //!
 //! [`Material::shade_point`] runs a whole material at one point.
 
+mod albedo;
 mod backdrop;
 mod builtin;
 pub mod classic;
@@ -47,6 +48,7 @@ mod simple;
 mod studio;
 mod tonemap;
 
+pub use albedo::Albedos;
 pub use backdrop::Backdrop;
 pub use builtin::{MaterialShader, MipLevelShader, mip_level_color};
 pub use corner_colors::CornerColors;

@@ -1,14 +1,13 @@
 //! The integrals of image-based lighting that can be taken in advance.
 
 use std::f32::consts::{PI, TAU};
-use std::sync::LazyLock;
 
-use rastrum_math::{Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_texture::{CubeMap, Lookups, Texture, TextureError};
+use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_texture::{CubeMap, Lookups, TextureError};
 use rayon::prelude::*;
 
 use crate::glare::Glare;
-use crate::{Cosines, pbr};
+use crate::pbr;
 
 /// The last level of a specular cube, which has roughness 1.
 pub const ROUGHEST_LEVEL: usize = 6;
@@ -44,7 +43,7 @@ pub const QUICK: Plan = Plan {
 
 /// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
 #[inline(always)]
-fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
+pub fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
     let share = (index as f32 + 0.5) / count as f32;
     let angle = (index as f32 * 0.618_034).fract() * TAU;
     let cosine_squared = R::from(1.0 - share) / ((alpha.squared() - 1.0) * share + 1.0);
@@ -149,46 +148,4 @@ fn sum_lobe<S: Simd>(
         }
         *color = sum.store();
     }
-}
-
-/// The directional albedo of the lobes, with `n·v` across and roughness down. Red and green are
-/// GGX's, split by Schlick's weight; blue is sheen's.
-pub fn albedo_table() -> &'static Texture {
-    const SIDE: usize = 2 * LANES;
-    static TABLE: LazyLock<Texture> = LazyLock::new(|| {
-        let at = |index: usize| (index as f32 + 0.5) / SIDE as f32;
-        let packet = |index: usize| {
-            let nv = Packet::from_fn(|lane| at(index * LANES % SIDE + lane));
-            dispatch!(SimdLevel::best(), simd => albedos(simd, &nv, at(index * LANES / SIDE)))
-        };
-        let packets: Vec<Rgb<Packet>> = (0..SIDE * SIDE / LANES).map(packet).collect();
-        let texel = |x: u32, y: u32| {
-            let index = y as usize * SIDE + x as usize;
-            packets[index / LANES].lane(index % LANES).with_alpha(1.0)
-        };
-        Texture::from_fn(SIDE as u32, SIDE as u32, texel).expect("the table's size is valid")
-    });
-    &TABLE
-}
-
-#[inline(always)]
-fn albedos<S: Simd>(_: S, nv: &Packet, roughness: f32) -> Rgb<Packet> {
-    const COUNT: usize = 89;
-    let nv = nv.load::<S>();
-    let alpha = roughness.squared();
-    let normal = Vec3::new(0.0, 0.0, 1.0).broadcast();
-    let view = Vec3::new(nv.squared().complement().sqrt(), 0.0.into(), nv);
-    let mut sum = Rgb::splat(Floats::<S>::from(0.0));
-    for index in 0..COUNT {
-        let half = half_vector(index, COUNT, alpha).broadcast();
-        let (nl, vh) = (view.reflect(half).z.max(0.0), view.dot(half).max(0.0));
-        let lobe = pbr::smith_visibility(nl, nv, alpha.into()) * nl * vh * 4.0 / half.z;
-        // At α = 1 the samples are cosine-weighted, which suits the broad lobe of sheen.
-        let light = half_vector(index, COUNT, 1.0).broadcast();
-        let sheen = pbr::sheen(&Cosines::new(normal, light, view), roughness.into()) * PI / light.z;
-        sum += Rgb::new(lobe * pbr::schlick(vh).complement(), lobe * pbr::schlick(vh), sheen);
-    }
-    let mean = sum.scaled(1.0 / COUNT as f32);
-    let excess = (mean.r + mean.g).max(1.0);
-    Rgb::new(mean.r / excess, mean.g / excess, mean.b.min(1.0)).store()
 }

@@ -3,16 +3,17 @@
 use std::fmt;
 
 use image::Rgba32FImage;
-use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, dispatch};
+use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, dispatch, set_bits};
 
 use crate::detail::LevelOfDetail;
 use crate::faces::{
     assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of, write_directions,
 };
 use crate::level::Level;
-use crate::limits::MAX_FACE_SIDE;
+use crate::limits::{MAX_FACE_SIDE, MAX_LEVELS};
 use crate::mipmap::halve;
 use crate::plan::Plan;
+use crate::strips::strip_step;
 use crate::texel::Float;
 use crate::texture::checked_size;
 use crate::{Lookups, Texture, TextureError};
@@ -176,16 +177,15 @@ impl CubeMap {
         for (packet, direction) in directions.iter().enumerate() {
             let (face, at) = locate(direction.load::<S>());
             let wanted = levels.get(packet).or(levels.last()).unwrap_or(&Packet([0.0; LANES]));
-            let detail = LevelOfDetail::new(wanted.load(), self.levels.len());
+            let detail = LevelOfDetail::new(wanted.load(), self.levels.len().min(MAX_LEVELS));
 
-            for level in detail.levels() {
-                let Some(weight) = detail.weight(level) else { continue };
+            for level in set_bits(detail.levels()) {
                 let padded = self.levels[level].width;
                 // Both the level's border and the face's lie before the first texel.
                 let position: Vec2<Floats<S>> =
                     at.scaled((padded - 2) as f32 * 256.0) + Vec2::splat(384.5.into());
                 let y = position.y.to_int() + face.to_int() * (padded as i32 * 256);
-                plan.push(level, 6 * padded as u32, [position.x.to_int(), y], weight);
+                plan.push(level, strip_step(6 * padded), [position.x.to_int(), y], detail.weight(level));
             }
             plan.end_packet();
         }

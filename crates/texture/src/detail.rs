@@ -43,24 +43,26 @@ pub fn level_of_squared<R: Real>(squared_length: R) -> R {
 pub struct LevelOfDetail<S: Simd>(pub Ints<S>);
 
 impl<S: Simd> LevelOfDetail<S> {
+    /// Among `count` levels, which are at most [`MAX_LEVELS`](crate::limits::MAX_LEVELS).
     #[inline(always)]
     pub fn new(level: Floats<S>, count: usize) -> Self {
         Self((level.clamp(0.0, (count - 1) as f32) * FULL_WEIGHT as f32).to_int())
     }
 
-    /// The levels that any lane may need.
+    /// The levels that have a weight in any lane, a bit for each.
     #[inline(always)]
-    pub fn levels(self) -> std::ops::Range<usize> {
-        let lowest = self.0.smallest() as u32 as usize;
-        let highest = self.0.largest() as u32 as usize;
-        lowest / FULL_WEIGHT as usize..highest.div_ceil(FULL_WEIGHT as usize) + 1
+    pub fn levels(self) -> u16 {
+        let below = self.0 >> FULL_WEIGHT.ilog2() as usize;
+        // `1 << below`, by way of a float's exponent.
+        let bit = Floats::from_bits((below + 127) << 23).to_int();
+        let is_between = (self.0 & (FULL_WEIGHT - 1)).greater(0);
+        Ints::select(is_between, bit + bit + bit, bit).union() as u16
     }
 
-    /// Each lane's weight for a level, unless all are zero: 1 less its distance from that level.
+    /// Each lane's weight for a level: 1 less its distance from that level.
     #[inline(always)]
-    pub fn weight(self, level: usize) -> Option<Ints<S>> {
+    pub fn weight(self, level: usize) -> Ints<S> {
         let offset = self.0 - level as i32 * FULL_WEIGHT;
-        let weight = (FULL_WEIGHT - offset.max(-offset)).max(0);
-        weight.greater(0).any().then_some(weight)
+        (FULL_WEIGHT - offset.max(-offset)).max(0)
     }
 }

@@ -1,15 +1,16 @@
 //! The one loop that reads texels and mixes them.
 
-use rastrum_math::{LANES, Packet, Rgba, Simd, prefetch};
+use rastrum_math::{Packet, Rgba, Simd, SimdLevel, dispatch, prefetch, set_bits};
 
 use crate::level::Level;
+use crate::limits::MAX_LEVELS;
 use crate::patch::Patch;
 use crate::plan::{Plan, Tap};
 use crate::strips::STRIDE;
 use crate::texel::Texel;
 
 /// Texels mostly come from far memory, so they are asked for this many taps before they are due.
-const AHEAD: usize = 12;
+const AHEAD: usize = 16;
 
 /// Where a fetch finds its texels.
 pub trait Levels<T> {
@@ -28,49 +29,76 @@ impl<T> Levels<T> for Vec<Level<T>> {
 }
 
 /// Writes the weighted sum of each packet's taps.
-#[inline(always)]
-pub fn sum_taps<S: Simd, T: Texel>(
-    _: S,
+pub fn sum_taps<T: Texel>(
+    simd: SimdLevel,
     plan: &Plan,
     levels: &impl Levels<T>,
     visit: u64,
     colors: &mut [Rgba<Packet>],
 ) {
-    let mut start = 0;
-    let mut requested = 0;
-    let mut patch = None;
-    for (color, &end) in colors.iter_mut().zip(&plan.ends) {
-        while let Some(tap) = plan.taps.get(requested).filter(|_| requested < end + AHEAD) {
-            request(levels, visit, tap);
-            requested += 1;
-        }
+    let mut texels: Texels<T> = Default::default();
+    for level in set_bits(plan.levels) {
+        texels[level] = levels.laid_out(level, visit).map(Level::texels).unwrap_or_default();
+    }
 
-        let mut sum = T::zero::<S>();
-        for tap in &plan.taps[start..end] {
-            let (texels, index) = match levels.laid_out(tap.level, visit) {
-                Some(level) => (level.texels(), &tap.index),
-                None => {
-                    let patch = patch.get_or_insert_with(|| Patch([T::zeroed(); _]));
-                    levels.copy(tap, patch);
-                    (&patch.0[..], &Patch::<T>::INDEX)
-                }
-            };
-            T::add(&mut sum, texels, index.load(), [tap.weights[0].load(), tap.weights[1].load()]);
-        }
-
-        *color = T::finish(sum).store();
-        start = end;
+    if set_bits(plan.levels).all(|level| !texels[level].is_empty()) {
+        dispatch!(simd, simd => sum::<_, T, false>(simd, &plan.taps, &texels, levels, colors));
+    } else {
+        dispatch!(simd, simd => sum::<_, T, true>(simd, &plan.taps, &texels, levels, colors));
     }
 }
 
-/// Prefetches a tap's texels. Each lane's first and last stand for all four.
+/// Those of each level; none, if it is not laid out.
+type Texels<'a, T> = [&'a [T]; MAX_LEVELS];
+
+/// Without `PATCHES` the loop calls nothing, and so keeps its sums in registers.
 #[inline(always)]
-fn request<T: Texel>(levels: &impl Levels<T>, visit: u64, tap: &Tap) {
-    if let Some(level) = levels.laid_out(tap.level, visit).filter(|level| level.outgrows_cache()) {
-        for lane in 0..LANES {
-            let first = tap.index[lane] as usize;
-            prefetch(level.texels(), first);
-            prefetch(level.texels(), first + STRIDE + 1);
+fn sum<S: Simd, T: Texel, const PATCHES: bool>(
+    _: S,
+    taps: &[Tap],
+    texels: &Texels<T>,
+    levels: &impl Levels<T>,
+    colors: &mut [Rgba<Packet>],
+) {
+    for tap in taps.iter().take(AHEAD) {
+        request(texels[tap.level % MAX_LEVELS], tap);
+    }
+
+    let mut patch = None;
+    let mut colors = colors.iter_mut();
+    let mut sum = T::zero::<S>();
+    for (number, tap) in taps.iter().enumerate() {
+        if let Some(later) = taps.get(number + AHEAD) {
+            request(texels[later.level % MAX_LEVELS], later);
         }
+
+        let mut texels = texels[tap.level % MAX_LEVELS];
+        let mut index = &tap.index;
+        if PATCHES && texels.is_empty() {
+            let patch = patch.get_or_insert_with(|| Patch([T::zeroed(); _]));
+            levels.copy(tap, patch);
+            texels = &patch.0;
+            index = &Patch::<T>::INDEX;
+        }
+        T::add(&mut sum, texels, tap, index);
+
+        if tap.is_last {
+            let Some(color) = colors.next() else { return };
+            *color = T::finish(std::mem::replace(&mut sum, T::zero())).store();
+        }
+    }
+}
+
+/// Prefetches a tap's texels, if their level is too large to stay in the second-level cache.
+#[inline(always)]
+fn request<T>(texels: &[T], tap: &Tap) {
+    if size_of_val(texels) <= 256 << 10 {
+        return;
+    }
+    // The first and last texels of the pixels on a block's diagonals reach most cache lines of the others.
+    for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
+        let first = tap.index[lane] as usize;
+        prefetch(texels, first);
+        prefetch(texels, first + STRIDE + 1);
     }
 }

@@ -1,11 +1,12 @@
 //! The filters, each as a recipe of bilinear taps.
 
-use rastrum_math::{BATCH, Floats, Ints, Mask, Packet, Real, Simd, Staged, Vec2};
+use rastrum_math::{BATCH, Floats, Ints, Mask, Packet, Real, Simd, Staged, Vec2, set_bits};
 
 use crate::detail::{LevelOfDetail, level_of_squared, mip_level};
-use crate::mipmap::{level_count, level_size};
+use crate::mipmap::level_size;
 use crate::plan::{FULL_WEIGHT, Plan};
-use crate::{Filter, Footprint, Mipmapping, Sampler, TexelFilter, Wrap};
+use crate::scales::{Scale, Scales};
+use crate::{Filter, Footprint, Mipmapping, TexelFilter};
 
 const MAX_ANISOTROPY: f32 = 16.0;
 
@@ -13,14 +14,14 @@ const MAX_ANISOTROPY: f32 = 16.0;
 #[inline(always)]
 pub(crate) fn plan<S: Simd>(
     _: S,
-    size: [u32; 2],
-    sampler: &Sampler,
+    scales: &Scales,
+    filter: Filter,
     footprints: &[Footprint<Packet>],
     plan: &mut Plan,
 ) {
     use TexelFilter::{Linear, Nearest};
-    let mut planner = Planner { size, levels: level_count(size), wrap: sampler.wrap, plan };
-    let (magnify, minify, mipmapping) = match sampler.filter {
+    let mut planner = Planner { scales, plan };
+    let (magnify, minify, mipmapping) = match filter {
         Filter::Trilinear => (Linear, Linear, Mipmapping::Linear),
         Filter::Mixed { magnify, minify, mipmapping } => (magnify, minify, mipmapping),
         _ => (Nearest, Nearest, Mipmapping::Off),
@@ -35,7 +36,7 @@ pub(crate) fn plan<S: Simd>(
 
     for footprint in footprints {
         let footprint = footprint.load::<S>();
-        match sampler.filter {
+        match filter {
             Filter::Bilinear => planner.bilinear(0, planner.fold(footprint.uv), FULL_WEIGHT.into()),
             Filter::Bicubic => planner.bicubic(footprint.uv),
             Filter::Anisotropic => planner.anisotropic(&footprint),
@@ -46,34 +47,20 @@ pub(crate) fn plan<S: Simd>(
 }
 
 struct Planner<'a> {
-    size: [u32; 2],
-    levels: usize,
-    wrap: [Wrap; 2],
+    scales: &'a Scales,
     plan: &'a mut Plan,
 }
 
 impl Planner<'_> {
     #[inline(always)]
     fn fold<R: Real>(&self, uv: Vec2<R>) -> Vec2<R> {
-        Vec2::new(self.wrap[0].fold(uv.x), self.wrap[1].fold(uv.y))
-    }
-
-    /// The tap's position along one side. Only repeating may reach into the border.
-    ///
-    /// The textbook's `u · side − ½` counts texels from the first one's centre. The border adds 1,
-    /// which makes 128 in 1/256 texel, and the last ½ rounds.
-    #[inline(always)]
-    fn position<S: Simd>(&self, axis: usize, folded: Floats<S>, side: u32) -> Ints<S> {
-        let side = side as f32 * 256.0;
-        let margin = if self.wrap[axis] == Wrap::Repeat { 128.0 } else { 0.0 };
-        (folded * side + 128.5).clamp(256.0 - margin, side + margin).to_int()
+        Vec2::new(self.scales.wrap[0].fold(uv.x), self.scales.wrap[1].fold(uv.y))
     }
 
     #[inline(always)]
     fn bilinear<S: Simd>(&mut self, level: usize, folded: Vec2<Floats<S>>, weight: Ints<S>) {
-        let [width, height] = level_size(self.size, level);
-        let position = [self.position(0, folded.x, width), self.position(1, folded.y, height)];
-        self.plan.push(level, height, position, weight);
+        let Scale { sides: [across, down], strip_step } = &self.scales.levels[level];
+        self.plan.push(level, *strip_step, [across.position(folded.x), down.position(folded.y)], weight);
     }
 
     #[inline(always)]
@@ -81,16 +68,15 @@ impl Planner<'_> {
         // All levels are chosen first, so that no tap waits for that.
         let mut details = Staged::new();
         for footprint in footprints {
-            let detail = LevelOfDetail::new(mip_level(self.size, &footprint.load::<S>()), self.levels);
+            let detail =
+                LevelOfDetail::new(mip_level(self.scales.size, &footprint.load::<S>()), self.scales.count);
             details.push((detail, detail.levels()));
         }
 
         for (footprint, (detail, levels)) in footprints.iter().zip(&details) {
             let folded = self.fold(footprint.uv.load::<S>());
-            for level in levels.clone() {
-                if let Some(weight) = detail.weight(level) {
-                    self.bilinear(level, folded, weight);
-                }
+            for level in set_bits(*levels) {
+                self.bilinear(level, folded, detail.weight(level));
             }
             self.plan.end_packet();
         }
@@ -105,7 +91,7 @@ impl Planner<'_> {
         minify: TexelFilter,
         mipmapping: Mipmapping,
     ) {
-        let wanted = mip_level(self.size, footprint);
+        let wanted = mip_level(self.scales.size, footprint);
         let minified = wanted.greater(0.0);
         let nearest: Mask<S> =
             (minified & (minify == TexelFilter::Nearest)) | (!minified & (magnify == TexelFilter::Nearest));
@@ -116,27 +102,28 @@ impl Planner<'_> {
             Mipmapping::Linear => wanted,
         };
 
-        let detail = LevelOfDetail::new(chosen, self.levels);
-        for level in detail.levels() {
-            let Some(weight) = detail.weight(level) else { continue };
-            let [width, height] = level_size(self.size, level);
+        let detail = LevelOfDetail::new(chosen, self.scales.count);
+        for level in set_bits(detail.levels()) {
+            let weight = detail.weight(level);
+            let [width, height] = level_size(self.scales.size, level);
             let uv = footprint.uv;
             let center = Vec2::new(texel_center(uv.x, width), texel_center(uv.y, height));
             let folded = self.fold(Vec2::select(nearest, center, uv));
 
-            let x = self.position(0, folded.x, width);
-            let y = self.position(1, folded.y, height);
+            let Scale { sides: [across, down], strip_step } = self.scales.levels[level];
+            let x = across.position(folded.x);
+            let y = down.position(folded.y);
             let position =
                 [Ints::select(nearest, (x + 128) & !255, x), Ints::select(nearest, (y + 128) & !255, y)];
-            self.plan.push(level, height, position, weight);
+            self.plan.push(level, strip_step, position, weight);
         }
     }
 
     /// Nine taps do for sixteen texels, since one tap mixes the two inner ones of each direction.
     #[inline(always)]
     fn bicubic<S: Simd>(&mut self, uv: Vec2<Floats<S>>) {
-        let across = catmull_rom(uv.x, self.size[0]);
-        let down = catmull_rom(uv.y, self.size[1]);
+        let across = catmull_rom(uv.x, self.scales.size[0]);
+        let down = catmull_rom(uv.y, self.scales.size[1]);
         let mut remaining = Ints::from(FULL_WEIGHT);
         // The middle tap comes last, and takes what rounding has left of the weight.
         for tap in [0, 1, 2, 3, 5, 6, 7, 8, 4] {
@@ -152,14 +139,14 @@ impl Planner<'_> {
     /// A row of trilinear samples along the longer side, in the level that suits the breadth.
     #[inline(always)]
     fn anisotropic<S: Simd>(&mut self, footprint: &Footprint<Floats<S>>) {
-        let [x, y] = footprint.sides_in_texels(self.size);
+        let [x, y] = footprint.sides_in_texels(self.scales.size);
         let axis = Vec2::select(x.dot(x).greater(y.dot(y)), footprint.per_x, footprint.per_y);
         let length = x.dot(x).max(y.dot(y)).sqrt();
         // A parallelogram's breadth is its area over its length.
         let breadth = ((x.x * y.y - x.y * y.x).abs() / length).max(length / MAX_ANISOTROPY).max(1.0);
 
         let count = (length / breadth + 0.8).floor().clamp(1.0, MAX_ANISOTROPY);
-        let detail = LevelOfDetail::new(level_of_squared(breadth.squared()), self.levels);
+        let detail = LevelOfDetail::new(level_of_squared(breadth.squared()), self.scales.count);
 
         // Each tap is itself as long as it is broad, so the centres span that much less.
         let span = axis * (breadth / length).complement().max(0.0);
@@ -168,8 +155,8 @@ impl Planner<'_> {
         let start = Vec2::select(count.greater(1.0), start, footprint.uv);
 
         let most = count.largest() as usize;
-        for level in detail.levels() {
-            let Some(weight) = detail.weight(level) else { continue };
+        for level in set_bits(detail.levels()) {
+            let weight = detail.weight(level);
             // Each tap gets the step in a rounded running total, so the weights add up exactly.
             let share = weight.to_float() / count;
             let mut given = Ints::from(0);

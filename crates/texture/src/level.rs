@@ -1,6 +1,6 @@
 //! One mip level in memory.
 
-use crate::strips::{STRIDE, STRIP};
+use crate::strips::{SPARE, STRIDE, STRIP};
 use crate::texel::Texel;
 
 /// Rows are laid out this many at a time, so that each strip is written a few cache lines at once.
@@ -19,7 +19,7 @@ pub struct Level<T> {
 
 /// How many texels a level of this size is stored in.
 pub fn stored_texels(width: usize, height: usize) -> usize {
-    (width / STRIP + 1) * (height + 2) * STRIDE
+    (width / STRIP + 1) * (height + 2) * STRIDE + SPARE
 }
 
 impl<T: Texel> Level<T> {
@@ -57,12 +57,6 @@ impl<T: Texel> Level<T> {
     #[inline]
     pub fn texel(&self, x: usize, y: usize) -> T {
         self.texels[((x + 1) / STRIP * (self.height + 2) + y + 1) * STRIDE + (x + 1) % STRIP]
-    }
-
-    /// Whether it is too large to stay in the second-level cache.
-    #[inline(always)]
-    pub fn outgrows_cache(&self) -> bool {
-        size_of_val(&self.texels[..]) > 256 << 10
     }
 
     /// All texels. The one below any is [`STRIDE`] further on.

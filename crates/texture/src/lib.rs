@@ -37,9 +37,11 @@ mod noise;
 mod patch;
 mod plan;
 mod sampler;
+mod scales;
 mod single;
 mod solid;
 mod strips;
+mod table;
 mod texel;
 mod texture;
 
@@ -56,4 +58,5 @@ pub use noise::Noise;
 pub use rastrum_math as math;
 pub use sampler::{Filter, Mipmapping, Sampler, TexelFilter, Wrap};
 pub use solid::{Pattern, Solid};
+pub use table::Table;
 pub use texture::{ColorSpace, Texture};

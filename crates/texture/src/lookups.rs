@@ -9,6 +9,7 @@ use rastrum_math::{BATCH, Packet, Rgba, SimdLevel, dispatch};
 
 use crate::fetch::{Levels, sum_taps};
 use crate::plan::Plan;
+use crate::scales::Scales;
 use crate::texel::Texel;
 use crate::texture::Texels;
 use crate::{Footprint, Sampler, Texture, filter};
@@ -32,6 +33,7 @@ impl Visit {
 pub struct Lookups {
     pub(crate) simd: SimdLevel,
     pub(crate) plan: Plan,
+    scales: Scales,
     planned_size: Option<[u32; 2]>,
     visit: u64,
 }
@@ -39,7 +41,7 @@ pub struct Lookups {
 impl Lookups {
     /// Scratch memory for lookups on an instruction set.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { simd, plan: Plan::default(), planned_size: None, visit: 0 }
+        Self { simd, plan: Plan::default(), scales: Scales::default(), planned_size: None, visit: 0 }
     }
 
     /// Says which visit the next lookups belong to. Without one, levels are laid out on first use.
@@ -66,7 +68,8 @@ impl Lookups {
     pub fn plan(&mut self, size: [u32; 2], sampler: &Sampler, footprints: &[Footprint<Packet>]) {
         self.clear();
         self.planned_size = Some(size);
-        dispatch!(self.simd, simd => filter::plan(simd, size, sampler, footprints, &mut self.plan));
+        self.scales.set(size, sampler.wrap);
+        dispatch!(self.simd, simd => filter::plan(simd, &self.scales, sampler.filter, footprints, &mut self.plan));
     }
 
     /// Writes the colours of the last [`plan`](Self::plan), one per packet of footprints.
@@ -83,7 +86,7 @@ impl Lookups {
     }
 
     pub(crate) fn fetch_from<T: Texel>(&self, levels: &impl Levels<T>, colors: &mut [Rgba<Packet>]) {
-        dispatch!(self.simd, simd => sum_taps(simd, &self.plan, levels, self.visit, colors));
+        sum_taps(self.simd, &self.plan, levels, self.visit, colors);
     }
 
     pub(crate) fn clear(&mut self) {

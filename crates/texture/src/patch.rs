@@ -2,11 +2,11 @@
 
 use rastrum_math::{Ints, LANES, Packet, Simd, SimdLevel, dispatch};
 
-use crate::strips::{STRIDE, STRIP};
+use crate::strips::{SPARE, STRIDE, STRIP};
 use crate::texel::Texel;
 
 /// The squares of one tap, copied from an image in reading order and laid out like a [`Level`](crate::level::Level).
-pub struct Patch<T>(pub [T; 8 * STRIDE]);
+pub struct Patch<T>(pub [T; 8 * STRIDE + SPARE]);
 
 impl<T: Texel> Patch<T> {
     /// Where each lane's square starts: four squares to a pair of rows.

@@ -1,6 +1,6 @@
 //! What a filter hands to the fetch: bilinear taps with whole-number weights.
 
-use rastrum_math::{Ints, Packet, Simd};
+use rastrum_math::{Floats, Ints, Packet, Simd};
 
 use crate::strips::texel_index;
 
@@ -15,20 +15,31 @@ pub struct Tap {
     /// For the upper and the lower row: the left weight in the low half, the right one in the high.
     pub weights: [Packet<i32>; 2],
     pub level: usize,
+    /// Whether it is the last of its packet.
+    pub is_last: bool,
+}
+
+impl Tap {
+    /// The weight of one of the four texels, in reading order.
+    #[inline(always)]
+    pub fn weight<S: Simd>(&self, corner: usize) -> Floats<S> {
+        let both = self.weights[corner / 2].load::<S>();
+        if corner.is_multiple_of(2) { both << 16 >> 16 } else { both >> 16 }.to_float()
+    }
 }
 
 /// The taps of some packets of lookups.
 #[derive(Default)]
 pub struct Plan {
     pub taps: Vec<Tap>,
-    /// Where each packet's taps end.
-    pub ends: Vec<usize>,
+    /// The levels that they read, a bit for each.
+    pub levels: u16,
 }
 
 impl Plan {
     pub fn clear(&mut self) {
         self.taps.clear();
-        self.ends.clear();
+        self.levels = 0;
     }
 
     /// Adds a bilinear tap of some weight. Positions are in 1/256 texel, from the centre of the
@@ -37,16 +48,18 @@ impl Plan {
     /// The textbook's weights are `(1 − s)(1 − t)`, `s(1 − t)`, `(1 − s)t` and `st`, for the fractions
     /// `s` and `t` of the position. Here `1 − t` takes what `t` leaves, so rounding loses nothing.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, level: usize, height: u32, [x, y]: [Ints<S>; 2], weight: Ints<S>) {
+    pub fn push<S: Simd>(&mut self, level: usize, strip_step: i32, [x, y]: [Ints<S>; 2], weight: Ints<S>) {
         let lower = (weight * (y & 255)) >> 8;
-        let index = texel_index(x >> 8, y >> 8, height);
+        let index = texel_index(x >> 8, y >> 8, strip_step);
         let weights = [split(weight - lower, x & 255).store(), split(lower, x & 255).store()];
-        self.taps.push(Tap { index: index.store(), weights, level });
+        self.taps.push(Tap { index: index.store(), weights, level, is_last: false });
+        self.levels |= 1 << level;
     }
 
+    /// Every packet has at least one tap.
     #[inline(always)]
     pub fn end_packet(&mut self) {
-        self.ends.push(self.taps.len());
+        self.taps.last_mut().expect("a packet has a tap").is_last = true;
     }
 }
 

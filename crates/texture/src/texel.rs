@@ -1,8 +1,8 @@
 //! The three formats that texels are stored in. All of them are linear.
 
-use rastrum_math::{Floats, Ints, Real, Rgba, Simd, TexelSum, gather4};
+use rastrum_math::{Floats, Packet, Rgba, Simd, TexelSum, gather_square};
 
-use crate::plan::FULL_WEIGHT;
+use crate::plan::{FULL_WEIGHT, Tap};
 use crate::strips::STRIDE;
 
 pub trait Texel: bytemuck::Pod + Send + Sync {
@@ -23,8 +23,8 @@ pub trait Texel: bytemuck::Pod + Send + Sync {
 
     fn zero<S: Simd>() -> Self::Sum<S>;
 
-    /// Adds the square of texels from `index` on, with the weights of its upper and lower row.
-    fn add<S: Simd>(sum: &mut Self::Sum<S>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]);
+    /// Adds the square of texels from `index` on, with the tap's weights.
+    fn add<S: Simd>(sum: &mut Self::Sum<S>, texels: &[Self], tap: &Tap, index: &Packet<i32>);
 
     fn finish<S: Simd>(sum: Self::Sum<S>) -> Rgba<Floats<S>>;
 }
@@ -74,8 +74,8 @@ macro_rules! integer_texel {
             }
 
             #[inline(always)]
-            fn add<S: Simd>(sum: &mut TexelSum<S>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]) {
-                sum.$add(texels, STRIDE, index, weights);
+            fn add<S: Simd>(sum: &mut TexelSum<S>, texels: &[Self], tap: &Tap, index: &Packet<i32>) {
+                sum.$add(texels, STRIDE, index.load(), [tap.weights[0].load(), tap.weights[1].load()]);
             }
 
             #[inline(always)]
@@ -117,13 +117,22 @@ impl Texel for Float {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(sum: &mut Rgba<Floats<S>>, texels: &[Self], index: Ints<S>, weights: [Ints<S>; 2]) {
-        for (row, weights) in [0, STRIDE].into_iter().zip(weights) {
-            let row = texels[row..].as_flattened();
-            *sum = *sum
-                + Rgba::from(gather4(row, index << 2)) * Floats::from_int(weights << 16 >> 16)
-                + Rgba::from(gather4(&row[4..], index << 2)) * Floats::from_int(weights >> 16);
+    fn add<S: Simd>(sum: &mut Rgba<Floats<S>>, texels: &[Self], tap: &Tap, index: &Packet<i32>) {
+        // Blurred environments have few texels, and a packet often reads just one square of them.
+        if index.load::<S>().equals(index[0]).all() {
+            let square = &texels[index[0] as usize..][..STRIDE + 2];
+            for (corner, offset) in [0, 1, STRIDE, STRIDE + 1].into_iter().enumerate() {
+                *sum += Rgba::from(square[offset]).broadcast() * tap.weight::<S>(corner);
+            }
+            return;
         }
+        gather_square(
+            texels,
+            STRIDE,
+            index.load::<S>(),
+            #[inline(always)]
+            |corner, texel| *sum += Rgba::from(texel) * tap.weight::<S>(corner),
+        );
     }
 
     #[inline(always)]

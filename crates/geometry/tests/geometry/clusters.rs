@@ -83,3 +83,34 @@ proptest! {
         prop_assert!(culled > 0);
     }
 }
+
+#[test]
+fn a_pose_refits_the_clusters_of_its_mesh_unless_that_leaves_them_loose() {
+    let rest = rastrum_geometry::shapes::icosphere(1.0, 4).unwrap();
+    let numbers = |mesh: &Mesh| -> Vec<_> {
+        let clusters = mesh.clusters();
+        (0..clusters.len())
+            .flat_map(|cluster| clusters.triangles(cluster))
+            .map(|packet| packet.numbers)
+            .collect()
+    };
+    let holds_its_triangles = |mesh: &Mesh| {
+        (0..mesh.clusters().len()).all(|cluster| {
+            let packets = mesh.clusters().triangles(cluster).iter();
+            let vertices = packets.flat_map(|packet| packet.vertices).flat_map(|corner| corner.0);
+            let bounds: rastrum_math::Aabb =
+                vertices.map(|vertex| mesh.positions()[vertex as usize].cast()).collect();
+            bounds == mesh.clusters().bounds_of(cluster)
+        })
+    };
+
+    let bent = rest
+        .posed(rest.positions().iter().map(|at| [at.y + at.x * at.x, 2.0 * at.z, at.x].into()).collect())
+        .unwrap();
+    assert!(numbers(&bent) == numbers(&rest) && holds_its_triangles(&bent));
+
+    let count = rest.positions().len();
+    let scattered =
+        rest.posed((0..count).map(|vertex| rest.positions()[vertex * 997 % count]).collect()).unwrap();
+    assert!(numbers(&scattered) != numbers(&rest) && holds_its_triangles(&scattered));
+}

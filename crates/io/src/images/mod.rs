@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
 use image::DynamicImage;
 use rastrum_texture::{ColorSpace, Texture};
@@ -131,17 +132,27 @@ impl Context<'_> {
 
         // The largest go first, so that no core is left with a long job at the end.
         admitted.sort_by_key(|(_, image)| Reverse(image.bytes.len()));
-        let serve = |job: &Job, encoded: Encoded| {
+        let decode = |job: &Job, encoded: Encoded| {
             let image = encoded.decode(self)?;
             let pixel = image.color().bytes_per_pixel();
             let image = edit(job.name(), image);
             if image.color().bytes_per_pixel() > pixel {
                 job.charge_widened(&image, self)?;
             }
-            job.serve(image)
+            Ok(image)
         };
-        let run = |(job, encoded): (&Job, Encoded)| self.or_warn(job.name(), serve(job, encoded));
-        let served: Vec<_> = admitted.into_iter().par_bridge().map(run).collect::<Result<_, _>>()?;
+        // Mip levels wait for a core that has no image left to decode.
+        let (sender, receiver) = mpsc::channel();
+        rayon::scope(|scope| {
+            admitted.into_iter().par_bridge().try_for_each(|(job, encoded)| {
+                if let Some(image) = self.or_warn(job.name(), decode(job, encoded))? {
+                    let sender = &sender;
+                    scope.spawn(move |_| _ = sender.send(self.or_warn(job.name(), job.serve(image))));
+                }
+                Ok::<_, Cause>(())
+            })
+        })?;
+        let served: Vec<_> = receiver.try_iter().collect::<Result<_, _>>()?;
 
         let mut textures = vec![None; requests.len()];
         for (index, texture) in served.into_iter().flatten().flatten() {

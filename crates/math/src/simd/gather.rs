@@ -59,6 +59,17 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
         let d = u8x16::load_array(token, self.get(first + 12));
         a.combine(b).combine(c.combine(d))
     }
+
+    /// Each lane's 16-byte run, as four floats.
+    #[cfg_attr(optimized, inline(always))]
+    fn floats<S: Simd>(&self) -> [Floats<S>; 4] {
+        Floats::transpose_quads([
+            Floats(self.every_fourth::<S>(0).bitcast()),
+            Floats(self.every_fourth::<S>(1).bitcast()),
+            Floats(self.every_fourth::<S>(2).bitcast()),
+            Floats(self.every_fourth::<S>(3).bitcast()),
+        ])
+    }
 }
 
 /// `data[index]` in each lane. An index out of range reads the last value.
@@ -83,13 +94,26 @@ pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
 #[cfg_attr(optimized, inline(always))]
 pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
     let mut room = Packet::default();
-    let runs = Runs::<f32, 4>::new(data, 0, start, &mut room);
-    Floats::transpose_quads([
-        Floats(runs.every_fourth::<S>(0).bitcast()),
-        Floats(runs.every_fourth::<S>(1).bitcast()),
-        Floats(runs.every_fourth::<S>(2).bitcast()),
-        Floats(runs.every_fourth::<S>(3).bitcast()),
-    ])
+    Runs::<f32, 4>::new(data, 0, start, &mut room).floats()
+}
+
+/// The four-channel texels of a square in each lane, in reading order: `texels[first]`, the one after
+/// it, and the two that lie `stride` further. A square out of range moves to the last that is not.
+///
+/// # Panics
+/// If there is no such square.
+#[cfg_attr(optimized, inline(always))]
+pub fn gather_square<S: Simd>(
+    texels: &[[f32; 4]],
+    stride: usize,
+    first: Ints<S>,
+    mut corner: impl FnMut(usize, [Floats<S>; 4]),
+) {
+    let mut room = Packet::default();
+    let Runs { starts, .. } = Runs::<_, 1>::new(texels, stride.saturating_add(1), first, &mut room);
+    for (number, offset) in [0, 1, stride, stride + 1].into_iter().enumerate() {
+        corner(number, Runs::<_, 1> { data: &texels[offset..], starts }.floats());
+    }
 }
 
 /// Asks for the cache line of `data[index]` ahead of its use. The index may be out of range.

@@ -9,7 +9,8 @@ use std::ops::{
 };
 
 use fearless_simd::{
-    Bytes, Select, SimdBase, SimdFloat, SimdInt, SimdMask, f32x16, i32x16, mask32x16, u32x16,
+    Bytes, Select, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, SimdSplit, f32x16, i16x32, i32x16,
+    mask32x16, u32x16,
 };
 
 use super::inlining::check_inlining;
@@ -296,6 +297,22 @@ impl<S: Simd> Ints<S> {
     #[cfg_attr(optimized, inline(always))]
     pub fn smallest(self) -> i32 {
         self.0.reduce_min()
+    }
+
+    /// The bits that are set in any lane.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn union(self) -> i32 {
+        let (low, high) = self.0.split();
+        let (low, high) = (low | high).split();
+        let [first, second]: [u64; 2] = bytemuck::cast((low | high).to_array());
+        let pair = first | second;
+        (pair | pair >> 32) as i32
+    }
+
+    /// The dot product of each lane's two halves, as signed 16-bit numbers, with those of `other`.
+    #[inline]
+    pub fn dot_halves(self, other: Self) -> Self {
+        Self(self.0.bitcast::<i16x32<S::Token>>().pairwise_dot_product(other.0.bitcast::<i16x32<S::Token>>()))
     }
 
     /// Limits each lane, read as unsigned, so that it is safe as an index.

@@ -83,6 +83,13 @@ pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
         fearless_simd::Simd::vectorize(Self::token(), body)
     }
 
+    /// [`vectorize`](Self::vectorize), for a step that is not always taken. It is never inlined, so its
+    /// [`Staged`](crate::Staged) values cost its caller no stack, each page of which takes time to enter.
+    #[inline(never)]
+    fn apart<T>(body: impl FnOnce() -> T) -> T {
+        Self::vectorize(body)
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {

@@ -8,7 +8,7 @@ mod packet;
 mod shuffle;
 mod texel_sum;
 
-pub use gather::{gather, gather4, prefetch, prefetch_all};
+pub use gather::{gather, gather_square, gather4, prefetch, prefetch_all};
 pub(crate) use inlining::check_inlining;
 pub use inlining::runs_apart;
 pub use lanes::{Floats, Ints, Mask};

@@ -34,6 +34,16 @@ macro_rules! euclidean {
             pub fn inverse_length(self) -> R {
                 self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
             }
+
+            /// [`normalize`](Self::normalize) to the last bit or two, and quicker for a vector that had length 1
+            /// before it was interpolated. Near there, `1/√(1 + e)` is `1 − e/2 + 3e²/8 − 5e³/16`.
+            #[cfg_attr(optimized, inline(always))]
+            pub fn renormalize(self) -> Self {
+                let excess = self.dot(self) - 1.0;
+                let series = (excess * -0.3125 + 0.375) * excess.squared() - excess * 0.5 + 1.0;
+                let is_far = !excess.abs().less(0.02);
+                self * if R::any(is_far) { R::select(is_far, self.inverse_length(), series) } else { series }
+            }
         }
     };
 }

@@ -224,3 +224,11 @@ fn lanes_multiply_a_vector_from_the_left() {
         assert_eq!(colors, Rgb::from_fn(|lane| Rgb::new(1.0, 2.0, 4.0) * lane as f32));
     }
 }
+
+#[test]
+fn the_series_for_lengths_near_one_is_as_exact_as_the_square_root() {
+    for step in -400..400 {
+        let vector = Vec3::new(0.6, 0.0, -0.8) * (1.0 + step as f32 * 1e-4);
+        assert!(vector.renormalize().distance(vector.normalize()) < 2.5e-7, "{step}");
+    }
+}

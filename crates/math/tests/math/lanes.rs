@@ -121,7 +121,7 @@ proptest! {
     #[test]
     fn texel_sums_are_exact(
         wide in proptest::array::uniform9(proptest::array::uniform4(0_u16..32768)),
-        narrow: [[u8; 4]; 9],
+        narrow: [[u8; 4]; 11],
         taps in proptest::array::uniform16((0_usize..5, -2000..16384, -2000..16384)),
     ) {
         let left = Packet(taps.map(|tap| tap.0 as i32));

@@ -1,6 +1,6 @@
 //! Listing, for each tile, the clusters that may show in it.
 
-use rastrum_geometry::CLUSTER_SIZE;
+use rastrum_geometry::{CLUSTER_SIZE, prefetch_bounds};
 use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
 use rastrum_raster::{PixelRect, ScreenTriangles, ordered_bits};
 use rastrum_shading::Transparency;
@@ -65,8 +65,16 @@ impl Bins {
         self.covered_pixels = 0;
         let mut next = job * CLUSTERS_PER_JOB;
         let end = list.cluster_count().min(next + CLUSTERS_PER_JOB);
+        let group_at = |cluster: usize| list.group_of((cluster * CLUSTER_SIZE) as i32);
+        let objects = &drawing.scene.objects[group_at(next).index..=group_at(end - 1).index];
+        prefetch_bounds(objects.iter().map(|object| &*object.mesh));
         while next < end {
-            let object = list.group_of((next * CLUSTER_SIZE) as i32);
+            let object = group_at(next);
+            drawing.scene.objects[object.index..]
+                .iter()
+                .skip(2)
+                .take(1)
+                .for_each(|later| later.appearance.prefetch());
             let own = object.ids.start as usize / CLUSTER_SIZE..object.ids.end as usize / CLUSTER_SIZE;
             let groups = (next - own.start).div_ceil(LANES)..(end.min(own.end) - own.start).div_ceil(LANES);
             if !groups.is_empty()

@@ -4,9 +4,7 @@ use rastrum_geometry::{PlainVertexShader, Topology};
 use rastrum_math::{
     Corners, Floats, Ints, Mask, Packet, PlainVaryings, Real, Simd, Triangles, Vec4, dispatch,
 };
-use rastrum_raster::{
-    BLOCKS_ACROSS, Layers, NOTHING, PackedFragments, Plane, Shaded, Tile, interleave, write_rows,
-};
+use rastrum_raster::{BLOCKS_ACROSS, NOTHING, Shaded, interleave, write_rows};
 use rastrum_shading::facing_normal;
 
 use super::Drawing;
@@ -14,19 +12,14 @@ use super::list::DrawList;
 use super::located::Located;
 use super::sources::{Interpolated, Seen};
 use super::targets::TileRows;
+use super::tile::Visible;
 use crate::Layer;
 use crate::plan::Draw;
 
 /// Writes the layers that the Z-buffer tells by itself.
-pub fn write_seen(
-    drawing: &Drawing,
-    list: &DrawList,
-    tile: &Tile,
-    translucent: &Layers,
-    rows: &mut TileRows,
-) {
+pub fn write_seen(drawing: &Drawing, list: &DrawList, visible: &Visible, rows: &mut TileRows) {
     if !drawing.sources.seen.is_empty() {
-        dispatch!(drawing.rasterizer.simd, simd => write_seen_with(simd, drawing, list, tile, translucent, rows));
+        dispatch!(drawing.rasterizer.simd, simd => write_seen_with(simd, drawing, list, visible, rows));
     }
 }
 
@@ -35,8 +28,7 @@ fn write_seen_with<S: Simd>(
     _: S,
     drawing: &Drawing,
     list: &DrawList,
-    tile: &Tile,
-    translucent: &Layers,
+    visible: &Visible,
     rows: &mut TileRows,
 ) {
     let samples = drawing.rasterizer.samples.count();
@@ -46,11 +38,7 @@ fn write_seen_with<S: Simd>(
         for column in 0..BLOCKS_ACROSS {
             // The last sample is the pixel's centre.
             let block = row * BLOCKS_ACROSS + column;
-            let mut nearest: Plane = tile.block(block)[samples - 1];
-            for layer in translucent.block(block).iter().skip(samples - 1).step_by(samples) {
-                nearest.merge::<S>(layer);
-            }
-
+            let nearest = visible.translucent.nearest::<S>(&visible.tile, block, samples - 1);
             let drawn = nearest.ids.load::<S>().less(NOTHING);
             depths[column] = [drawing.projection.distance(nearest.depth.load::<S>()).masked(drawn).store()];
             if identifies {
@@ -147,30 +135,23 @@ impl Interpolator {
     pub fn write_row(
         &mut self,
         drawing: &Drawing,
-        fragments: &PackedFragments,
+        visible: &Visible,
         shaded: &Shaded,
         first: usize,
         rows: &mut TileRows,
     ) {
         for &(layer, _) in &drawing.sources.interpolated {
-            dispatch!(drawing.rasterizer.simd, simd => self.collect(simd, drawing, layer, fragments, shaded, first));
+            dispatch!(drawing.rasterizer.simd, simd => self.collect(simd, layer, visible, shaded, first));
             write_rows(rows.from(layer, first / BLOCKS_ACROSS * 4), &self.row);
         }
     }
 
     #[inline(always)]
-    fn collect<S: Simd>(
-        &mut self,
-        _: S,
-        drawing: &Drawing,
-        layer: Layer,
-        fragments: &PackedFragments,
-        shaded: &Shaded,
-        first: usize,
-    ) {
-        let center = drawing.rasterizer.samples.count() - 1;
+    fn collect<S: Simd>(&mut self, _: S, layer: Layer, visible: &Visible, shaded: &Shaded, first: usize) {
+        let Visible { tile, translucent, fragments } = visible;
         for (block, pixels) in (first..).zip(&mut self.row) {
-            let nearest = fragments.nearest::<S>(block, center, shaded, &self.values[layer as usize]);
+            let nearest =
+                fragments.nearest::<S>(tile, translucent, block, shaded, &self.values[layer as usize]);
             *pixels = interleave::<S, 3>(nearest.xyz().store().to_array());
         }
     }

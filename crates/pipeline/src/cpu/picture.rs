@@ -1,13 +1,12 @@
 //! From a tile's shaded fragments to the pixels of the picture.
 
 use rastrum_math::{Floats, Packet, Real, Rgba, Simd, Vec2, dispatch, set_bits};
-use rastrum_raster::{
-    BLOCKS_ACROSS, PackedFragments, Shaded, block_pixels, halve_blocks, interleave, write_rows,
-};
+use rastrum_raster::{BLOCKS_ACROSS, Blender, Shaded, block_pixels, halve_blocks, interleave, write_rows};
 
 use super::Drawing;
 use super::colors::Colors;
 use super::targets::TileRows;
+use super::tile::Visible;
 use crate::Layer;
 
 /// One value for each block in a row of a tile.
@@ -15,6 +14,7 @@ type Row<T> = [T; BLOCKS_ACROSS];
 
 #[derive(Default)]
 pub struct Picture {
+    blender: Blender,
     backdrop: Row<Rgba<Packet>>,
     /// Rows of blocks with premultiplied alpha, kept until there are enough to shrink into one.
     pending: [Row<Rgba<Packet>>; 4],
@@ -40,12 +40,11 @@ pub fn write_blank(drawing: &Drawing, rows: &mut TileRows) -> bool {
 }
 
 impl Picture {
-    /// Writes the row of blocks that starts at `first`, in the tile whose first pixel is `origin`.
+    /// Writes the row of blocks that starts at `first`.
     pub fn write_row(
         &mut self,
         drawing: &Drawing,
-        origin: [i32; 2],
-        fragments: &PackedFragments,
+        visible: &Visible,
         colors: &mut Colors,
         first: usize,
         rows: &mut TileRows,
@@ -53,9 +52,9 @@ impl Picture {
         let simd = drawing.rasterizer.simd;
         if drawing.backdrop.plain().is_none() {
             let pixels = dispatch!(simd, simd => pixels_of_row(simd, first));
-            drawing.backdrop.paint(origin, &pixels, &mut colors.scratch, &mut self.backdrop);
+            drawing.backdrop.paint(visible.tile.origin(), &pixels, &mut colors.scratch, &mut self.backdrop);
         }
-        dispatch!(simd, simd => self.write_with(simd, drawing, fragments, &colors.shaded, first, rows));
+        dispatch!(simd, simd => self.write_with(simd, drawing, visible, &colors.shaded, first, rows));
     }
 
     #[inline(always)]
@@ -63,12 +62,12 @@ impl Picture {
         &mut self,
         _: S,
         drawing: &Drawing,
-        fragments: &PackedFragments,
+        visible: &Visible,
         shaded: &Shaded,
         first: usize,
         rows: &mut TileRows,
     ) {
-        let unencoded = self.resolve::<S>(drawing, fragments, shaded, first);
+        let unencoded = self.resolve::<S>(drawing, visible, shaded, first);
         let row = first / BLOCKS_ACROSS;
         if !(row + 1).is_multiple_of(drawing.scale) {
             return;
@@ -97,10 +96,11 @@ impl Picture {
     fn resolve<S: Simd>(
         &mut self,
         drawing: &Drawing,
-        fragments: &PackedFragments,
+        visible: &Visible,
         shaded: &Shaded,
         first: usize,
     ) -> u16 {
+        let Visible { fragments, translucent, .. } = visible;
         let is_direct = drawing.scale == 1 && drawing.outputs.color;
         let samples = drawing.rasterizer.samples;
         let plain = drawing.backdrop.plain();
@@ -119,7 +119,8 @@ impl Picture {
                     Some(color) => color.broadcast(),
                     None => self.backdrop[column].load::<S>(),
                 };
-                *color = fragments.resolve::<S>(block, samples, shaded).over(behind).store();
+                let surfaces = self.blender.resolve::<S>(fragments, translucent, block, samples, shaded);
+                *color = surfaces.over(behind).store();
                 unencoded |= 1 << column;
             }
         }

@@ -39,7 +39,9 @@ impl TileShader {
 
         // Results are kept in the order of shading.
         let mut first = 0;
+        let mut later = fragments.groups().skip(1);
         for (object, packets) in fragments.groups() {
+            later.next().inspect(|&(next, _)| drawing.scene.objects[next].appearance.prefetch());
             let draw = draw_of(object);
             let blending = match draw.traits.transparency {
                 Transparency::Opaque => Blending::Opaque,

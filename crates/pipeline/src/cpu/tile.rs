@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
 use rastrum_raster::{BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, PackedFragments, ScreenTriangles, Tile};
 use rastrum_shading::{Pass, Transparency};
@@ -31,6 +32,15 @@ pub struct Binned<'a> {
 /// The thread that binned something, and its place in that thread's list.
 type Place = (u32, u32);
 
+/// What shows in a tile.
+#[derive(Default)]
+pub struct Visible {
+    pub tile: Tile,
+    pub translucent: Layers,
+    /// Those of the blocks that are being shaded.
+    pub fragments: PackedFragments,
+}
+
 /// One thread's memory for drawing tiles.
 #[derive(Default)]
 pub struct TileWorker {
@@ -42,10 +52,8 @@ pub struct TileWorker {
     draws: Vec<Place>,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
-    tile: Tile,
     cutouts: Cutouts,
-    translucent: Layers,
-    fragments: PackedFragments,
+    visible: Visible,
     shader: Box<TileShader>,
     picture: Box<Picture>,
 }
@@ -65,18 +73,25 @@ impl TileWorker {
             return Ok(());
         }
         rows.prefetch();
-        self.tile.reset(&drawing.rasterizer, position);
-        self.translucent.clear();
+        let draws = self.entries.iter().map(|&(_, (thread, place))| {
+            let bins = &binned.bins[thread as usize];
+            &bins.draws[bins.tiles[self.index][place as usize].draw as usize]
+        });
+        if binned.list.cluster_count() < 4 * drawing.scene.objects.len() {
+            prefetch_triangles(draws.take(128).map(|draw| drawing.culler.mesh(draw)));
+        }
+        self.visible.tile.reset(&drawing.rasterizer, position);
+        self.visible.translucent.clear();
         self.draws.resize(drawing.scene.objects.len(), (0, 0));
 
         let mut meter = Meter::new(limits);
         let opaque = self.entries.partition_point(|&(order, _)| order < TRANSLUCENT);
         self.find_visible(drawing, binned, &mut meter, 0..opaque, false)?;
         self.find_visible(drawing, binned, &mut meter, opaque..self.entries.len(), true)?;
-        if !self.translucent.is_empty() {
-            self.translucent.sort(&self.tile);
+        if !self.visible.translucent.is_empty() {
+            self.visible.translucent.sort(&self.visible.tile);
         }
-        write_seen(drawing, binned.list, &self.tile, &self.translucent, rows);
+        write_seen(drawing, binned.list, &self.visible, rows);
 
         if drawing.sources.need_fragments() {
             self.shade(drawing, binned, rows)?;
@@ -115,10 +130,10 @@ impl TileWorker {
             }
             let (_, (thread, place)) = self.entries[index];
             let entry = &binned.bins[thread as usize].tiles[self.index][place as usize];
-            if self.tile.hides(&entry.rect, entry.nearest) {
+            if self.visible.tile.hides(&entry.rect, entry.nearest) {
                 hidden_in_a_row += 1;
                 // The rest are further still, so one look at the whole tile may dismiss them all.
-                if hidden_in_a_row.is_multiple_of(4) && self.tile.hides_all(entry.nearest) {
+                if hidden_in_a_row.is_multiple_of(4) && self.visible.tile.hides_all(entry.nearest) {
                     break;
                 }
                 continue;
@@ -131,7 +146,7 @@ impl TileWorker {
                 self.test_cutouts(drawing, binned, blends);
             }
             if blends {
-                meter.hold(self.translucent.len())?;
+                meter.hold(self.visible.translucent.len())?;
             }
         }
         if !self.cutouts.layers.is_empty() {
@@ -163,26 +178,27 @@ impl TileWorker {
         }
 
         let layers = match (draw.traits.discards, draw.traits.transparency) {
-            (false, Transparency::Opaque) => return meter.cover(self.tile.draw(triangles)),
-            (false, _) => &mut self.translucent,
+            (false, Transparency::Opaque) => return meter.cover(self.visible.tile.draw(triangles)),
+            (false, _) => &mut self.visible.translucent,
             (true, _) => &mut self.cutouts.layers,
         };
         let before = layers.len();
-        let covered = layers.draw(&self.tile, triangles);
+        let covered = layers.draw(&self.visible.tile, triangles);
         meter.layer(covered, layers.len() - before)
     }
 
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
         let group_of = |id| binned.list.group_of(id);
         let draw_of = |object| find(&self.draws, binned.bins, object);
+        let Visible { tile, translucent, fragments } = &mut self.visible;
         let mut block = 0;
         while block < BLOCKS {
-            let blocks = self.fragments.gather(&self.tile, &self.cutouts.layers, false, block, group_of);
-            self.shader.run(drawing, Pass::Coverage, &self.tile, &self.fragments, draw_of);
+            let blocks = fragments.gather(tile, &self.cutouts.layers, false, block, group_of);
+            self.shader.run(drawing, Pass::Coverage, tile, fragments, draw_of);
             block = blocks.end;
-            self.cutouts.discard(&self.tile, &self.fragments, blocks, &self.shader.colors.shaded);
+            self.cutouts.discard(tile, fragments, blocks, &self.shader.colors.shaded);
         }
-        self.cutouts.commit(&mut self.tile, blends.then_some(&mut self.translucent));
+        self.cutouts.commit(tile, blends.then_some(translucent));
     }
 
     fn shade(&mut self, drawing: &Drawing, binned: Binned, rows: &mut TileRows) -> Result<(), Error> {
@@ -191,16 +207,17 @@ impl TileWorker {
         let mut block = 0;
         while block < BLOCKS {
             drawing.check_interrupt()?;
-            let blocks = self.fragments.gather(&self.tile, &self.translucent, true, block, group_of);
-            self.shader.run(drawing, Pass::Color, &self.tile, &self.fragments, draw_of);
+            let Visible { tile, translucent, fragments } = &mut self.visible;
+            let blocks = fragments.gather(tile, translucent, true, block, group_of);
+            self.shader.run(drawing, Pass::Color, tile, fragments, draw_of);
             block = blocks.end;
 
             let TileShader { colors, interpolator, .. } = &mut *self.shader;
             for first in blocks.step_by(BLOCKS_ACROSS) {
                 if drawing.sources.color.is_some() {
-                    self.picture.write_row(drawing, self.tile.origin(), &self.fragments, colors, first, rows);
+                    self.picture.write_row(drawing, &self.visible, colors, first, rows);
                 }
-                interpolator.write_row(drawing, &self.fragments, &colors.shaded, first, rows);
+                interpolator.write_row(drawing, &self.visible, &colors.shaded, first, rows);
             }
         }
         Ok(())

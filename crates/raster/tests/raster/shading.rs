@@ -3,8 +3,8 @@
 use rastrum_math::nalgebra::Vector4;
 use rastrum_math::{Packet, Rgba, Simd, Triangles, dispatch};
 use rastrum_raster::{
-    BLOCKS, BLOCKS_ACROSS, Blending, Group, Layers, PackedFragments, Rasterizer, Samples, ScreenTriangles,
-    Shaded, Tile,
+    BLOCKS, BLOCKS_ACROSS, Blender, Blending, Group, Layers, PackedFragments, Rasterizer, Samples,
+    ScreenTriangles, Shaded, Tile,
 };
 
 pub fn set_up(
@@ -55,7 +55,7 @@ pub fn shaded_blocks(
         for block in blocks {
             let samples = rasterizer.samples;
             resolved
-                .push(dispatch!(rasterizer.simd, simd => resolve(simd, &fragments, block, samples, &shaded)));
+                .push(dispatch!(rasterizer.simd, simd => resolve(simd, &fragments, &layers, block, samples, &shaded)));
         }
     }
     resolved
@@ -65,11 +65,15 @@ pub fn shaded_blocks(
 fn resolve<S: Simd>(
     _: S,
     fragments: &PackedFragments,
+    layers: &Layers,
     block: usize,
     samples: Samples,
     shaded: &Shaded,
 ) -> Rgba<Packet> {
-    fragments.resolve::<S>(block, samples, shaded).over(Rgba::TRANSPARENT.broadcast()).store()
+    Blender::default()
+        .resolve::<S>(fragments, layers, block, samples, shaded)
+        .over(Rgba::TRANSPARENT.broadcast())
+        .store()
 }
 
 /// The block and the lane of a pixel of the first tile.

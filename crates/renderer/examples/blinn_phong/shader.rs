@@ -17,7 +17,7 @@ impl FragmentShader for BlinnPhong {
         for packet in fragments.packets() {
             let at = fragments.varyings(packet);
             let view = fragments.toward_eye(packet).unwrap_or(lighting.toward_eye(at.position));
-            points.push((at.position, at.normal.normalize(), view.normalize()));
+            points.push((at.position, at.normal.renormalize(), view.normalize()));
             fragments.set_color(packet, (self.kd * lighting.ambient).with_alpha(1.0).broadcast());
         }
         for light in &lighting.lights {

@@ -5,7 +5,7 @@ use rastrum_math::{Floats, Rgb, Rgba, Simd};
 use super::inputs::Inputs;
 use super::normals::locate;
 use super::{MaterialFragments, MaterialShader};
-use crate::Reflectance;
+use crate::ColorInput;
 use crate::classic::ambient;
 use crate::reflection::{ClassicTerms, Points, Values};
 
@@ -15,20 +15,23 @@ pub fn shade<'m, S: Simd>(
     inputs: &mut Inputs<'m>,
     kd: &Values<Rgba<Floats<S>>>,
 ) {
-    S::vectorize(
+    S::apart(
         #[inline(always)]
         || {
             let material = shader.material;
             let model = shader.reflectance();
             let mut occlusion = Values::new();
             inputs.occlusion(fragments, material, &mut occlusion);
-            let mut unlit = Values::new();
-            emitted_and_ambient(shader, fragments, inputs, kd, &occlusion, &mut unlit);
-            if model == Reflectance::Ambient {
-                for packet in fragments.packets() {
-                    fragments.set_color(packet, unlit[packet]);
-                }
-                return;
+            let mut glow = Values::new();
+            inputs.color(fragments, &material.emissive, &mut glow);
+
+            let mut ambient = fragments.lighting().ambient_for(model);
+            if let Some(ka) = material.ambient.as_ref().filter(|_| ambient != Rgb::BLACK) {
+                S::apart(
+                    #[inline(always)]
+                    || add_ambient(fragments, inputs, ka, ambient, &occlusion, &mut glow),
+                );
+                ambient = Rgb::BLACK;
             }
 
             let mut ks = Values::new();
@@ -41,44 +44,41 @@ pub fn shade<'m, S: Simd>(
                 Some(shininess) => exponent.push(shininess.into()),
                 None => inputs.scalar(fragments, &material.shininess, &mut exponent),
             }
+
+            let mut points = Points::empty();
+            locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref(), &mut points);
             let terms = ClassicTerms {
                 model,
                 kd,
                 ks: &ks,
                 exponent: &exponent,
                 occlusion: &occlusion,
-                unlit: &unlit,
+                glow: &glow,
+                ambient,
             };
-
-            let mut points = Points::empty();
-            locate(fragments, inputs, material.normal.as_ref(), material.bump.as_ref(), &mut points);
             terms.reflect(&mut fragments.untyped(), &points);
         },
     );
 }
 
+/// Adds what a ka of the material's own reflects to the glow.
 #[inline(always)]
-fn emitted_and_ambient<'m, S: Simd>(
-    shader: &MaterialShader<'m>,
+fn add_ambient<'m, S: Simd>(
     fragments: &mut MaterialFragments<S>,
     inputs: &mut Inputs<'m>,
-    kd: &Values<Rgba<Floats<S>>>,
+    input: &'m ColorInput,
+    intensity: Rgb,
     occlusion: &Values<Floats<S>>,
-    unlit: &mut Values<Rgba<Floats<S>>>,
+    glow: &mut Values<Rgb<Floats<S>>>,
 ) {
-    let mut emissive = Values::new();
-    inputs.color(fragments, &shader.material.emissive, &mut emissive);
-
-    let intensity = fragments.lighting().ambient_for(shader.reflectance());
-    let own_ka = shader.material.ambient.as_ref().filter(|_| intensity != Rgb::BLACK);
     let mut ka = Values::new();
-    if let Some(input) = own_ka {
-        inputs.color(fragments, input, &mut ka);
-    }
+    inputs.color(fragments, input, &mut ka);
 
-    for packet in 0..kd.len().max(ka.len()).max(emissive.len()).max(occlusion.len()) {
-        let ka = if own_ka.is_some() { ka[packet] } else { kd[packet].rgb() };
-        let light = emissive[packet] + ambient(ka, intensity.broadcast(), occlusion[packet]);
-        unlit.push(light.with_alpha(kd[packet].a));
+    let first = glow[0];
+    while glow.len() < ka.len().max(occlusion.len()) {
+        glow.push(first);
+    }
+    for (packet, glow) in glow.iter_mut().enumerate() {
+        *glow += ambient(ka[packet], intensity.broadcast(), occlusion[packet]);
     }
 }

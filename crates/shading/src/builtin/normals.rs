@@ -34,14 +34,17 @@ pub fn locate<'m, S: Simd>(
                 let point = smooth_point(fragments, packet);
                 points.points.push(point);
                 if needs_places {
-                    points.places.push([fragments.varyings(packet).position, point.normal()]);
+                    points.places.push([fragments.varyings(packet).position, point.normal]);
                 }
             }
             if let Some(map) = normal_map {
                 apply_normal_map(fragments, inputs, map, &mut points.points);
             }
             if let Some(map) = bump_map {
-                apply_bump_map(fragments, inputs, map, &mut points.points);
+                S::apart(
+                    #[inline(always)]
+                    || apply_bump_map(fragments, inputs, map, &mut points.points),
+                );
             }
         },
     );
@@ -61,9 +64,9 @@ fn apply_normal_map<'m, S: Simd>(
         let side = side(fragments, packet);
         let tangent = match unmet {
             None => fragments.varyings(packet).tangent,
-            Some(basis) => own_tangent(fragments, packet, basis, point.normal() * side),
+            Some(basis) => own_tangent(fragments, packet, basis, point.normal * side),
         };
-        point.set_normal(mapped_normal(point.normal(), tangent * side, texel, *scale));
+        point.normal = mapped_normal(point.normal, tangent * side, texel, *scale);
     }
 }
 
@@ -89,11 +92,8 @@ fn apply_bump_map<S: Simd>(
         let in_mesh = right.local.distance(here.local) + below.local.distance(here.local);
         let growth = (steps[0].length() + steps[1].length()) / in_mesh.max(1e-30);
         let scale = growth * side(fragments, packet) * bump.scale;
-        point.set_normal(bump_normal(
-            point.normal(),
-            steps,
-            [right_rise.load() * scale, lower_rise.load() * scale],
-        ));
+        point.normal =
+            bump_normal(point.normal, steps, [right_rise.load() * scale, lower_rise.load() * scale]);
     }
 }
 

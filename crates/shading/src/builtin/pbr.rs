@@ -7,8 +7,8 @@ use super::normals::locate;
 use super::{MaterialFragments, MaterialShader};
 use crate::classic::ambient;
 use crate::pbr::{Microfacets, f0_of_ior, schlick, sheen};
-use crate::reflection::{Incidence, Points, Values, look_up_albedos, reflect_microfacets};
-use crate::{Clearcoat, Material, Sheen};
+use crate::reflection::{Incidence, Points, Values, reflect_microfacets};
+use crate::{Albedos, Clearcoat, Material, Sheen};
 
 pub fn shade<'m, S: Simd>(
     shader: &MaterialShader<'m>,
@@ -16,7 +16,7 @@ pub fn shade<'m, S: Simd>(
     inputs: &mut Inputs<'m>,
     base: &Values<Rgba<Floats<S>>>,
 ) {
-    S::vectorize(
+    S::apart(
         #[inline(always)]
         || {
             let material = shader.material;
@@ -41,10 +41,16 @@ pub fn shade<'m, S: Simd>(
             }
             layer.reflect(&points, &facets);
             if let Some(sheen) = &material.sheen {
-                layer.add_sheen(sheen, &points);
+                S::apart(
+                    #[inline(always)]
+                    || layer.add_sheen(sheen, &points),
+                );
             }
             if let Some(coat) = &material.clearcoat {
-                layer.add_clearcoat(coat);
+                S::apart(
+                    #[inline(always)]
+                    || layer.add_clearcoat(coat),
+                );
             }
         },
     );
@@ -150,10 +156,9 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
             }
             None => irradiance.push(Rgb::BLACK.broadcast()),
         }
-        look_up_albedos(&mut self.fragments.untyped(), points, &roughness);
         self.inputs.forget();
-        for packet in self.fragments.packets() {
-            let albedo = color[packet] * self.fragments.lookups().1[packet].b.load::<S>();
+        for (packet, point) in points.points.iter().enumerate() {
+            let albedo = color[packet] * Albedos::get().sheen(point.facing(), roughness[packet]);
             self.cover(packet, albedo.peak());
             self.fragments.add_light(packet, albedo * irradiance[packet] * self.occlusion[packet]);
         }

@@ -2,10 +2,9 @@
 
 use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
-use super::values::pick;
 use super::{Incidence, Points, Values};
-use crate::classic::{blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
-use crate::{Environment, Fragments, Reflectance};
+use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
+use crate::{Arrival, Cosines, Environment, Fragments, PlacedLight, Reflectance};
 
 /// The parameters of a classic model at every packet.
 #[allow(missing_docs)]
@@ -15,87 +14,109 @@ pub struct ClassicTerms<'a, S: Simd> {
     pub kd: &'a Values<Rgba<Floats<S>>>,
     pub ks: &'a Values<Rgb<Floats<S>>>,
     pub exponent: &'a Values<Floats<S>>,
-    /// The share of the environment's light that arrives.
+    /// The share of ambient and environment light that arrives.
     pub occlusion: &'a Values<Floats<S>>,
-    /// The colour before any light is reflected.
-    pub unlit: &'a Values<Rgba<Floats<S>>>,
+    /// The light that is given off, with any that ka reflects if it differs from kd.
+    pub glow: &'a Values<Rgb<Floats<S>>>,
+    /// A, as far as kd reflects it.
+    pub ambient: Rgb,
 }
 
 impl<S: Simd> ClassicTerms<'_, S> {
-    /// Sets the colours: `unlit`, plus what is reflected of every light and of the environment.
+    /// Sets the colours: the glow, plus what is reflected of ambient light, every light and the environment.
     pub fn reflect(&self, fragments: &mut Fragments<S>, points: &Points<S>) {
         S::vectorize(
             #[inline(always)]
             || {
                 let lighting = fragments.lighting();
                 // Otherwise the first light sets the colours, which saves a pass over them.
-                if lighting.lights.is_empty() {
+                if lighting.lights.is_empty() || self.model == Reflectance::Ambient {
                     for packet in fragments.packets() {
-                        fragments.set_color(packet, self.unlit[packet]);
+                        fragments.set_color(packet, self.unlit(packet, packet));
                     }
                 }
-                let mut incidence = Incidence::empty();
+                if self.model == Reflectance::Ambient {
+                    return;
+                }
+
                 for (index, light) in lighting.lights.iter().enumerate() {
-                    points.meet(light, &mut incidence);
-                    self.reflect_light(fragments, &incidence, index == 0);
+                    self.reflect_light(fragments, points, light, index == 0);
                 }
                 if let Some(environment) = &lighting.environment {
-                    self.reflect_environment(fragments, points, environment);
+                    S::apart(
+                        #[inline(always)]
+                        || self.reflect_environment(fragments, points, environment),
+                    );
                 }
             },
         );
     }
 
-    /// Adds what is reflected of one light: to `unlit` if it `is_first`, or else to the colours so far.
-    fn reflect_light(&self, fragments: &mut Fragments<S>, incidence: &Incidence<S>, is_first: bool) {
-        S::vectorize(
-            #[inline(always)]
-            || {
-                let lengths = [
-                    self.kd.len(),
-                    self.ks.len(),
-                    self.exponent.len(),
-                    self.unlit.len(),
-                    incidence.intensities.len(),
-                ];
-                // With every parameter constant, the loop holds no lookups.
-                if lengths == [1; 5] {
-                    self.add_light::<true>(fragments, incidence, is_first);
-                } else {
-                    self.add_light::<false>(fragments, incidence, is_first);
+    /// The colour before any light but the ambient is reflected. Parameters but kd are those of packet `at`.
+    #[inline(always)]
+    fn unlit(&self, packet: usize, at: usize) -> Rgba<Floats<S>> {
+        let kd = self.kd[packet];
+        (self.glow[at] + ambient(kd.rgb(), self.ambient.broadcast(), self.occlusion[at])).with_alpha(kd.a)
+    }
+
+    /// Adds what is reflected of one light: to the unlit colour if it `is_first`, or else to the colours so far.
+    #[inline(always)]
+    fn reflect_light(
+        &self,
+        fragments: &mut Fragments<S>,
+        points: &Points<S>,
+        light: &PlacedLight,
+        is_first: bool,
+    ) {
+        let is_constant =
+            [self.ks.len(), self.exponent.len(), self.glow.len(), self.occlusion.len()] == [1; 4];
+        match light.uniform_arrival() {
+            // The loop then holds few lookups.
+            Some(Arrival { direction, intensity }) if is_constant => {
+                for (packet, point) in points.points.iter().enumerate() {
+                    let cosines = point.cosines(direction.broadcast());
+                    self.add_light(fragments, packet, 0, cosines, intensity.broadcast(), is_first);
                 }
-            },
-        );
+            }
+            _ => S::apart(
+                #[inline(always)]
+                || {
+                    let mut incidence = Incidence::empty();
+                    points.meet(light, &mut incidence);
+                    for (packet, cosines) in incidence.cosines.iter().enumerate() {
+                        self.add_light(
+                            fragments,
+                            packet,
+                            packet,
+                            *cosines,
+                            incidence.intensities[packet],
+                            is_first,
+                        );
+                    }
+                },
+            ),
+        }
     }
 
     #[inline(always)]
-    fn add_light<const CONSTANT: bool>(
+    fn add_light(
         &self,
         fragments: &mut Fragments<S>,
-        incidence: &Incidence<S>,
+        packet: usize,
+        at: usize,
+        cosines: Option<Cosines<Floats<S>>>,
+        intensity: Rgb<Floats<S>>,
         is_first: bool,
     ) {
-        let kd = self.kd.as_slice();
-        let ks = self.ks.as_slice();
-        let exponent = self.exponent.as_slice();
-        let unlit = self.unlit.as_slice();
-        let intensities = incidence.intensities.as_slice();
-        for (packet, cosines) in incidence.cosines.iter().enumerate() {
-            let at = if CONSTANT { 0 } else { packet };
-            let before = if is_first { *pick(unlit, at) } else { fragments.color(packet) };
-            let Some(cosines) = cosines else {
-                fragments.set_color(packet, before);
-                continue;
-            };
-            let highlight = match self.model {
-                Reflectance::BlinnPhong => blinn_phong(cosines, *pick(exponent, at)),
-                Reflectance::Phong => phong(cosines, *pick(exponent, at)),
-                _ => 0.0.into(),
-            };
-            let reflected = pick(kd, at).rgb() * lambert(cosines) + *pick(ks, at) * highlight;
-            fragments
-                .set_color(packet, (before.rgb() + reflected * *pick(intensities, at)).with_alpha(before.a));
-        }
+        let before = if is_first { self.unlit(packet, at) } else { fragments.color(packet) };
+        let Some(cosines) = &cosines else { return fragments.set_color(packet, before) };
+        let highlight = match self.model {
+            Reflectance::BlinnPhong => blinn_phong(cosines, self.exponent[at]),
+            Reflectance::Phong => phong(cosines, self.exponent[at]),
+            _ => 0.0.into(),
+        };
+        let reflected = self.kd[packet].rgb() * lambert(cosines) + self.ks[at] * highlight;
+        fragments.set_color(packet, (before.rgb() + reflected * intensity).with_alpha(before.a));
     }
 
     #[inline(always)]

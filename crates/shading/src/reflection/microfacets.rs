@@ -1,12 +1,10 @@
 //! The metallic-roughness model over a batch.
 
-use rastrum_math::{Floats, Simd, Staged, Vec2};
-use rastrum_texture::{Filter, Footprint, Sampler, Wrap};
+use rastrum_math::{Floats, Simd};
 
 use super::{Incidence, Points, Values};
-use crate::Fragments;
 use crate::pbr::Microfacets;
-use crate::prefilter::albedo_table;
+use crate::{Albedos, Fragments};
 
 /// Adds what microfacets reflect of every light, and of the share `occlusion` of the environment.
 pub fn reflect_microfacets<S: Simd>(
@@ -38,32 +36,13 @@ pub fn reflect_microfacets<S: Simd>(
             let mut irradiance = Values::new();
             points.radiance(fragments, environment, &roughness, &mut radiance);
             points.irradiance(fragments, environment, &mut irradiance);
-            look_up_albedos(fragments, points, &roughness);
-            for packet in fragments.packets() {
-                let albedo = fragments.lookups().1[packet].load::<S>();
-                let light = facets[packet].reflect_environment(
-                    [albedo.r, albedo.g],
-                    radiance[packet],
-                    irradiance[packet],
-                );
+
+            let albedos = Albedos::get();
+            for (packet, point) in points.points.iter().enumerate() {
+                let albedo = albedos.scale_and_bias(point.facing(), roughness[packet]);
+                let light = facets[packet].reflect_environment(albedo, radiance[packet], irradiance[packet]);
                 fragments.add_light(packet, light * occlusion[packet]);
             }
         },
     );
-}
-
-/// Leaves the albedos of the lobes in the colours of [`Fragments::lookups`]: the scale and the bias
-/// of [`Microfacets::reflect_environment`] in red and green, and that of sheen in blue.
-#[inline(always)]
-pub fn look_up_albedos<S: Simd>(
-    fragments: &mut Fragments<S>,
-    points: &Points<S>,
-    roughness: &Values<Floats<S>>,
-) {
-    let mut places = Staged::new();
-    for (packet, point) in points.points.iter().enumerate() {
-        places.push(Footprint::at(Vec2::new(point.facing(), roughness[packet])).store());
-    }
-    let (lookups, texels) = fragments.lookups();
-    lookups.sample(albedo_table(), &Sampler::new(Filter::Bilinear, Wrap::Clamp), &places, texels);
 }

@@ -3,50 +3,46 @@
 use rastrum_math::{Floats, Real, Rgb, Simd, Staged, Vec3};
 
 use super::Values;
-use crate::environment::specular_level;
+use crate::environment::Rays;
 use crate::{Cosines, Environment, Fragments, Lighting, PlacedLight};
 
 /// The normal, on the side that faces the eye, and the direction to the eye.
 #[derive(Clone, Copy)]
 pub struct Point<R> {
-    normal: Vec3<R>,
-    /// It makes the normal a unit vector. Multiplying in a later loop leaves few operations waiting for
+    /// The unit normal.
+    pub normal: Vec3<R>,
+    view: Vec3<R>,
+    /// It makes `view` a unit vector. Multiplying in a later loop leaves few operations waiting for
     /// the square root and the division.
     to_unit: R,
-    /// Of any length, since it goes unused where no light arrives.
-    view: Vec3<R>,
 }
 
 impl<R: Real> Point<R> {
     /// From vectors of any length. `side` is 1, or −1 to turn the normal round.
     #[inline(always)]
     pub fn new(normal: Vec3<R>, side: R, view: Vec3<R>) -> Self {
-        Self { normal, to_unit: side / normal.dot(normal).max(f32::MIN_POSITIVE).sqrt(), view }
-    }
-
-    /// The unit normal.
-    #[inline(always)]
-    pub fn normal(&self) -> Vec3<R> {
-        self.normal * self.to_unit
+        Self { to_unit: view.inverse_length(), normal: normal.renormalize() * side, view }
     }
 
     /// The unit vector towards the eye.
     #[inline(always)]
     pub fn view(&self) -> Vec3<R> {
-        self.view.normalize()
+        self.view * self.to_unit
     }
 
     /// |n·v|
     #[inline(always)]
     pub fn facing(&self) -> R {
-        self.normal().dot(self.view()).abs()
+        self.normal.dot(self.view()).abs()
     }
 
-    /// Replaces the normal, as a map does.
+    /// The cosines for the unit vector towards a light, unless every lane faces away from that.
     #[inline(always)]
-    pub fn set_normal(&mut self, unit: Vec3<R>) {
-        self.normal = unit;
-        self.to_unit = 1.0.into();
+    pub fn cosines(&self, light: Vec3<R>) -> Option<Cosines<R>> {
+        if !R::any(self.normal.dot(light).greater(0.0)) {
+            return None;
+        }
+        Some(Cosines::new(self.normal, light, self.view()))
     }
 }
 
@@ -68,13 +64,9 @@ impl<S: Simd> Incidence<S> {
     /// Adds a packet's cosines for the unit vector towards a light, and returns whether it faces that.
     #[inline(always)]
     pub fn meet(&mut self, point: &Point<Floats<S>>, light: Vec3<Floats<S>>) -> bool {
-        let is_lit = point.normal().dot(light).greater(0.0).any();
-        if is_lit {
-            self.cosines.push(Some(Cosines::new(point.normal(), light, point.view())));
-        } else {
-            self.cosines.push(None);
-        }
-        is_lit
+        let cosines = point.cosines(light);
+        self.cosines.push(cosines);
+        cosines.is_some()
     }
 }
 
@@ -135,15 +127,11 @@ impl<S: Simd> Points<S> {
         S::vectorize(
             #[inline(always)]
             || {
-                let mut directions = Staged::new();
+                let mut rays = Rays::new(environment);
                 for point in &self.points {
-                    directions.push(environment.to_map(point.normal()).store());
+                    rays.push_normal(point.normal);
                 }
-                let (lookups, texels) = fragments.lookups();
-                lookups.sample_cube(&environment.light.diffuse, &directions, &[], texels);
-                for texel in texels {
-                    light.push(texel.load().rgb() * environment.intensity);
-                }
+                look_up(fragments, environment, &rays, light);
             },
         );
     }
@@ -159,21 +147,29 @@ impl<S: Simd> Points<S> {
         S::vectorize(
             #[inline(always)]
             || {
-                let mut directions = Staged::new();
-                let mut levels = Staged::new();
+                let mut rays = Rays::new(environment);
                 for (packet, point) in self.points.iter().enumerate() {
                     // A rough lobe leans from the mirror direction towards the normal.
-                    let mirrored = point.view().reflect(point.normal());
-                    let direction = mirrored.lerp(point.normal(), roughness[packet].squared().squared());
-                    directions.push(environment.to_map(direction).store());
-                    levels.push(specular_level(roughness[packet]).store());
+                    let mirrored = point.view().reflect(point.normal);
+                    let direction = mirrored.lerp(point.normal, roughness[packet].squared().squared());
+                    rays.push_mirrored(direction, roughness[packet]);
                 }
-                let (lookups, texels) = fragments.lookups();
-                lookups.sample_cube(&environment.light.specular, &directions, &levels, texels);
-                for texel in texels {
-                    light.push(texel.load().rgb() * environment.intensity);
-                }
+                look_up(fragments, environment, &rays, light);
             },
         );
+    }
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(
+    fragments: &mut Fragments<S>,
+    environment: &Environment,
+    rays: &Rays,
+    light: &mut Values<Rgb<Floats<S>>>,
+) {
+    let (lookups, texels) = fragments.lookups();
+    rays.look_up(lookups, texels);
+    for texel in texels {
+        light.push(texel.load().rgb() * environment.intensity);
     }
 }

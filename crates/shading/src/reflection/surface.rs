@@ -195,12 +195,12 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
             let mut kd = Values::new();
             let mut ks = Values::new();
             let mut exponent = Values::new();
-            let mut unlit = Values::new();
-            for (packet, surface) in surfaces.iter().enumerate() {
+            let mut glow = Values::new();
+            glow.push(Rgb::BLACK.broadcast());
+            for surface in surfaces {
                 kd.push(surface.color.load().opaque());
                 ks.push(surface.specular.load());
                 exponent.push(surface.exponent.load());
-                unlit.push(fragments.color(packet));
             }
             let terms = ClassicTerms {
                 model,
@@ -208,7 +208,8 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
                 ks: &ks,
                 exponent: &exponent,
                 occlusion: &occlusion,
-                unlit: &unlit,
+                glow: &glow,
+                ambient: lighting.ambient,
             };
             terms.reflect(fragments, &points);
         }

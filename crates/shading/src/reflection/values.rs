@@ -38,17 +38,11 @@ impl<T> DerefMut for Values<T> {
     }
 }
 
-/// A packet's own value, or else the one for all.
-#[inline(always)]
-pub fn pick<T>(values: &[T], packet: usize) -> &T {
-    &values[if packet < values.len() { packet } else { 0 }]
-}
-
 impl<T> Index<usize> for Values<T> {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, packet: usize) -> &T {
-        pick(&self.0, packet)
+        &self.0[if packet < self.0.len() { packet } else { 0 }]
     }
 }

@@ -6,6 +6,7 @@ mod mipmaps;
 mod noise;
 mod oracle;
 mod pictures;
+mod table;
 mod visits;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,0 +1,194 @@
+//! Blending a block's layers in the order of their depths, without putting them into that order.
+//!
+//! The textbook goes from far to near: `behind ← α·color + (1 − α)·behind`. Multiplied out, each
+//! colour is weighed by its α and by the `1 − α` of all that are nearer, and a product needs no order.
+//! So each pair of layers is compared once, and the nearer dims the other. That takes no branch, however
+//! surfaces cross, and for a few dozen layers it is quicker than sorting them.
+
+use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd};
+
+use crate::packets::Piece;
+use crate::resolve::average;
+use crate::{Blending, Layers, PackedFragments, Plane, Resolved, Samples, Shaded};
+
+/// The most layers that are blended pair by pair. [`Layers::sort`] orders a deeper stack. Sorting
+/// gains more from a pixel's samples being alike.
+pub const fn deepest_unsorted(samples: usize) -> usize {
+    if samples == 1 { 40 } else { 16 }
+}
+
+/// Turns shaded fragments into pixels. Keep one and reuse it: it holds only scratch memory.
+#[derive(Clone, Debug, Default)]
+pub struct Blender {
+    /// For each sample and layer, the share of each channel that the layer lets pass.
+    passing: Vec<Packet>,
+    /// For each sample and layer, the share of each channel that the nearer layers let pass.
+    visible: Vec<Packet>,
+}
+
+/// What is known of one block.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    pieces: &'a [Piece],
+    planes: &'a [Plane],
+    /// Of `planes`, for each layer.
+    samples: usize,
+    shaded: &'a Shaded,
+}
+
+impl Blender {
+    /// Blends a block's fragments at each sample, and averages the samples.
+    #[inline(always)]
+    pub fn resolve<S: Simd>(
+        &mut self,
+        fragments: &PackedFragments,
+        layers: &Layers,
+        block: usize,
+        samples: Samples,
+        shaded: &Shaded,
+    ) -> Resolved<Floats<S>> {
+        let pieces = fragments.pieces_of(block);
+        let block = Block { pieces, planes: layers.block(block), samples: samples.count(), shaded };
+        match (samples, block.planes.is_empty(), shaded.has_filters) {
+            (Samples::One, true, _) => average::<S, 1>(pieces, shaded),
+            (Samples::One, false, false) => self.blend::<S, 1, 1>(Block { samples: 1, ..block }),
+            (Samples::One, false, true) => self.blend::<S, 1, 3>(Block { samples: 1, ..block }),
+            (_, true, _) => average::<S, 4>(pieces, shaded),
+            (_, false, false) => self.blend::<S, 4, 1>(block),
+            (_, false, true) => self.blend::<S, 4, 3>(block),
+        }
+    }
+
+    /// For `N` samples. Without filters, one of the `CHANNELS` stands for all three.
+    #[inline(always)]
+    fn blend<S: Simd, const N: usize, const CHANNELS: usize>(&mut self, block: Block) -> Resolved<Floats<S>> {
+        // The Z-buffer's fragments are one more layer, behind all others.
+        let layers = block.planes.len() / block.samples + 1;
+        let len = layers * N * CHANNELS;
+        if self.passing.len() < len {
+            self.passing.resize(len, Packet::default());
+            self.visible.resize(len, Packet::default());
+        }
+        let passing = self.passing[..len].as_chunks_mut::<CHANNELS>().0.as_chunks_mut::<N>().0;
+        let visible = self.visible[..len].as_chunks_mut::<CHANNELS>().0.as_chunks_mut::<N>().0;
+
+        find_passing::<S, N, CHANNELS>(block, passing);
+        let mut through = [Floats::<S>::from(0.0); CHANNELS];
+        for sample in 0..N {
+            let behind = multiply_in_order::<S, N, CHANNELS>(block, sample, passing, visible);
+            for (sum, behind) in through.iter_mut().zip(behind) {
+                *sum += behind * (1.0 / N as f32);
+            }
+        }
+        Resolved { light: add_light(block, visible), through: spread(through) }
+    }
+}
+
+/// For each layer and each of `N` samples, a share of light.
+type Shares<const N: usize, const CHANNELS: usize> = [[[Packet; CHANNELS]; N]];
+
+#[inline(always)]
+fn spread<R: Real, const CHANNELS: usize>(channels: [R; CHANNELS]) -> Rgb<R> {
+    Rgb::new(channels[0], channels[1 % CHANNELS], channels[2 % CHANNELS])
+}
+
+#[inline(always)]
+fn alpha<S: Simd>(piece: &Piece, shaded: &Shaded) -> Floats<S> {
+    match shaded.places[piece.packet as usize] {
+        (_, Blending::Opaque) => 1.0.into(),
+        (place, _) => piece.unpack([&shaded.colors[place as usize].a])[0],
+    }
+}
+
+/// A fragment lets `1 − α` pass, and of the rest what its filter does. A gap lets all pass.
+#[inline(always)]
+fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
+    Block { pieces, shaded, .. }: Block,
+    passing: &mut Shares<N, CHANNELS>,
+) {
+    passing.fill([[Floats::<S>::from(1.0).store(); CHANNELS]; N]);
+    for piece in pieces {
+        let alpha = alpha::<S>(piece, shaded);
+        let mut shares = [alpha.complement(); CHANNELS];
+        if let (place, Blending::Filter) = shaded.places[piece.packet as usize] {
+            let Rgb { r, g, b } = &shaded.filters[place as usize];
+            for (share, filter) in shares.iter_mut().zip(piece.unpack([r, g, b])) {
+                *share += alpha * filter;
+            }
+        }
+
+        for (sample, passing) in passing[piece.layer as usize].iter_mut().enumerate() {
+            for (passing, share) in passing.iter_mut().zip(shares) {
+                *passing = Floats::select(piece.covers(sample), share, passing.load()).store();
+            }
+        }
+    }
+}
+
+/// Fills in what shows of each layer at one sample. Returns what shows of the background.
+#[inline(always)]
+fn multiply_in_order<S: Simd, const N: usize, const CHANNELS: usize>(
+    block: Block,
+    sample: usize,
+    passing: &Shares<N, CHANNELS>,
+    visible: &mut Shares<N, CHANNELS>,
+) -> [Floats<S>; CHANNELS] {
+    let translucent = passing.len() - 1;
+    let unsorted = if translucent <= deepest_unsorted(block.samples) { translucent } else { 0 };
+    let planes = block.planes[sample..].chunks(block.samples);
+
+    let mut behind_all = [Floats::<S>::from(1.0); CHANNELS];
+    for layer in 0..passing.len() {
+        let mut own = behind_all;
+        for (own, passing) in own.iter_mut().zip(&passing[layer][sample]) {
+            *own = passing.load();
+        }
+        let mut shown = behind_all;
+        if layer < unsorted {
+            shown = [1.0.into(); CHANNELS];
+            let plane = &block.planes[layer * block.samples + sample];
+            let depth = plane.depth.load::<S>();
+            let ids = plane.ids.load::<S>();
+
+            for ((other, passing), visible) in planes.clone().zip(passing).zip(&mut visible[..layer]) {
+                let is_nearer = other[0].is_hidden_by(depth, ids);
+                for channel in 0..CHANNELS {
+                    let theirs = &mut visible[sample][channel];
+                    *theirs = (theirs.load() * Floats::select(is_nearer, own[channel], 1.0.into())).store();
+                    shown[channel] *= Floats::select(is_nearer, 1.0.into(), passing[sample][channel].load());
+                }
+            }
+        }
+
+        for channel in 0..CHANNELS {
+            visible[layer][sample][channel] = shown[channel].store();
+            behind_all[channel] *= own[channel];
+        }
+    }
+    behind_all
+}
+
+/// The sum of `α · color` over the fragments, each as far as it shows at the samples that it covers.
+#[inline(always)]
+fn add_light<S: Simd, const N: usize, const CHANNELS: usize>(
+    Block { pieces, shaded, .. }: Block,
+    visible: &Shares<N, CHANNELS>,
+) -> Rgb<Floats<S>> {
+    let mut light = Rgb::BLACK.broadcast::<Floats<S>>();
+    for piece in pieces {
+        let visible = &visible[piece.layer as usize];
+        let alpha = alpha::<S>(piece, shaded) * (1.0 / N as f32);
+        let mut weights = [alpha; CHANNELS];
+        for (channel, weight) in weights.iter_mut().enumerate() {
+            let mut sum = visible[0][channel].load::<S>().masked(piece.covers(0));
+            for (sample, visible) in visible.iter().enumerate().skip(1) {
+                sum += visible[channel].load::<S>().masked(piece.covers(sample));
+            }
+            *weight *= sum;
+        }
+
+        let Rgba { r, g, b, .. } = &shaded.colors[shaded.places[piece.packet as usize].0 as usize];
+        light += Rgb::from(piece.unpack([r, g, b])) * spread(weights);
+    }
+    light
+}
