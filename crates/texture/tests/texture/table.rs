@@ -15,10 +15,10 @@ fn a_table_keeps_bilinear_functions_up_to_its_edges() {
     let at = Vec2::from_fn(|lane| Vec2::new(lane as f32 * 0.083 - 0.1, (lane * 7 % 16) as f32 * 0.079 - 0.1));
 
     for level in SimdLevel::available() {
-        let found = dispatch!(level, simd => sample(simd, &table, &at));
+        let [first, second] = dispatch!(level, simd => sample(simd, &table, &at));
         for lane in 0..16 {
             let wanted = functions(at.x[lane].clamp(0.0, 1.0), at.y[lane].clamp(0.0, 1.0));
-            assert!((found[0][lane] - wanted[0]).abs() < 1e-5 && (found[1][lane] - wanted[1]).abs() < 1e-5);
+            assert!((first[lane] - wanted[0]).abs() < 1e-5 && (second[lane] - wanted[1]).abs() < 1e-5);
         }
     }
 }
