@@ -131,6 +131,7 @@ impl Look {
             specular_weight: base.specular_weight.clone(),
             specular_tint: base.specular_tint.clone(),
             transmission: base.transmission.clone(),
+            volume: base.volume.clone(),
             clearcoat: base.clearcoat.clone(),
             sheen: base.sheen.clone(),
         };

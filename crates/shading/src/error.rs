@@ -6,6 +6,8 @@
 pub enum ShadingError {
     #[error("{0} must be finite and not negative, but it is {1}")]
     Negative(&'static str, f32),
+    #[error("{0} must be above 0, but it is {1}")]
+    NotPositive(&'static str, f32),
     #[error("{0} must be finite")]
     NotFinite(&'static str),
     #[error("a light's direction must be finite and must not have zero length")]

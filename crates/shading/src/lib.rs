@@ -63,7 +63,7 @@ pub use ground::{GroundShadow, GroundView};
 pub use light::{Light, LightKind};
 pub use lighting::{Arrival, Lighting, PlacedLight};
 pub use map::{Channel, ColorInput, ImageMap, Map, ScalarInput, ScaledMap};
-pub use material::{AlphaMode, Clearcoat, Material, Reflectance, Sheen};
+pub use material::{AlphaMode, Clearcoat, Material, Reflectance, Sheen, Volume};
 pub use normal::{bump_normal, facing_normal, mapped_normal, tangent_from_steps};
 pub use overrides::Overrides;
 pub use point::Probe;

@@ -54,6 +54,31 @@ pub struct Sheen {
     pub roughness: ScalarInput,
 }
 
+/// The solid behind a surface that transmits. Without one, the surface is a thin wall.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    /// How far light travels through it, in the mesh's units. Where it is 0, the wall is thin.
+    pub thickness: ScalarInput,
+    /// What is left of white light after `attenuation_distance`.
+    pub attenuation_color: Rgb,
+    /// In the world's units. It is above 0, and infinite if nothing is absorbed.
+    pub attenuation_distance: f32,
+    /// How far colours are bent apart: 20 over the Abbe number.
+    pub dispersion: f32,
+}
+
+/// Thin and clear.
+impl Default for Volume {
+    fn default() -> Self {
+        Self {
+            thickness: 0.0.into(),
+            attenuation_color: Rgb::WHITE,
+            attenuation_distance: f32::INFINITY,
+            dispersion: 0.0,
+        }
+    }
+}
+
 /// A surface. Each reflectance model reads the parameters that it knows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -99,6 +124,8 @@ pub struct Material {
     pub specular_tint: ColorInput,
     /// The share of the diffuse light that passes through instead, as through thin glass.
     pub transmission: ScalarInput,
+    /// What transmitted light passes through.
+    pub volume: Option<Volume>,
     /// A varnish.
     pub clearcoat: Option<Clearcoat>,
     /// A rim glow.
@@ -129,6 +156,7 @@ impl Default for Material {
             specular_weight: 1.0.into(),
             specular_tint: Rgb::WHITE.into(),
             transmission: 0.0.into(),
+            volume: None,
             clearcoat: None,
             sheen: None,
         }

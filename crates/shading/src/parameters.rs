@@ -1,7 +1,11 @@
 //! What is done alike with every parameter of a [`Material`].
 
+use rastrum_math::Rgb;
+
 use crate::error::not_negative;
-use crate::{AlphaMode, Clearcoat, ColorInput, Map, Material, ScalarInput, ScaledMap, ShadingError, Sheen};
+use crate::{
+    AlphaMode, Clearcoat, ColorInput, Map, Material, ScalarInput, ScaledMap, ShadingError, Sheen, Volume,
+};
 
 /// Runs a statement for each parameter, with its name in messages, by shared or by mutable reference.
 /// The patterns name every field, so a new one does not compile until it has its place here.
@@ -34,6 +38,7 @@ macro_rules! each_parameter {
             specular_weight,
             specular_tint,
             transmission,
+            volume,
             clearcoat,
             sheen,
         } = $material;
@@ -54,6 +59,11 @@ macro_rules! each_parameter {
         visit!(normal, "a map's scale");
         visit!(bump, "a map's scale");
         visit!(occlusion, "a map's scale");
+        if let Some(Volume { thickness, attenuation_color, attenuation_distance: _, dispersion }) = volume {
+            visit!(thickness, "the thickness");
+            visit!(attenuation_color, "the attenuation colour");
+            visit!(dispersion, "the dispersion");
+        }
         if let Some(Clearcoat { weight, roughness, normal }) = clearcoat {
             visit!(weight, "the clear coat");
             visit!(roughness, "the clear coat");
@@ -88,10 +98,16 @@ impl Material {
         found
     }
 
-    /// Refuses parameters that are negative, infinite or NaN.
+    /// Refuses parameters that are negative, infinite or NaN. Only the attenuation distance may be infinite.
     pub fn validate(&self) -> Result<(), ShadingError> {
         each_parameter!(self, |name, parameter| parameter.check(name)?);
-        Ok(())
+
+        match self.volume.as_ref().map(|volume| volume.attenuation_distance) {
+            Some(distance) if distance.is_nan() || distance <= 0.0 => {
+                Err(ShadingError::NotPositive("the attenuation distance", distance))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -110,6 +126,12 @@ trait Parameter {
 impl Parameter for f32 {
     fn check(&self, name: &'static str) -> Result<(), ShadingError> {
         not_negative(name, &[*self])
+    }
+}
+
+impl Parameter for Rgb {
+    fn check(&self, name: &'static str) -> Result<(), ShadingError> {
+        not_negative(name, &self.to_array())
     }
 }
 
@@ -135,7 +157,7 @@ impl Parameter for ScalarInput {
 
 impl Parameter for ColorInput {
     fn check(&self, name: &'static str) -> Result<(), ShadingError> {
-        not_negative(name, &self.factor.to_array())
+        self.factor.check(name)
     }
 
     fn texture(&self) -> Option<&Map> {

@@ -54,6 +54,10 @@ struct Extensions {
     specular: Specular,
     #[serde(rename = "KHR_materials_transmission")]
     transmission: Transmission,
+    #[serde(rename = "KHR_materials_volume")]
+    volume: Volume,
+    #[serde(rename = "KHR_materials_dispersion")]
+    dispersion: Dispersion,
     #[serde(rename = "KHR_materials_clearcoat")]
     clearcoat: Clearcoat,
     #[serde(rename = "KHR_materials_sheen")]
@@ -95,6 +99,21 @@ struct Specular {
 struct Transmission {
     transmission_factor: f32,
     transmission_texture: Texture,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Volume {
+    thickness_factor: f32,
+    thickness_texture: Texture,
+    attenuation_color: Option<[f32; 3]>,
+    attenuation_distance: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Dispersion {
+    dispersion: f32,
 }
 
 #[derive(Default, Deserialize)]
@@ -228,6 +247,25 @@ impl Material {
         material.specular = Rgb::splat((0.04 * (shininess + 8.0) / 8.0).min(0.8)).into();
     }
 
+    fn volume(&self, inputs: &mut Inputs) -> Option<shading::Volume> {
+        let Extensions { transmission, volume, dispersion, .. } = &self.extensions;
+        let matters = volume.thickness_factor > 0.0 && transmission.transmission_factor > 0.0;
+        matters.then(|| shading::Volume {
+            thickness: ScalarInput {
+                factor: volume.thickness_factor,
+                map: inputs.map(&volume.thickness_texture, ColorSpace::Linear, true),
+                channel: Channel::Green,
+            },
+            attenuation_color: Rgb::from(volume.attenuation_color.unwrap_or([1.0; 3])).clamp(0.0, 1.0),
+            // Some exporters write 0 where nothing is absorbed.
+            attenuation_distance: volume
+                .attenuation_distance
+                .filter(|&far| far > 0.0)
+                .unwrap_or(f32::INFINITY),
+            dispersion: dispersion.dispersion.max(0.0),
+        })
+    }
+
     fn add_layers(&self, material: &mut shading::Material, inputs: &mut Inputs) {
         let Extensions { emission, transmission, clearcoat: coat, sheen, .. } = &self.extensions;
         material.normal = inputs.scaled(&self.normal_texture);
@@ -241,6 +279,7 @@ impl Material {
         }
         material.transmission =
             inputs.scalar(transmission.transmission_factor, &transmission.transmission_texture, Channel::Red);
+        material.volume = self.volume(inputs);
         material.clearcoat = (coat.clearcoat_factor > 0.0).then(|| shading::Clearcoat {
             weight: inputs.scalar(coat.clearcoat_factor, &coat.clearcoat_texture, Channel::Red),
             roughness: inputs.scalar(

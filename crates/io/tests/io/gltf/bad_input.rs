@@ -52,8 +52,8 @@ fn errors_name_the_file_and_the_cause() {
 #[test]
 fn an_optional_extension_is_named_in_a_warning() {
     let gltf =
-        changed(|gltf| gltf.0["extensionsUsed"] = json!(["KHR_materials_ior", "KHR_materials_volume"]));
-    assert_eq!(gltf.load().warnings, ["the extension KHR_materials_volume is not supported, and is ignored"]);
+        changed(|gltf| gltf.0["extensionsUsed"] = json!(["KHR_materials_ior", "VENDOR_materials_fur"]));
+    assert_eq!(gltf.load().warnings, ["the extension VENDOR_materials_fur is not supported, and is ignored"]);
 }
 
 #[test]

@@ -110,6 +110,30 @@ fn extensions_fill_in_their_layers() {
 }
 
 #[test]
+fn a_volume_keeps_its_thickness_absorption_and_dispersion() {
+    let volume = |json: Value| {
+        let extensions = json!({
+            "KHR_materials_transmission": {"transmissionFactor": 1},
+            "KHR_materials_volume": json,
+            "KHR_materials_dispersion": {"dispersion": 0.5},
+        });
+        converted(json!({"extensions": extensions})).volume.clone()
+    };
+    let amber = volume(json!({
+        "thicknessFactor": 3, "thicknessTexture": {"index": 0},
+        "attenuationColor": [1, 0.5, 0], "attenuationDistance": 2,
+    }));
+    let amber = amber.unwrap();
+    assert_eq!(scalar(&amber.thickness), (3.0, Channel::Green, 0.5));
+    assert_eq!(amber.attenuation_color, Rgb::new(1.0, 0.5, 0.0));
+    assert_eq!([amber.attenuation_distance, amber.dispersion], [2.0, 0.5]);
+
+    let clear = volume(json!({"thicknessFactor": 1})).unwrap();
+    assert_eq!((clear.attenuation_color, clear.attenuation_distance), (Rgb::WHITE, f32::INFINITY));
+    assert_eq!(volume(json!({"attenuationDistance": 2})), None, "it is a thin wall");
+}
+
+#[test]
 fn specular_glossiness_and_unlit_replace_the_core_model() {
     let core = json!({"baseColorFactor": [1, 0, 0, 1], "metallicRoughnessTexture": {"index": 0}});
     let glossy = json!({
