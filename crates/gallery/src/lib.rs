@@ -14,6 +14,7 @@ extern crate self as rastrum;
 pub mod demo;
 mod environment;
 mod filters;
+mod finishes;
 mod lighting;
 mod programs;
 mod rasterization;
@@ -43,6 +44,7 @@ const RECIPES: &[(&str, Recipe)] = &[
     ("phong-blinn-phong", reflectance::phong_and_blinn),
     ("shading-frequency", reflectance::frequencies),
     ("materials", reflectance::materials),
+    ("finishes", finishes::finishes),
     ("shadows", lighting::shadows),
     ("occlusion", lighting::occlusion),
     ("magnification", filters::magnification),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use rastrum_geometry::{CLUSTER_SIZE, Mesh};
-use rastrum_scene::{Model, Node, Part};
-use rastrum_shading::AlphaMode;
+use rastrum_scene::{Adjustable, Model, Node, Part};
+use rastrum_shading::{AlphaMode, Material};
 
 use crate::Cause;
 use crate::context::Context;
@@ -37,11 +37,13 @@ pub(crate) fn of_generating_tangents(mesh: &Mesh) -> u64 {
 }
 
 /// The faces of a see-through mesh are listed by their corners, to find those that it has twice.
-fn of_finding_twins(part: &Part) -> u64 {
-    let mut materials = part.variants.iter().map(|variant| &variant.1).chain([&part.material]);
-    if !materials
-        .any(|material| material.alpha_mode != AlphaMode::Opaque || material.transmission.factor > 0.0)
-    {
+fn of_finding_twins(part: &Part, animated: &HashSet<*const Material>) -> u64 {
+    let may_be_see_through = |material: &Arc<Material>| {
+        material.alpha_mode != AlphaMode::Opaque
+            || material.transmission.factor > 0.0
+            || animated.contains(&Arc::as_ptr(material))
+    };
+    if !part.variants.iter().map(|variant| &variant.1).chain([&part.material]).any(may_be_see_through) {
         return 0;
     }
     64 * (part.mesh.positions().len() + part.mesh.triangles().len()) as u64
@@ -65,10 +67,16 @@ fn of_part(part: &Part, node: &Node) -> u64 {
 
 /// Charges what posing and drawing a valid model will allocate, apart from the renderer's bins and layers.
 pub(crate) fn charge(model: &Model, context: &Context) -> Result<(), Cause> {
+    let material = |adjustable: &Adjustable| match adjustable {
+        Adjustable::Material(index, _) => Some(Arc::as_ptr(&model.materials[*index])),
+        _ => None,
+    };
+    let animated = model.adjustables.iter().filter_map(material).collect();
+
     let mut meshes = HashSet::default();
     for part in model.shapes.iter().flat_map(|shape| &shape.parts) {
         if meshes.insert(Arc::as_ptr(&part.mesh)) {
-            context.charge_bytes(of_clusters(&part.mesh) + of_finding_twins(part))?;
+            context.charge_bytes(of_clusters(&part.mesh) + of_finding_twins(part, &animated))?;
         }
     }
 

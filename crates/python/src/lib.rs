@@ -4,6 +4,7 @@
 mod buffer;
 mod environments;
 mod error;
+mod extensions;
 mod fork;
 mod frame;
 mod jobs;

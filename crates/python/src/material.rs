@@ -9,6 +9,7 @@ use rastrum::shading::{AlphaMode, Channel, ColorInput, Map, ScalarInput, ScaledM
 use rastrum::texture::ColorSpace;
 use rastrum::{Material, Mesh, Reflectance, Rgb};
 
+use crate::extensions::Extensions;
 use crate::jobs::{self, Length};
 use crate::options::Plain;
 
@@ -63,6 +64,7 @@ pub struct Look {
     occlusion_map: Option<Texture>,
     emissive: Option<Plain>,
     emissive_map: Option<Texture>,
+    extensions: Extensions,
     classic: Option<Classic>,
 }
 
@@ -88,11 +90,11 @@ impl Classic {
     }
 }
 
-fn value<T: Value>(name: &str, given: &Option<Plain>) -> Result<Option<T>, Error> {
+pub fn value<T: Value>(name: &str, given: &Option<Plain>) -> Result<Option<T>, Error> {
     given.as_ref().map(|given| T::named(name, &given.0)).transpose()
 }
 
-fn map(texture: &Option<Texture>) -> Option<Map> {
+pub fn map(texture: &Option<Texture>) -> Option<Map> {
     texture.as_ref().map(|texture| texture.0.clone().into())
 }
 
@@ -117,6 +119,12 @@ impl Look {
             normal: map(&self.normal_map).map(|map| ScaledMap::new(map, 1.0)),
             occlusion: map(&self.occlusion_map).map(|map| ScaledMap::new(map, 1.0)),
             double_sided: value("double_sided", &self.double_sided)?.unwrap_or(base.double_sided),
+            ior: self.extensions.ior()?.unwrap_or(base.ior),
+            transmission: self.extensions.transmission()?,
+            volume: self.extensions.volume()?,
+            anisotropy: self.extensions.anisotropy()?.map(Box::new),
+            iridescence: self.extensions.iridescence()?.map(Box::new),
+            diffuse_transmission: self.extensions.diffuse_transmission()?.map(Box::new),
             // These are set below.
             alpha_mode: base.alpha_mode,
             reflectance: base.reflectance,
@@ -127,11 +135,8 @@ impl Look {
             name: base.name.clone(),
             bump: base.bump.clone(),
             glossiness: base.glossiness.clone(),
-            ior: base.ior,
             specular_weight: base.specular_weight.clone(),
             specular_tint: base.specular_tint.clone(),
-            transmission: base.transmission.clone(),
-            volume: base.volume.clone(),
             clearcoat: base.clearcoat.clone(),
             sheen: base.sheen.clone(),
         };
@@ -142,6 +147,9 @@ impl Look {
         material.validate()?;
         if material.maps().next().is_some() && mesh.uvs(0).is_none() {
             return Err(Error::Usage("a texture or a map needs uvs".into()));
+        }
+        if material.anisotropy.is_some() && mesh.uvs(0).is_none() {
+            return Err(Error::Usage("anisotropy needs uvs, which give its direction".into()));
         }
         Ok(material)
     }

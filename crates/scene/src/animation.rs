@@ -1,12 +1,13 @@
 //! Keyframe animation, as glTF defines it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rastrum_math::nalgebra::Vector4;
 
-use crate::{ModelError, Trs};
+use crate::{Dial, ModelError, Trs};
 
-/// What a track changes about its node.
+/// What a track changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Property {
     /// x, y and z.
@@ -17,6 +18,12 @@ pub enum Property {
     Scale,
     /// One weight for each morph target.
     Weights,
+    /// The weight of one morph target, by its index.
+    Weight(u16),
+    /// One number, which hides the node if it is 0.
+    Visible,
+    /// Any count of numbers, for a [`Dial`] of an [`Adjustable`](crate::Adjustable) instead of a node.
+    Dial(usize),
 }
 
 /// How a value gets from one key to the next.
@@ -31,11 +38,11 @@ pub enum Easing {
     CubicSpline,
 }
 
-/// The keys of one property of one node. Clones share the keys.
+/// The keys of one property of one thing. Clones share the keys.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
-    /// The index of the node.
-    pub node: usize,
+    /// The index of the node or, for a dial, of one of [`Model::adjustables`](crate::Model::adjustables).
+    pub target: usize,
     property: Property,
     easing: Easing,
     times: Arc<[f32]>,
@@ -58,12 +65,23 @@ impl Animation {
     pub fn duration(&self) -> f64 {
         self.tracks.iter().filter_map(|track| track.times.last()).fold(0.0, |end, &time| end.max(time.into()))
     }
+
+    /// The dials that it turns at a time, by the index of what they belong to.
+    pub(crate) fn dials(&self, time: f64) -> BTreeMap<usize, Vec<Dial>> {
+        let mut dials = BTreeMap::<_, Vec<_>>::new();
+        for track in &self.tracks {
+            if let Property::Dial(number) = track.property {
+                dials.entry(track.target).or_default().push(Dial { number, value: track.sample(time) });
+            }
+        }
+        dials
+    }
 }
 
 impl Track {
     /// A track with a key at each of `times`, in seconds, and the keys' numbers one after the other.
     pub fn new(
-        node: usize,
+        target: usize,
         property: Property,
         easing: Easing,
         times: Arc<[f32]>,
@@ -77,17 +95,23 @@ impl Track {
         let width = match property {
             Property::Translation | Property::Scale => 3,
             Property::Rotation => 4,
-            Property::Weights => values.len() / slots,
+            Property::Weight(_) | Property::Visible => 1,
+            Property::Weights | Property::Dial(_) => values.len() / slots,
         };
         if values.len() != width * slots {
             return Err(ModelError::KeyValues { values: values.len(), keys: times.len() });
         }
-        Ok(Self { node, property, easing, times, values, width })
+        Ok(Self { target, property, easing, times, values, width })
     }
 
     /// What the track changes.
     pub fn property(&self) -> Property {
         self.property
+    }
+
+    /// The count of numbers in one value.
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     /// The value at a time. Before the first key and after the last, it is that key's.

@@ -3,7 +3,7 @@
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_shading::{Light, LightKind, PlacedLight};
 
-use crate::{Model, Object, Pose, Scene};
+use crate::{Adjustable, Maker, Model, Object, Pose, Scene};
 
 /// Light up to this strong is taken as meant. It makes a white surface ten times as bright as white.
 const MODEST: f32 = 32.0;
@@ -15,22 +15,59 @@ const WELL_EXPOSED: f32 = 2.0;
 /// This share of the lit surface is metered for. What is next to a bulb may burn out.
 const METERED_SHARE: f64 = 0.9;
 const SAMPLES: usize = 512;
+/// An animation is cut into this many steps to find how bright its lights get.
+const STEPS: u32 = 16;
 
 impl Model {
     /// Dims all lights alike, as a camera's exposure would, if they would burn the picture out.
-    /// Lamps in candela and suns in lux do that.
+    /// Lamps in candela and suns in lux do that. A light that is animated counts at its brightest.
     pub fn expose_lights(&mut self) {
         let is_modest = |light: &Light| match light.kind() {
             LightKind::Directional { .. } => light.intensity().peak() <= MODEST,
             _ => light.intensity().peak() <= MODEST_LAMP,
         };
-        if self.lights.iter().all(is_modest) {
+        let brightest = self.brightest_lights();
+        if brightest.iter().all(is_modest) {
             return;
         }
+
+        let at_rest = std::mem::replace(&mut self.lights, brightest);
         let metered = self.pose(&Pose::default()).ok().and_then(|scene| meter(&scene));
+        self.lights = at_rest;
         if let Some(metered) = metered.filter(|&metered| metered > MODEST) {
-            for light in &mut self.lights {
-                *light = light.scaled(WELL_EXPOSED / metered).unwrap_or(*light);
+            self.dim_lights(WELL_EXPOSED / metered);
+        }
+    }
+
+    fn brightest_lights(&self) -> Vec<Light> {
+        let mut brightest = self.lights.clone();
+        let is_light = |adjustable: &Adjustable| matches!(adjustable, Adjustable::Light(..));
+        if !self.adjustables.iter().any(is_light) || self.validate().is_err() {
+            return brightest;
+        }
+        for animation in &self.animations {
+            let step = animation.duration() / f64::from(STEPS);
+            for (adjustable, dials) in (0..=STEPS).flat_map(|count| animation.dials(step * f64::from(count)))
+            {
+                if let Adjustable::Light(index, maker) = &self.adjustables[adjustable]
+                    && let Some(light) = maker.make(&dials)
+                    && light.intensity().peak() > brightest[*index].intensity().peak()
+                {
+                    brightest[*index] = light;
+                }
+            }
+        }
+        brightest
+    }
+
+    fn dim_lights(&mut self, factor: f32) {
+        for light in &mut self.lights {
+            *light = light.scaled(factor).unwrap_or(*light);
+        }
+        for adjustable in &mut self.adjustables {
+            if let Adjustable::Light(_, maker) = adjustable {
+                let undimmed = maker.clone();
+                *maker = Maker::new(move |dials| undimmed.make(dials)?.scaled(factor).ok());
             }
         }
     }

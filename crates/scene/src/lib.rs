@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjustable;
 mod animation;
 mod camera;
 mod casters;
@@ -31,6 +32,7 @@ mod exposure;
 mod framing;
 mod interrupt;
 mod model;
+mod moment;
 mod node;
 mod object;
 mod pose;
@@ -38,6 +40,7 @@ mod program;
 mod retouch;
 mod scene;
 
+pub use adjustable::{Adjustable, Dial, Maker};
 pub use animation::{Animation, Easing, Property, Track};
 pub use camera::{Camera, CameraError, Lens};
 pub use casters::Casters;

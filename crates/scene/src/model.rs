@@ -8,7 +8,7 @@ use rastrum_math::nalgebra::Affine3;
 use rastrum_shading::{Light, Material};
 
 use crate::error::lookup;
-use crate::{Animation, Camera, ModelError, Node};
+use crate::{Adjustable, Animation, Camera, ModelError, Node, Property};
 
 /// A mesh with one material: what glTF calls a primitive.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ pub struct Model {
     pub default_scene: usize,
     /// The shapes that nodes draw.
     pub shapes: Vec<Shape>,
-    /// The file's materials, for listing. Each part holds its own.
+    /// The file's materials. Each part holds its own.
     pub materials: Vec<Arc<Material>>,
     /// The names of the sets of materials that can be chosen.
     pub variants: Vec<String>,
@@ -92,6 +92,8 @@ pub struct Model {
     pub skins: Vec<Skin>,
     /// The animations.
     pub animations: Vec<Animation>,
+    /// The materials, lights and cameras that animations change.
+    pub adjustables: Vec<Adjustable>,
     /// The axis that points up, by the convention of the format.
     pub up: Axis,
 }
@@ -116,9 +118,21 @@ impl Model {
         }
         let roots = self.scenes.iter().flat_map(|scene| scene.roots.iter().copied());
         let joints = self.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0);
-        let animated = self.animations.iter().flat_map(|animation| &animation.tracks).map(|track| track.node);
-        for index in roots.chain(joints).chain(animated) {
+        for index in roots.chain(joints) {
             lookup("node", &self.nodes, index)?;
+        }
+        for track in self.animations.iter().flat_map(|animation| &animation.tracks) {
+            match track.property() {
+                Property::Dial(_) => _ = lookup("adjustable", &self.adjustables, track.target)?,
+                _ => _ = lookup("node", &self.nodes, track.target)?,
+            }
+        }
+        for adjustable in &self.adjustables {
+            match *adjustable {
+                Adjustable::Material(index, _) => _ = lookup("material", &self.materials, index)?,
+                Adjustable::Light(index, _) => _ = lookup("light", &self.lights, index)?,
+                Adjustable::Camera(index, _) => _ = lookup("camera", &self.cameras, index)?,
+            }
         }
         if !self.scenes.is_empty() {
             lookup("scene", &self.scenes, self.default_scene)?;

@@ -1,17 +1,15 @@
 //! From a model and a moment to a scene.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, MeshError, morph, skin};
-use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3, Vector4};
+use rastrum_math::nalgebra::{Affine3, Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 use rastrum_shading::Material;
 use rayon::prelude::*;
 
+use crate::moment::Moment;
 use crate::node::mirrors;
-use crate::{
-    Animation, Camera, Choice, Model, ModelError, Object, Part, Property, Scene, Skin, Transform, Trs,
-};
+use crate::{Animation, Camera, Choice, Model, ModelError, Object, Part, Scene, Skin, Trs};
 
 /// Which view of a model is wanted. The default is its default scene, at rest.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,14 +29,6 @@ impl Pose {
     pub fn at(time: f64) -> Self {
         Self { time: Some(time), ..Self::default() }
     }
-}
-
-/// Where every node is at one moment.
-struct Moment<'a> {
-    to_world: Vec<Affine3<f64>>,
-    weights: Vec<Cow<'a, [f32]>>,
-    /// Whether the node, or one above it, is hidden.
-    hidden: Vec<bool>,
 }
 
 /// The joints of a skin at one moment.
@@ -79,7 +69,7 @@ impl Model {
     /// Cameras come in the order of [`Model::cameras`], once for each node that carries them.
     pub fn pose(&self, pose: &Pose) -> Result<Scene, ModelError> {
         self.validate()?;
-        let moment = self.moment(pose)?;
+        let moment = Moment::new(self, self.animation(pose)?, pose.time.unwrap_or(0.0))?;
         let shown = self.shown(pose)?;
         let variants = self.variants.iter().map(String::as_str);
         let variant = pose.variant.as_ref().map(|choice| choice.among("variant", variants)).transpose()?;
@@ -87,7 +77,7 @@ impl Model {
         // Once for each skin and each shape, however many nodes share it.
         let palettes: Vec<_> = self.skins.iter().map(|skin| Palette::new(skin, &moment.to_world)).collect();
         let materials: Vec<Vec<_>> = (self.shapes.iter())
-            .map(|shape| shape.parts.iter().map(|part| part.material_in(variant)).collect())
+            .map(|shape| shape.parts.iter().map(|part| moment.material(part.material_in(variant))).collect())
             .collect();
         let objects: Vec<_> =
             shown.par_iter().map(|&node| self.objects(node, &moment, &palettes, &materials)).collect();
@@ -104,9 +94,9 @@ impl Model {
             let to_world = &moment.to_world[index];
             let light = node.light.filter(|_| !moment.hidden[index]);
             // A node that is scaled to nothing has no direction, and so neither shines nor sees.
-            scene.lights.extend(light.and_then(|light| self.lights[light].transformed(to_world).ok()));
+            scene.lights.extend(light.and_then(|light| moment.lights[light].transformed(to_world).ok()));
             if let (Some(camera), Some(pose)) = (node.camera, rigid(to_world)) {
-                let own = &self.cameras[camera];
+                let own = &moment.cameras[camera];
                 let name = if own.name.is_empty() { &node.name } else { &own.name }.clone();
                 cameras.push((camera, Camera { name, pose: pose * own.pose, ..*own }));
             }
@@ -127,40 +117,6 @@ impl Model {
             .map_or_else(|| (0..self.nodes.len()).collect(), |scene| self.descend(&scene.roots).0))
     }
 
-    fn moment(&self, pose: &Pose) -> Result<Moment<'_>, ModelError> {
-        let time = pose.time.unwrap_or(0.0);
-        if !time.is_finite() {
-            return Err(ModelError::Time(time));
-        }
-        let mut local: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
-        let mut weights: Vec<_> = self.nodes.iter().map(|node| Cow::from(&node.weights)).collect();
-        for track in self.animation(pose)?.into_iter().flat_map(|animation| &animation.tracks) {
-            let value = track.sample(time);
-            let trs = local[track.node].trs();
-            local[track.node] = Transform::Trs(match track.property() {
-                Property::Translation => Trs { translation: Vector3::from_column_slice(&value), ..trs },
-                Property::Rotation => {
-                    Trs { rotation: Trs::rotation_of(&Vector4::from_column_slice(&value)), ..trs }
-                }
-                Property::Scale => Trs { scale: Vector3::from_column_slice(&value), ..trs },
-                Property::Weights => {
-                    weights[track.node] = value.into_iter().map(|weight| weight as f32).collect();
-                    continue;
-                }
-            });
-        }
-
-        let mut to_world: Vec<_> = local.iter().map(Transform::matrix).collect();
-        let mut hidden: Vec<_> = self.nodes.iter().map(|node| node.hidden).collect();
-        for (node, parent) in self.hierarchy()? {
-            if let Some(parent) = parent {
-                to_world[node] = to_world[parent] * to_world[node];
-                hidden[node] |= hidden[parent];
-            }
-        }
-        Ok(Moment { to_world, weights, hidden })
-    }
-
     fn objects(
         &self,
         index: usize,
@@ -172,7 +128,7 @@ impl Model {
         let Some(shape) = node.shape.filter(|_| !moment.hidden[index]) else { return Ok(Vec::new()) };
         let materials = &materials[shape];
         let shape = &self.shapes[shape];
-        let weights = if moment.weights[index].is_empty() { &shape.weights } else { &*moment.weights[index] };
+        let weights = moment.weights(index);
 
         let mut objects = Vec::with_capacity(shape.parts.len() * node.copies());
         for (part, &material) in shape.parts.iter().zip(materials) {

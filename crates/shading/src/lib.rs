@@ -1,7 +1,7 @@
 //! The fragment stage: lights, reflectance models, materials, fragment shaders and tone mapping.
 //!
-//! Each formula in [`classic`] and [`pbr`] is written once. Call it with `f32` to study it; shaders
-//! call it with 16 lanes.
+//! Each formula in [`classic`], [`pbr`], [`anisotropy`] and [`iridescence`] is written once. Call it
+//! with `f32` to study it; shaders call it with 16 lanes.
 //!
 //! ```
 //! use rastrum_shading::math::Rgb;
@@ -20,6 +20,7 @@
 //! [`Material::shade_point`] runs a whole material at one point.
 
 mod albedo;
+pub mod anisotropy;
 mod backdrop;
 mod builtin;
 pub mod classic;
@@ -27,10 +28,12 @@ mod corner_colors;
 mod cosines;
 mod environment;
 mod error;
+mod extensions;
 pub mod false_color;
 mod fragment;
 mod glare;
 mod ground;
+pub mod iridescence;
 mod light;
 mod lighting;
 mod map;
@@ -55,6 +58,7 @@ pub use corner_colors::CornerColors;
 pub use cosines::Cosines;
 pub use environment::{Environment, EnvironmentLight};
 pub use error::ShadingError;
+pub use extensions::{Anisotropy, Clearcoat, DiffuseTransmission, Iridescence, Sheen, Volume};
 pub use fragment::{
     FragmentBatch, FragmentShader, FragmentStage, Fragments, Interpolated, Pass, Screen, ShaderScratch,
     TilePlace, Traits, Transparency,
@@ -63,7 +67,7 @@ pub use ground::{GroundShadow, GroundView};
 pub use light::{Light, LightKind};
 pub use lighting::{Arrival, Lighting, PlacedLight};
 pub use map::{Channel, ColorInput, ImageMap, Map, ScalarInput, ScaledMap};
-pub use material::{AlphaMode, Clearcoat, Material, Reflectance, Sheen, Volume};
+pub use material::{AlphaMode, Material, Reflectance};
 pub use normal::{bump_normal, facing_normal, mapped_normal, tangent_from_steps};
 pub use overrides::Overrides;
 pub use point::Probe;

@@ -2,7 +2,10 @@
 
 use rastrum_math::Rgb;
 
-use crate::{ColorInput, ScalarInput, ScaledMap};
+use crate::{
+    Anisotropy, Clearcoat, ColorInput, DiffuseTransmission, Iridescence, ScalarInput, ScaledMap, Sheen,
+    Volume,
+};
 
 /// How a surface answers light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,51 +35,6 @@ pub enum AlphaMode {
     Mask(f32),
     /// It blends the fragment over what lies behind.
     Blend,
-}
-
-/// A clear varnish over a PBR material.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clearcoat {
-    /// How much of it there is, from 0 to 1.
-    pub weight: ScalarInput,
-    /// Its roughness.
-    pub roughness: ScalarInput,
-    /// Its own tangent-space normal map. The material's does not apply to it.
-    pub normal: Option<ScaledMap>,
-}
-
-/// The glow of fibres at the rim of a PBR material.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sheen {
-    /// Its colour.
-    pub color: ColorInput,
-    /// Its roughness.
-    pub roughness: ScalarInput,
-}
-
-/// The solid behind a surface that transmits. Without one, the surface is a thin wall.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Volume {
-    /// How far light travels through it, in the mesh's units. Where it is 0, the wall is thin.
-    pub thickness: ScalarInput,
-    /// What is left of white light after `attenuation_distance`.
-    pub attenuation_color: Rgb,
-    /// In the world's units. It is above 0, and infinite if nothing is absorbed.
-    pub attenuation_distance: f32,
-    /// How far colours are bent apart: 20 over the Abbe number.
-    pub dispersion: f32,
-}
-
-/// Thin and clear.
-impl Default for Volume {
-    fn default() -> Self {
-        Self {
-            thickness: 0.0.into(),
-            attenuation_color: Rgb::WHITE,
-            attenuation_distance: f32::INFINITY,
-            dispersion: 0.0,
-        }
-    }
 }
 
 /// A surface. Each reflectance model reads the parameters that it knows.
@@ -130,6 +88,14 @@ pub struct Material {
     pub clearcoat: Option<Clearcoat>,
     /// A rim glow.
     pub sheen: Option<Sheen>,
+
+    // These are rare, and boxes keep every other material small.
+    /// Reflections that are stretched one way.
+    pub anisotropy: Option<Box<Anisotropy>>,
+    /// The colours of a thin film.
+    pub iridescence: Option<Box<Iridescence>>,
+    /// A glow of the light that falls on the far side.
+    pub diffuse_transmission: Option<Box<DiffuseTransmission>>,
 }
 
 /// A light grey, slightly glossy dielectric.
@@ -159,6 +125,9 @@ impl Default for Material {
             volume: None,
             clearcoat: None,
             sheen: None,
+            anisotropy: None,
+            iridescence: None,
+            diffuse_transmission: None,
         }
     }
 }

@@ -4,13 +4,15 @@ use rastrum_math::Rgb;
 
 use crate::error::not_negative;
 use crate::{
-    AlphaMode, Clearcoat, ColorInput, Map, Material, ScalarInput, ScaledMap, ShadingError, Sheen, Volume,
+    AlphaMode, Anisotropy, Clearcoat, ColorInput, DiffuseTransmission, Iridescence, Map, Material,
+    ScalarInput, ScaledMap, ShadingError, Sheen, Volume,
 };
 
 /// Runs a statement for each parameter, with its name in messages, by shared or by mutable reference.
+/// `$unbox` is the method of `Option` that gives the same kind of reference to what a box holds.
 /// The patterns name every field, so a new one does not compile until it has its place here.
 macro_rules! each_parameter {
-    ($material:expr, |$name:pat_param, $parameter:ident| $body:expr) => {{
+    ($material:expr, $unbox:ident, |$name:pat_param, $parameter:ident| $body:expr) => {{
         macro_rules! visit {
             ($value:expr, $words:literal) => {{
                 let ($name, $parameter) = ($words, $value);
@@ -41,6 +43,9 @@ macro_rules! each_parameter {
             volume,
             clearcoat,
             sheen,
+            anisotropy,
+            iridescence,
+            diffuse_transmission,
         } = $material;
         visit!(base_color, "the base colour");
         visit!(emissive, "the emissive colour");
@@ -73,6 +78,21 @@ macro_rules! each_parameter {
             visit!(color, "the sheen");
             visit!(roughness, "the sheen");
         }
+        if let Some(Anisotropy { strength, rotation: _, map }) = anisotropy.$unbox() {
+            visit!(strength, "the anisotropy");
+            visit!(map, "the anisotropy");
+        }
+        if let Some(Iridescence { weight, ior, thickness, thinnest, thickness_map }) = iridescence.$unbox() {
+            visit!(weight, "the iridescence");
+            visit!(ior, "the film's index of refraction");
+            visit!(thickness, "the film's thickness");
+            visit!(thinnest, "the film's thickness");
+            visit!(thickness_map, "the film's thickness");
+        }
+        if let Some(DiffuseTransmission { weight, color }) = diffuse_transmission.$unbox() {
+            visit!(weight, "the diffuse transmission");
+            visit!(color, "the diffuse transmission");
+        }
     }};
 }
 
@@ -80,28 +100,32 @@ impl Material {
     /// Every map that the material has, the base colour's first.
     pub fn maps(&self) -> impl Iterator<Item = &Map> {
         let mut maps = Vec::new();
-        each_parameter!(self, |_, parameter| maps.extend(parameter.texture()));
+        each_parameter!(self, as_deref, |_, parameter| maps.extend(parameter.texture()));
         maps.into_iter()
     }
 
     /// [`maps`](Self::maps), for changing them.
     pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Map> {
         let mut maps = Vec::new();
-        each_parameter!(self, |_, parameter| maps.extend(parameter.texture_mut()));
+        each_parameter!(self, as_deref_mut, |_, parameter| maps.extend(parameter.texture_mut()));
         maps.into_iter()
     }
 
     /// Whether it has any map.
     pub fn has_maps(&self) -> bool {
         let mut found = false;
-        each_parameter!(self, |_, parameter| found |= parameter.texture().is_some());
+        each_parameter!(self, as_deref, |_, parameter| found |= parameter.texture().is_some());
         found
     }
 
-    /// Refuses parameters that are negative, infinite or NaN. Only the attenuation distance may be infinite.
+    /// Refuses parameters that are negative, infinite or NaN. Scales and angles may be negative, and the
+    /// attenuation distance may be infinite.
     pub fn validate(&self) -> Result<(), ShadingError> {
-        each_parameter!(self, |name, parameter| parameter.check(name)?);
+        each_parameter!(self, as_deref, |name, parameter| parameter.check(name)?);
 
+        if self.anisotropy.as_ref().is_some_and(|anisotropy| !anisotropy.rotation.is_finite()) {
+            return Err(ShadingError::NotFinite("the anisotropy's rotation"));
+        }
         match self.volume.as_ref().map(|volume| volume.attenuation_distance) {
             Some(distance) if distance.is_nan() || distance <= 0.0 => {
                 Err(ShadingError::NotPositive("the attenuation distance", distance))
@@ -138,6 +162,20 @@ impl Parameter for Rgb {
 impl Parameter for AlphaMode {
     fn check(&self, name: &'static str) -> Result<(), ShadingError> {
         if let Self::Mask(cutoff) = self { cutoff.check(name) } else { Ok(()) }
+    }
+}
+
+impl Parameter for Map {
+    fn check(&self, _: &'static str) -> Result<(), ShadingError> {
+        Ok(())
+    }
+
+    fn texture(&self) -> Option<&Map> {
+        Some(self)
+    }
+
+    fn texture_mut(&mut self) -> Option<&mut Map> {
+        Some(self)
     }
 }
 

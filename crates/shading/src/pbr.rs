@@ -55,12 +55,38 @@ impl<R: Real> Microfacets<R> {
     /// The reflectance times `n·l`: `((1 − F) · diffuse / π + F · D · V) · n·l`.
     #[inline(always)]
     pub fn reflect(&self, cosines: &Cosines<R>) -> Rgb<R> {
+        let alpha = alpha_of(self.roughness);
+        let visibility = smith_visibility(cosines.nl.max(0.0), cosines.nv.abs(), alpha);
+        self.reflect_lobe(cosines, ggx(cosines.nh, alpha) * visibility)
+    }
+
+    /// The same for any `lobe` in place of `D · V`.
+    #[inline(always)]
+    pub fn reflect_lobe(&self, cosines: &Cosines<R>, lobe: R) -> Rgb<R> {
         let nl = cosines.nl.max(0.0);
-        let grazing = schlick(cosines.vh);
-        let alpha = self.roughness.squared().max(2e-3);
-        let lobe = ggx(cosines.nh, alpha) * smith_visibility(nl, cosines.nv.abs(), alpha);
-        let entering = self.dielectric_f0.lerp(self.f90, grazing).complement();
-        self.diffuse * (entering * nl * FRAC_1_PI) + self.f0.lerp(Rgb::splat(self.f90), grazing) * (lobe * nl)
+        let fresnel = self.f0.lerp(Rgb::splat(self.f90), schlick(cosines.vh));
+        self.diffuse * (self.entering(cosines.vh) * nl * FRAC_1_PI) + fresnel * (lobe * nl)
+    }
+
+    /// What a thin wall scatters through of a light behind it, times `|n·l|`: `(1 − F) · albedo / π · |n·l|`.
+    /// The cosines are those of the far side, and `F` is that of the light's mirror image in the wall.
+    #[inline(always)]
+    pub fn transmit_diffusely(&self, albedo: Rgb<R>, cosines: &Cosines<R>) -> Rgb<R> {
+        // (v·h)² is (1 + l·v) / 2, and mirroring l takes 2 (n·l)(n·v) from l·v.
+        let vh = (cosines.vh.squared() - cosines.nl * cosines.nv).saturate().sqrt();
+        albedo * (self.entering(vh) * cosines.nl.max(0.0) * FRAC_1_PI)
+    }
+
+    /// `1 − F`: the share of a light that passes the reflecting layer.
+    #[inline(always)]
+    pub fn entering(&self, vh: R) -> R {
+        self.dielectric_f0.lerp(self.f90, schlick(vh)).complement()
+    }
+
+    /// The same for an environment, from the lobe's albedo split by [`schlick`].
+    #[inline(always)]
+    pub fn entering_from_environment(&self, [scale, bias]: [R; 2]) -> R {
+        (self.dielectric_f0 * scale + self.f90 * bias).complement()
     }
 
     /// The reflection of an environment by the split-sum approximation, with Fdez-Agüera's (2019)
@@ -71,7 +97,7 @@ impl<R: Real> Microfacets<R> {
         let single = self.f0 * scale + Rgb::splat(self.f90 * bias);
         let lost = self.f0.lerp(Rgb::splat(self.f90), (1.0 / 21.0).into()) * (scale + bias).complement();
         let multiple = single * lost / lost.complement();
-        let entering = (self.dielectric_f0 * scale + self.f90 * bias).complement();
+        let entering = self.entering_from_environment([scale, bias]);
         single * radiance + (multiple + self.diffuse * entering) * irradiance
     }
 }
@@ -79,6 +105,12 @@ impl<R: Real> Microfacets<R> {
 /// The reflectance at normal incidence of a dielectric in air: `((ior − 1) / (ior + 1))²`.
 pub fn f0_of_ior(ior: f32) -> f32 {
     ((ior - 1.0) / (ior + 1.0)).squared()
+}
+
+/// α, the width of the lobe: the square of the roughness. Its floor gives a mirror a highlight.
+#[inline(always)]
+pub fn alpha_of<R: Real>(roughness: R) -> R {
+    roughness.squared().max(2e-3)
 }
 
 /// Schlick's weight of the grazing reflectance: `(1 − cos θ)⁵`.

@@ -48,7 +48,8 @@ impl<'a> Buffers<'a> {
         let mut by_buffer = BTreeMap::new();
         let spans = each("buffer view", &document.buffer_views, |_, view| {
             let extensions = view.extensions.as_ref().filter(|_| cfg!(feature = "meshopt"));
-            let span = extension(extensions.map(|all| &all.others), MESHOPT)?.unwrap_or(Span {
+            let compressed = |name| extension(extensions.map(|all| &all.others), name).transpose();
+            let span = MESHOPT.into_iter().find_map(compressed).transpose()?.unwrap_or(Span {
                 buffer: view.buffer.value(),
                 byte_offset: view.byte_offset.map_or(0, size),
                 byte_length: size(view.byte_length),

@@ -9,24 +9,30 @@ use gltf::json;
 use gltf::json::validation::Checked;
 use serde::Deserialize;
 
-use super::material::Material;
+use super::fixtures::{Camera, Light};
+use super::material_json::Material;
 use super::metered;
 use super::values::unsupported_version;
 use crate::Cause;
 use crate::context::Context;
 
 pub const DRACO: &str = "KHR_draco_mesh_compression";
-pub const MESHOPT: &str = "EXT_meshopt_compression";
+/// The newer one adds a version of the codec and a filter.
+pub const MESHOPT: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 pub const VARIANTS: &str = "KHR_materials_variants";
 
 const SUPPORTED: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
@@ -46,7 +52,9 @@ const SUPPORTED: &[&str] = &[
     #[cfg(feature = "draco")]
     DRACO,
     #[cfg(feature = "meshopt")]
-    MESHOPT,
+    MESHOPT[0],
+    #[cfg(feature = "meshopt")]
+    MESHOPT[1],
 ];
 
 #[derive(Default, Deserialize)]
@@ -56,7 +64,7 @@ pub struct Document {
     pub animations: Vec<Animation>,
     pub buffers: Vec<json::Buffer>,
     pub buffer_views: Vec<json::buffer::View>,
-    pub cameras: Vec<json::Camera>,
+    pub cameras: Vec<Camera>,
     pub images: Vec<json::Image>,
     pub materials: Vec<Material>,
     pub meshes: Vec<json::Mesh>,
@@ -84,7 +92,7 @@ pub struct RootExtensions {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Lights {
-    pub lights: Vec<json::extensions::scene::khr_lights_punctual::Light>,
+    pub lights: Vec<Light>,
 }
 
 #[derive(Default, Deserialize)]
@@ -199,6 +207,19 @@ pub struct Channel {
 pub struct Target {
     pub node: Option<usize>,
     pub path: Checked<json::animation::Property>,
+    #[serde(default)]
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Pointer>,
+}
+
+#[derive(Deserialize)]
+pub struct Pointer {
+    pub pointer: String,
 }
 
 /// Where the bytes of a view are stored, and how they are compressed.

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::data::{Data, Step};
 use super::document::Document;
 use super::lists::{each, item};
+use super::material_json;
 use super::primitives::Primitive;
 use super::texture_info::TextureInfo;
 use super::uri::Resource;
@@ -57,6 +58,8 @@ fn uv_slots(wanted: &BTreeSet<u32>) -> [Option<u32>; 2] {
 /// What the materials in use need, which is known before any image is decoded.
 pub struct Usage<'a> {
     document: &'a Document,
+    /// Each animated material in the state where it needs the most.
+    turned_up: BTreeMap<usize, material_json::Material>,
     /// The image in each colour space: whether it is sRGB.
     images: BTreeSet<(usize, bool)>,
     /// The sets of coordinates that each material in use needs in its meshes' two places.
@@ -64,10 +67,15 @@ pub struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    pub fn of(document: &'a Document, primitives: &[Primitive], context: &Context) -> Result<Self, Cause> {
+    pub fn of(
+        document: &'a Document,
+        primitives: &[Primitive],
+        turned_up: BTreeMap<usize, material_json::Material>,
+        context: &Context,
+    ) -> Result<Self, Cause> {
         let used: BTreeSet<_> = primitives.iter().flat_map(Primitive::materials).collect();
-        let mut usage = Self { document, images: BTreeSet::new(), slots: BTreeMap::new() };
-        each("material", &document.materials, |index, material| {
+        let mut usage = Self { document, turned_up, images: BTreeSet::new(), slots: BTreeMap::new() };
+        each("material", &document.materials, |index, _| {
             if !(context.options.textures && used.contains(&index)) {
                 return Ok(());
             }
@@ -75,7 +83,7 @@ impl<'a> Usage<'a> {
 
             let mut textures = Vec::new();
             let mut sets = BTreeSet::new();
-            material.convert(&mut |info, space| {
+            usage.material(index).convert(&mut |info, space| {
                 textures.push((info.index, space == ColorSpace::Srgb));
                 sets.insert(info.uv_set());
                 None
@@ -115,33 +123,25 @@ impl<'a> Usage<'a> {
         })
     }
 
-    /// How the first normal map of a primitive lies on its mesh.
+    /// What the first of a primitive's materials that needs tangents needs them for.
     pub fn tangent_basis(&self, primitive: &Primitive) -> Option<TangentBasis> {
-        primitive.materials().find_map(|material| {
-            let info = self.document.materials[material].normal_map()?;
-            Some(TangentBasis::new(self.slot(material, info)?, info.transform().as_ref()))
+        primitive.materials().find_map(|material| match self.material(material).tangent_map()? {
+            Some(info) => Some(TangentBasis::new(self.slot(material, info)?, info.transform().as_ref())),
+            None => Some(TangentBasis::of_set(0)),
         })
+    }
+
+    fn material(&self, index: usize) -> &material_json::Material {
+        self.turned_up.get(&index).unwrap_or(&self.document.materials[index])
     }
 
     fn slot(&self, material: usize, info: &TextureInfo) -> Option<usize> {
         self.slots.get(&material)?.iter().position(|&set| set == Some(info.uv_set()))
     }
 
-    /// Every material, with its textures if it is in use.
-    pub fn materials(&self, data: &Data) -> Result<Vec<Arc<Material>>, Cause> {
-        let textures = self.textures(data)?;
-        each("material", &self.document.materials, |index, material| {
-            data.context.check_interrupt()?;
-            let mut map = |info: &TextureInfo, space| {
-                let uv_set = self.slot(index, info)?;
-                let json = &self.document.textures[info.index];
-                let texture = textures.get(&(json.image()?, space == ColorSpace::Srgb))?.clone();
-                let sampler =
-                    json.sampler.map_or(Sampler::default(), |index| sampler(&self.document.samplers[index]));
-                Some(ImageMap { texture, sampler, uv_set, transform: info.transform() }.into())
-            };
-            material.convert(&mut map).map(Arc::new)
-        })
+    /// Decodes the images.
+    pub fn palette(&self, data: &Data) -> Result<Palette<'_>, Cause> {
+        Ok(Palette { usage: self, textures: self.textures(data)? })
     }
 
     fn textures(&self, data: &Data) -> Result<BTreeMap<(usize, bool), Texture>, Cause> {
@@ -179,5 +179,47 @@ impl<'a> Usage<'a> {
         let (keys, requests): (Vec<_>, Vec<_>) = self.images.iter().filter_map(request).unzip();
         let textures = keys.into_iter().zip(data.context.textures(&requests)?);
         Ok(textures.filter_map(|(key, texture)| Some((key, texture?))).collect())
+    }
+}
+
+/// The decoded images of the materials in use.
+pub struct Palette<'a> {
+    usage: &'a Usage<'a>,
+    textures: BTreeMap<(usize, bool), Texture>,
+}
+
+/// All that tells a material's maps apart, but for their transforms.
+pub type MapKey = (usize, u32, bool);
+
+pub fn map_key(info: &TextureInfo, space: ColorSpace) -> MapKey {
+    (info.index, info.uv_set(), space == ColorSpace::Srgb)
+}
+
+impl Palette<'_> {
+    /// Every material, with its textures if it is in use.
+    pub fn materials(&self, context: &Context) -> Result<Vec<Arc<Material>>, Cause> {
+        each("material", &self.usage.document.materials, |index, material| {
+            context.check_interrupt()?;
+            material.convert(&mut |info, space| self.map(index, info, space).map(Into::into)).map(Arc::new)
+        })
+    }
+
+    /// Every map that a material can have, however it is animated.
+    pub fn maps(&self, material: usize) -> Result<BTreeMap<MapKey, ImageMap>, Cause> {
+        let mut maps = BTreeMap::new();
+        self.usage.material(material).convert(&mut |info, space| {
+            maps.insert(map_key(info, space), self.map(material, info, space)?);
+            None
+        })?;
+        Ok(maps)
+    }
+
+    fn map(&self, material: usize, info: &TextureInfo, space: ColorSpace) -> Option<ImageMap> {
+        let document = self.usage.document;
+        let uv_set = self.usage.slot(material, info)?;
+        let json = document.textures.get(info.index)?;
+        let texture = self.textures.get(&(json.image()?, space == ColorSpace::Srgb))?.clone();
+        let sampler = json.sampler.and_then(|index| document.samplers.get(index)).map(sampler);
+        Some(ImageMap { texture, sampler: sampler.unwrap_or_default(), uv_set, transform: info.transform() })
     }
 }

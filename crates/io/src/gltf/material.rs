@@ -1,139 +1,15 @@
-//! Materials and their extensions.
+//! From a material's JSON to the material.
 
 use rastrum_math::Rgb;
 use rastrum_shading::{
     self as shading, AlphaMode, Channel, ColorInput, Map, Reflectance, ScalarInput, ScaledMap,
 };
 use rastrum_texture::ColorSpace;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use super::material_json::{Anisotropy, DiffuseTransmission, Extensions, Iridescence, Material, Texture};
 use super::texture_info::TextureInfo;
 use super::values::{defined, short_name};
 use crate::Cause;
-
-type Texture = Option<Box<TextureInfo>>;
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Material {
-    name: Option<String>,
-    pbr_metallic_roughness: MetallicRoughness,
-    normal_texture: Texture,
-    occlusion_texture: Texture,
-    emissive_texture: Texture,
-    emissive_factor: [f32; 3],
-    alpha_mode: Option<gltf::json::validation::Checked<gltf::material::AlphaMode>>,
-    alpha_cutoff: Option<f32>,
-    double_sided: bool,
-    extensions: Extensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MetallicRoughness {
-    base_color_factor: Option<[f32; 4]>,
-    base_color_texture: Texture,
-    metallic_factor: Option<f32>,
-    roughness_factor: Option<f32>,
-    metallic_roughness_texture: Texture,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Extensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    unlit: Option<IgnoredAny>,
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    glossy: Option<SpecularGlossiness>,
-    #[serde(rename = "KHR_materials_emissive_strength")]
-    emission: Emission,
-    #[serde(rename = "KHR_materials_ior")]
-    ior: Ior,
-    #[serde(rename = "KHR_materials_specular")]
-    specular: Specular,
-    #[serde(rename = "KHR_materials_transmission")]
-    transmission: Transmission,
-    #[serde(rename = "KHR_materials_volume")]
-    volume: Volume,
-    #[serde(rename = "KHR_materials_dispersion")]
-    dispersion: Dispersion,
-    #[serde(rename = "KHR_materials_clearcoat")]
-    clearcoat: Clearcoat,
-    #[serde(rename = "KHR_materials_sheen")]
-    sheen: Sheen,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct SpecularGlossiness {
-    diffuse_factor: Option<[f32; 4]>,
-    diffuse_texture: Texture,
-    specular_factor: Option<[f32; 3]>,
-    glossiness_factor: Option<f32>,
-    specular_glossiness_texture: Texture,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Emission {
-    emissive_strength: Option<f32>,
-}
-
-#[derive(Default, Deserialize)]
-struct Ior {
-    ior: Option<f32>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Specular {
-    specular_factor: Option<f32>,
-    specular_texture: Texture,
-    specular_color_factor: Option<[f32; 3]>,
-    specular_color_texture: Texture,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Transmission {
-    transmission_factor: f32,
-    transmission_texture: Texture,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Volume {
-    thickness_factor: f32,
-    thickness_texture: Texture,
-    attenuation_color: Option<[f32; 3]>,
-    attenuation_distance: Option<f32>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Dispersion {
-    dispersion: f32,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Clearcoat {
-    clearcoat_factor: f32,
-    clearcoat_texture: Texture,
-    clearcoat_roughness_factor: f32,
-    clearcoat_roughness_texture: Texture,
-    clearcoat_normal_texture: Texture,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Sheen {
-    sheen_color_factor: [f32; 3],
-    sheen_color_texture: Texture,
-    sheen_roughness_factor: f32,
-    sheen_roughness_texture: Texture,
-}
 
 /// Makes a material's inputs, and asks for a map only where it has an effect.
 struct Inputs<'a>(&'a mut dyn FnMut(&TextureInfo, ColorSpace) -> Option<Map>);
@@ -155,10 +31,7 @@ impl Inputs<'_> {
     }
 
     fn scaled(&mut self, texture: &Texture) -> Option<ScaledMap> {
-        Some(ScaledMap::new(
-            self.map(texture, ColorSpace::Linear, true)?,
-            texture.as_ref()?.scale.unwrap_or(1.0),
-        ))
+        Some(ScaledMap::new(self.map(texture, ColorSpace::Linear, true)?, texture.as_ref()?.scale()))
     }
 }
 
@@ -174,11 +47,28 @@ fn exponent(roughness: f32) -> f32 {
 }
 
 impl Material {
-    /// The normal map that tangents should suit.
-    pub fn normal_map(&self) -> Option<&TextureInfo> {
-        let coat = &self.extensions.clearcoat;
+    /// Whether it needs tangents and, if so, the map that they should suit, if it has one.
+    pub fn tangent_map(&self) -> Option<Option<&TextureInfo>> {
+        let Extensions { unlit, clearcoat: coat, anisotropy, .. } = &self.extensions;
         let of_coat = coat.clearcoat_normal_texture.as_deref().filter(|_| coat.clearcoat_factor > 0.0);
-        self.normal_texture.as_deref().or(of_coat).filter(|_| self.extensions.unlit.is_none())
+        match self.normal_texture.as_deref().or(of_coat) {
+            _ if unlit.is_some() => None,
+            Some(normal_map) => Some(Some(normal_map)),
+            None => {
+                (anisotropy.anisotropy_strength > 0.0).then_some(anisotropy.anisotropy_texture.as_deref())
+            }
+        }
+    }
+
+    /// The bytes of the parts that the material will keep in boxes.
+    pub fn boxed_size(&self) -> usize {
+        let Extensions { anisotropy, iridescence, diffuse_transmission, .. } = &self.extensions;
+        let parts = [
+            (anisotropy.anisotropy_strength, size_of::<shading::Anisotropy>()),
+            (iridescence.iridescence_factor, size_of::<shading::Iridescence>()),
+            (diffuse_transmission.diffuse_transmission_factor, size_of::<shading::DiffuseTransmission>()),
+        ];
+        parts.iter().filter(|(factor, _)| *factor > 0.0).map(|(_, size)| size).sum()
     }
 
     /// The material, with the map that `map` gives for each texture that it needs.
@@ -297,5 +187,42 @@ impl Material {
                 Channel::Alpha,
             ),
         });
+        material.anisotropy = self.extensions.anisotropy.convert(inputs).map(Box::new);
+        material.iridescence = self.extensions.iridescence.convert(inputs).map(Box::new);
+        material.diffuse_transmission = self.extensions.diffuse_transmission.convert(inputs).map(Box::new);
+    }
+}
+
+impl Anisotropy {
+    fn convert(&self, inputs: &mut Inputs) -> Option<shading::Anisotropy> {
+        (self.anisotropy_strength > 0.0).then(|| shading::Anisotropy {
+            strength: self.anisotropy_strength.min(1.0),
+            rotation: self.anisotropy_rotation,
+            map: inputs.map(&self.anisotropy_texture, ColorSpace::Linear, true),
+        })
+    }
+}
+
+impl Iridescence {
+    fn convert(&self, inputs: &mut Inputs) -> Option<shading::Iridescence> {
+        let unset = shading::Iridescence::default();
+        (self.iridescence_factor > 0.0).then(|| shading::Iridescence {
+            weight: inputs.scalar(self.iridescence_factor, &self.iridescence_texture, Channel::Red),
+            ior: self.iridescence_ior.unwrap_or(unset.ior).max(1.0),
+            thickness: self.iridescence_thickness_maximum.unwrap_or(unset.thickness).max(0.0),
+            thinnest: self.iridescence_thickness_minimum.unwrap_or(unset.thinnest).max(0.0),
+            thickness_map: inputs.map(&self.iridescence_thickness_texture, ColorSpace::Linear, true),
+        })
+    }
+}
+
+impl DiffuseTransmission {
+    fn convert(&self, inputs: &mut Inputs) -> Option<shading::DiffuseTransmission> {
+        let factor = self.diffuse_transmission_factor;
+        let color = self.diffuse_transmission_color_factor.unwrap_or([1.0; 3]);
+        (factor > 0.0).then(|| shading::DiffuseTransmission {
+            weight: inputs.scalar(factor, &self.diffuse_transmission_texture, Channel::Alpha),
+            color: inputs.color(color, &self.diffuse_transmission_color_texture),
+        })
     }
 }

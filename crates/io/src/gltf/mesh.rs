@@ -149,7 +149,7 @@ fn read_indices(
     Ok((topology, indices))
 }
 
-/// Gives MikkTSpace tangents to a smooth mesh that has a normal map and lacks them.
+/// Gives MikkTSpace tangents to a smooth mesh that needs and lacks them.
 fn with_tangents(
     (mesh, deformers): (Mesh, Deformers),
     basis: Option<TangentBasis>,

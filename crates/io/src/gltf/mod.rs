@@ -8,17 +8,21 @@ mod animation;
 mod buffers;
 mod container;
 mod data;
+mod dials;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
+mod fixtures;
 mod lists;
 mod maps;
 mod material;
+mod material_json;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod metered;
 mod nodes;
+mod pointer;
 mod primitives;
 mod texture_info;
 mod uri;
@@ -45,10 +49,12 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let data = Data::new(&document, &buffers, bytes.len(), context)?;
 
     let primitives = primitives::in_use(&document)?;
-    let usage = Usage::of(&document, &primitives, context)?;
-    let (materials, geometries) =
-        rayon::join(|| usage.materials(&data), || mesh::geometries(&data, &primitives, &usage));
-    let materials = materials?;
+    let (animations, dials) = animation::animations(&data)?;
+    let usage = Usage::of(&document, &primitives, dials.turned_up(&document.materials), context)?;
+    let (palette, geometries) =
+        rayon::join(|| usage.palette(&data), || mesh::geometries(&data, &primitives, &usage));
+    let palette = palette?;
+    let materials = palette.materials(context)?;
 
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
     let stage = |scene: &document::Scene| Stage { name: name(&scene.name), roots: scene.nodes.clone() };
@@ -58,10 +64,11 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
         variants: document.extensions.variants.variants.iter().map(|variant| name(&variant.name)).collect(),
         scenes: document.scenes.iter().map(stage).collect(),
         default_scene: document.scene,
-        animations: animation::animations(&data)?,
+        animations,
         ..Model::default()
     };
-    nodes::add_nodes(&mut model, &data)?;
+    let kept = nodes::add_nodes(&mut model, &data)?;
+    model.adjustables = dials.adjustables(&model, &kept, &palette, &data)?;
     Ok(model)
 }
 
@@ -87,6 +94,7 @@ fn overhead(document: &Document) -> u64 {
         (document.extensions.variants.variants.len(), size_of::<String>()),
         (document.images.len(), 1024),
         (document.materials.len(), size_of::<rastrum_shading::Material>() + 128),
+        (document.materials.iter().map(|material| material.boxed_size()).sum(), 1),
         (document.meshes.len(), 256),
         (document.nodes.len(), size_of::<rastrum_scene::Node>()),
         (primitives().count(), 1536),

@@ -1,29 +1,31 @@
 //! Nodes, and the skins, instances, cameras and lights that they carry.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::f64::consts::{FRAC_PI_4, PI};
 
 use gltf::json;
-use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 use rastrum_geometry::{MeshError, joints_needed};
-use rastrum_math::Rgb;
-use rastrum_math::nalgebra::{Affine3, Isometry3, Matrix4, Point3, Vector3, Vector4};
-use rastrum_scene::{Camera, Lens, Model, Node, Object, Skin, Transform, Trs};
-use rastrum_shading::Light;
+use rastrum_math::nalgebra::{Affine3, Matrix4, Vector4};
+use rastrum_scene::{Model, Node, Object, Skin, Transform, Trs};
 
 use super::accessor::{Array, floats};
 use super::data::{Data, Step};
 use super::document;
+use super::fixtures::{Camera, Light};
 use super::lists::{each, item};
-use super::values::{defined, short_name};
 use crate::Cause;
 
+/// For each of the file's cameras and lights, its index in the model, unless it is left out.
+pub struct Kept {
+    pub cameras: Vec<Option<usize>>,
+    pub lights: Vec<Option<usize>>,
+}
+
 /// Adds the nodes to a model that has its shapes.
-pub fn add_nodes(model: &mut Model, data: &Data) -> Result<(), Cause> {
+pub fn add_nodes(model: &mut Model, data: &Data) -> Result<Kept, Cause> {
     let document = data.document;
-    let (cameras, lights);
-    (model.cameras, cameras) = usable("camera", &document.cameras, camera, data);
-    (model.lights, lights) = usable("light", &document.extensions.lights.lights, light, data);
+    let cameras = keep_usable("camera", &document.cameras, Camera::convert, &mut model.cameras, data);
+    let lights =
+        keep_usable("light", &document.extensions.lights.lights, Light::convert, &mut model.lights, data);
     model.skins = each("skin", &document.skins, |_, json| skin(json, data))?;
     model.nodes = each("node", &document.nodes, |_, json| {
         let document::NodeExtensions { light, instancing, visibility } = &json.extensions;
@@ -42,24 +44,25 @@ pub fn add_nodes(model: &mut Model, data: &Data) -> Result<(), Cause> {
         })
     })?;
     check_joints(model, data)?;
-    each("node", &model.nodes, |_, node| spend_on_pose(node, model, data)).map(drop)
+    each("node", &model.nodes, |_, node| spend_on_pose(node, model, data))?;
+    Ok(Kept { cameras, lights })
 }
 
-/// Those of `items` that make sense, and the new index of each. The rest are not worth losing a picture over.
-fn usable<T, U>(
+/// Keeps those of `items` that make sense, and gives the new index of each. The rest are not worth
+/// losing a picture over.
+fn keep_usable<T, U>(
     kind: &str,
     items: &[T],
     convert: fn(&T) -> Result<U, Cause>,
+    kept: &mut Vec<U>,
     data: &Data,
-) -> (Vec<U>, Vec<Option<usize>>) {
-    let mut kept = Vec::new();
+) -> Vec<Option<usize>> {
     let keep = |(index, json)| {
         let warn = |cause| data.context.warn(format_args!("{kind} {index} is left out: {cause}"));
         kept.push(convert(json).map_err(warn).ok()?);
         Some(kept.len() - 1)
     };
-    let indices = items.iter().enumerate().map(keep).collect();
-    (kept, indices)
+    items.iter().enumerate().map(keep).collect()
 }
 
 /// A matrix whose last row is taken to be that of an affine transform, as glTF requires.
@@ -159,43 +162,4 @@ fn spend_on_pose(node: &Node, model: &Model, data: &Data) -> Result<(), Cause> {
         }
     }
     Ok(())
-}
-
-fn camera(json: &json::Camera) -> Result<Camera, Cause> {
-    let (lens, near, far) = match (defined(json.type_, "type")?, &json.perspective, &json.orthographic) {
-        (json::camera::Type::Perspective, Some(view), _) if view.yfov > 0.0 && f64::from(view.yfov) < PI => (
-            Lens::Perspective { fov: view.yfov.into() },
-            Some(view.znear).filter(|&near| near > 0.0),
-            view.zfar,
-        ),
-        (json::camera::Type::Orthographic, _, Some(view)) if view.ymag.is_normal() => (
-            Lens::Orthographic { height: 2.0 * f64::from(view.ymag.abs()) },
-            Some(view.znear),
-            Some(view.zfar),
-        ),
-        _ => return Err(Cause::invalid("it has no valid field of view")),
-    };
-    let far = far.filter(|&far| far > near.unwrap_or(0.0) && far.is_finite());
-    let name = short_name(json.name.as_deref());
-    let aspect = match lens {
-        Lens::Orthographic { .. } => json.orthographic.as_ref().map(|view| (view.xmag / view.ymag).abs()),
-        _ => json.perspective.as_ref().and_then(|view| view.aspect_ratio),
-    };
-    let [near, far, aspect] = [near, far, aspect].map(|value| value.map(f64::from));
-    Ok(Camera { name, pose: Isometry3::identity(), lens, near, far, aspect })
-}
-
-/// A light at the origin that shines along −Z.
-fn light(json: &punctual::Light) -> Result<Light, Cause> {
-    let intensity = Rgb::from(json.color.map(|value| value * json.intensity));
-    let light = match defined(json.type_, "type")? {
-        punctual::Type::Directional => return Ok(Light::directional(Vector3::z(), intensity)?),
-        punctual::Type::Point => Light::point(Point3::origin(), intensity)?,
-        punctual::Type::Spot => {
-            let cone =
-                json.spot.as_ref().map(|spot| [spot.inner_cone_angle, spot.outer_cone_angle].map(f64::from));
-            Light::spot(Point3::origin(), -Vector3::z(), cone.unwrap_or([0.0, FRAC_PI_4]), intensity)?
-        }
-    };
-    Ok(json.range.filter(|&range| range > 0.0).map_or(Ok(light), |range| light.with_range(range.into()))?)
 }

@@ -19,6 +19,26 @@ if TYPE_CHECKING:
 _BYTES_PER_VERTEX_NUMBER = 32
 _BYTES_PER_INDEX = 20
 
+_TRANSMISSION = ("transmission", "transmission_map")
+_IRIDESCENCE = ("iridescence", "iridescence_map")
+_DIFFUSE_TRANSMISSION = ("diffuse_transmission", "diffuse_transmission_map")
+# A material's keyword, and those of which it needs one.
+_COMPANIONS = (
+    ("thickness", _TRANSMISSION),
+    ("thickness_map", ("thickness",)),
+    ("attenuation_color", ("attenuation_distance",)),
+    ("attenuation_distance", ("attenuation_color",)),
+    ("attenuation_distance", ("thickness",)),
+    ("dispersion", ("thickness",)),
+    ("anisotropy_rotation", ("anisotropy", "anisotropy_map")),
+    ("iridescence_ior", _IRIDESCENCE),
+    ("iridescence_thickness", _IRIDESCENCE),
+    ("iridescence_thickness_map", _IRIDESCENCE),
+    ("iridescence_thinnest", ("iridescence_thickness_map",)),
+    ("diffuse_transmission_color", _DIFFUSE_TRANSMISSION),
+    ("diffuse_transmission_color_map", _DIFFUSE_TRANSMISSION),
+)
+
 
 def _texture(name: str, image: ArrayLike | None, *, is_srgb: bool) -> _rastrum.Texture | None:
     if image is None:
@@ -52,6 +72,30 @@ class Material:
         occlusion_map: Red says how much ambient and environment light arrives.
         emissive: The light that it gives off, written like `color`.
         emissive_map: In sRGB. It multiplies that light.
+        ior: The index of refraction, which sets how much a dielectric reflects. It is 1.5 unless given.
+        transmission: The share of the diffuse light that passes through instead, as through glass.
+        transmission_map: Red multiplies it.
+        thickness: That of solid glass, in the mesh's units. Without one, the glass is a thin wall.
+        thickness_map: Green multiplies it.
+        attenuation_color: What is left of white light after `attenuation_distance` in the solid.
+        attenuation_distance: In the scene's units.
+        dispersion: How far the solid bends colours apart: 20 over the Abbe number.
+        anisotropy: From 0 to 1. It stretches reflections along u, as on brushed metal.
+        anisotropy_rotation: Turns that direction anticlockwise, in degrees.
+        anisotropy_map: Red and green give the direction, as in a normal map. Blue multiplies the strength.
+        iridescence: How much of the surface has a thin film, as on a soap bubble, from 0 to 1.
+        iridescence_map: Red multiplies it.
+        iridescence_ior: The film's index of refraction. It is 1.3 unless given.
+        iridescence_thickness: In nanometres. It is 400 unless given.
+        iridescence_thinnest: The thickness where the map is 0. It is 100 unless given.
+        iridescence_thickness_map: Green chooses between those two.
+        diffuse_transmission: The share of the diffuse light that leaves on the far side, as through a leaf.
+        diffuse_transmission_map: Red multiplies it.
+        diffuse_transmission_color: The colour of that light, written like `color`.
+        diffuse_transmission_color_map: In sRGB. It multiplies that colour.
+
+    Raises:
+        ValueError: A keyword would have no effect without another, as `dispersion` without `thickness`.
     """
 
     __slots__ = ("__weakref__", "_look")
@@ -72,6 +116,27 @@ class Material:
         occlusion_map: ArrayLike | None = None,
         emissive: ArrayLike | None = None,
         emissive_map: ArrayLike | None = None,
+        ior: float | None = None,
+        transmission: float | None = None,
+        transmission_map: ArrayLike | None = None,
+        thickness: float | None = None,
+        thickness_map: ArrayLike | None = None,
+        attenuation_color: ArrayLike | None = None,
+        attenuation_distance: float | None = None,
+        dispersion: float | None = None,
+        anisotropy: float | None = None,
+        anisotropy_rotation: float | None = None,
+        anisotropy_map: ArrayLike | None = None,
+        iridescence: float | None = None,
+        iridescence_map: ArrayLike | None = None,
+        iridescence_ior: float | None = None,
+        iridescence_thickness: float | None = None,
+        iridescence_thinnest: float | None = None,
+        iridescence_thickness_map: ArrayLike | None = None,
+        diffuse_transmission: float | None = None,
+        diffuse_transmission_map: ArrayLike | None = None,
+        diffuse_transmission_color: ArrayLike | None = None,
+        diffuse_transmission_color_map: ArrayLike | None = None,
     ) -> None:
         constants = {
             "color": color,
@@ -82,16 +147,44 @@ class Material:
             "metallic": metallic,
             "roughness": roughness,
             "emissive": emissive,
+            "ior": ior,
+            "transmission": transmission,
+            "thickness": thickness,
+            "attenuation_color": attenuation_color,
+            "attenuation_distance": attenuation_distance,
+            "dispersion": dispersion,
+            "anisotropy": anisotropy,
+            "anisotropy_rotation": anisotropy_rotation,
+            "iridescence": iridescence,
+            "iridescence_ior": iridescence_ior,
+            "iridescence_thickness": iridescence_thickness,
+            "iridescence_thinnest": iridescence_thinnest,
+            "diffuse_transmission": diffuse_transmission,
+            "diffuse_transmission_color": diffuse_transmission_color,
         }
-        colors = {"texture": texture, "emissive_map": emissive_map}
+        colors = {
+            "texture": texture,
+            "emissive_map": emissive_map,
+            "diffuse_transmission_color_map": diffuse_transmission_color_map,
+        }
         data = {
             "metallic_roughness_map": metallic_roughness_map,
             "normal_map": normal_map,
             "occlusion_map": occlusion_map,
+            "transmission_map": transmission_map,
+            "thickness_map": thickness_map,
+            "anisotropy_map": anisotropy_map,
+            "iridescence_map": iridescence_map,
+            "iridescence_thickness_map": iridescence_thickness_map,
+            "diffuse_transmission_map": diffuse_transmission_map,
         }
+        _require_companions(constants | colors | data)
+
         self._look: dict[str, object] = {"classic": None, **_plain_values(constants)}
         for name, image in (colors | data).items():
             self._look[name] = _texture(name, image, is_srgb=name in colors)
+        # The extensions are read apart, and pick their own keywords.
+        self._look["extensions"] = self._look.copy()
 
     def _shade_classically(
         self, *, ambient: ArrayLike | None, specular: ArrayLike | None, shininess: float | None
@@ -99,6 +192,13 @@ class Material:
         """Makes it Blinn-Phong, as a material in an MTL file is."""
         constants = {"ambient": ambient, "specular": specular, "shininess": shininess}
         self._look["classic"] = _plain_values(constants)
+
+
+def _require_companions(keywords: Mapping[str, object]) -> None:
+    given = {name for name, value in keywords.items() if value is not None}
+    for name, companions in _COMPANIONS:
+        if name in given and given.isdisjoint(companions):
+            raise ValueError(f"{name} has no effect without {companions[0]}")
 
 
 def _plain_values(constants: Mapping[str, object]) -> dict[str, object]:

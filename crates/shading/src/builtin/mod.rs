@@ -1,8 +1,13 @@
 //! The fragment shader of [`Material`]. It uses nothing that a user's shader cannot: a test compiles it
 //! outside this crate.
 
+mod anisotropy;
 mod classic;
+mod diffuse_transmission;
+mod facets;
+mod finish;
 mod inputs;
+mod iridescence;
 mod mip_level;
 mod normals;
 mod pbr;
@@ -68,15 +73,20 @@ impl<'a> MaterialShader<'a> {
 
     /// Whether it reads no more than [`PlainVaryings`](rastrum_math::PlainVaryings).
     pub fn is_plain(&self) -> bool {
-        !self.vertex_colors && !self.material.has_maps()
+        !self.vertex_colors && !self.material.has_maps() && self.material.anisotropy.is_none()
     }
 
     /// The set of texture coordinates whose tangents it needs, if any.
     pub fn tangent_set(&self) -> Option<usize> {
-        let coat = self.material.clearcoat.as_ref().and_then(|coat| coat.normal.as_ref());
-        match &self.material.normal.as_ref().or(coat)?.map {
-            Map::Image(image) => Some(image.uv_set.min(1)),
-            Map::Solid(_) => Some(0),
+        let Material { normal, clearcoat, anisotropy, .. } = self.material;
+        let of_coat = clearcoat.as_ref().and_then(|coat| coat.normal.as_ref());
+        let map = match normal.as_ref().or(of_coat) {
+            Some(normal) => Some(&normal.map),
+            None => anisotropy.as_ref()?.map.as_ref(),
+        };
+        match map {
+            Some(Map::Image(image)) => Some(image.uv_set.min(1)),
+            _ => Some(0),
         }
     }
 

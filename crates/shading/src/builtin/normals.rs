@@ -61,13 +61,25 @@ fn apply_normal_map<'m, S: Simd>(
     let unmet = inputs.unmet_basis(map);
     for (packet, point) in points.iter_mut().enumerate() {
         let texel = fragments.lookups().1[packet].load().rgb();
-        let side = side(fragments, packet);
-        let tangent = match unmet {
-            None => fragments.varyings(packet).tangent,
-            Some(basis) => own_tangent(fragments, packet, basis, point.normal * side),
-        };
-        point.normal = mapped_normal(point.normal, tangent * side, texel, *scale);
+        let tangent = tangent(fragments, packet, unmet, point.normal);
+        point.normal = mapped_normal(point.normal, tangent, texel, *scale);
     }
+}
+
+/// The tangent on the side that faces the eye: the mesh's, or one for a basis that it leaves `unmet`.
+#[inline(always)]
+pub fn tangent<S: Simd>(
+    fragments: &MaterialFragments<S>,
+    packet: usize,
+    unmet: Option<TangentBasis>,
+    normal: Vec3<Floats<S>>,
+) -> Vec4<Floats<S>> {
+    let side = side(fragments, packet);
+    let of_front = match unmet {
+        None => fragments.varyings(packet).tangent,
+        Some(basis) => own_tangent(fragments, packet, basis, normal * side),
+    };
+    of_front * side
 }
 
 #[inline(always)]

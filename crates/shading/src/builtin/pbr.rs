@@ -2,11 +2,12 @@
 
 use rastrum_math::{Floats, Real, Rgb, Rgba, Simd};
 
+use super::facets::microfacets;
 use super::inputs::Inputs;
 use super::normals::locate;
-use super::{MaterialFragments, MaterialShader};
+use super::{MaterialFragments, MaterialShader, finish};
 use crate::classic::ambient;
-use crate::pbr::{Microfacets, f0_of_ior, schlick, sheen};
+use crate::pbr::{Microfacets, schlick, sheen};
 use crate::reflection::{Incidence, Points, Values, reflect_microfacets};
 use crate::{Albedos, Clearcoat, Material, Sheen};
 
@@ -35,11 +36,25 @@ pub fn shade<'m, S: Simd>(
                 let light = emissive[packet] + ambient(base[packet].rgb(), intensity, occlusion[packet]);
                 fragments.set_color(packet, light.with_alpha(base[packet].a));
             }
+            if material.iridescence.is_some() {
+                S::apart(
+                    #[inline(always)]
+                    || finish::lay_film(material, fragments, inputs, base, &points, &mut facets),
+                );
+            }
             let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
             if shader.transmits() {
                 layer.transmit(material, &points, &mut facets);
             }
-            layer.reflect(&points, &facets);
+            if finish::is_needed(material) {
+                let Layer { fragments, inputs, occlusion } = &mut layer;
+                S::apart(
+                    #[inline(always)]
+                    || finish::reflect(material, fragments, inputs, base, &points, &mut facets, occlusion),
+                );
+            } else {
+                layer.reflect(&points, &facets);
+            }
             if let Some(sheen) = &material.sheen {
                 S::apart(
                     #[inline(always)]
@@ -54,50 +69,6 @@ pub fn shade<'m, S: Simd>(
             }
         },
     );
-}
-
-#[inline(always)]
-fn microfacets<'m, S: Simd>(
-    material: &'m Material,
-    fragments: &mut MaterialFragments<S>,
-    inputs: &mut Inputs<'m>,
-    base: &Values<Rgba<Floats<S>>>,
-    facets: &mut Values<Microfacets<Floats<S>>>,
-) {
-    let mut roughness = Values::new();
-    let mut tint = Values::new();
-    if let Some(glossiness) = &material.glossiness {
-        inputs.scalar(fragments, glossiness, &mut roughness);
-        inputs.color(fragments, &material.specular, &mut tint);
-        for packet in fragments.packets() {
-            facets.push(Microfacets::specular_glossiness(
-                base[packet].rgb(),
-                tint[packet],
-                roughness[packet].min(1.0),
-            ));
-        }
-        return;
-    }
-    let mut metallic = Values::new();
-    let mut weight = Values::new();
-    inputs.scalar(fragments, &material.roughness, &mut roughness);
-    inputs.scalar(fragments, &material.metallic, &mut metallic);
-    inputs.scalar(fragments, &material.specular_weight, &mut weight);
-    inputs.color(fragments, &material.specular_tint, &mut tint);
-    for tint in tint.iter_mut() {
-        *tint = tint.scaled(f0_of_ior(material.ior)).clamp(0.0, 1.0);
-    }
-    for packet in fragments.packets() {
-        let metallic = metallic[packet].min(1.0);
-        let roughness = roughness[packet].min(1.0);
-        facets.push(Microfacets::with_dielectric(
-            base[packet].rgb(),
-            metallic,
-            roughness,
-            tint[packet],
-            weight[packet],
-        ));
-    }
 }
 
 /// What every layer of the material works with. Each changes the batch's colours.

@@ -1,10 +1,10 @@
 //! The metallic-roughness model over a batch.
 
-use rastrum_math::{Floats, Simd};
+use rastrum_math::{Floats, Rgb, Simd};
 
 use super::{Incidence, Points, Values};
 use crate::pbr::Microfacets;
-use crate::{Albedos, Fragments};
+use crate::{Albedos, Environment, Fragments};
 
 /// Adds what microfacets reflect of every light, and of the share `occlusion` of the environment.
 pub fn reflect_microfacets<S: Simd>(
@@ -33,16 +33,29 @@ pub fn reflect_microfacets<S: Simd>(
                 roughness.push(facets[packet].roughness);
             }
             let mut radiance = Values::new();
-            let mut irradiance = Values::new();
             points.radiance(fragments, environment, &roughness, &mut radiance);
-            points.irradiance(fragments, environment, &mut irradiance);
-
-            let albedos = Albedos::get();
-            for (packet, point) in points.points.iter().enumerate() {
-                let albedo = albedos.scale_and_bias(point.facing(), roughness[packet]);
-                let light = facets[packet].reflect_environment(albedo, radiance[packet], irradiance[packet]);
-                fragments.add_light(packet, light * occlusion[packet]);
-            }
+            reflect_environment(fragments, environment, points, facets, &radiance, occlusion);
         },
     );
+}
+
+/// The environment's part of [`reflect_microfacets`], given the `radiance` that the lobe gathers.
+#[inline(always)]
+pub fn reflect_environment<S: Simd>(
+    fragments: &mut Fragments<S>,
+    environment: &Environment,
+    points: &Points<S>,
+    facets: &Values<Microfacets<Floats<S>>>,
+    radiance: &Values<Rgb<Floats<S>>>,
+    occlusion: &Values<Floats<S>>,
+) {
+    let mut irradiance = Values::new();
+    points.irradiance(fragments, environment, &mut irradiance);
+
+    let albedos = Albedos::get();
+    for (packet, point) in points.points.iter().enumerate() {
+        let albedo = albedos.scale_and_bias(point.facing(), facets[packet].roughness);
+        let light = facets[packet].reflect_environment(albedo, radiance[packet], irradiance[packet]);
+        fragments.add_light(packet, light * occlusion[packet]);
+    }
 }

@@ -11,7 +11,7 @@ mod surface;
 mod values;
 
 pub use self::classic::ClassicTerms;
-pub use self::microfacets::reflect_microfacets;
+pub use self::microfacets::{reflect_environment, reflect_microfacets};
 pub use self::points::{Incidence, Point, Points};
 pub use self::surface::Surface;
 pub use self::values::Values;

@@ -71,6 +71,7 @@ impl<S: Simd> Incidence<S> {
 }
 
 /// The fragments of a batch as points of a surface.
+#[derive(Clone)]
 pub struct Points<S: Simd> {
     /// One for each packet.
     pub points: Staged<Point<Floats<S>>>,

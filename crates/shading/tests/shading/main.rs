@@ -1,7 +1,10 @@
 //! Tests of the shading crate.
 
+mod anisotropy;
 mod backdrop;
+mod diffuse_transmission;
 mod environment;
+mod iridescence;
 mod lights;
 mod materials;
 mod normals;

@@ -3,13 +3,16 @@ use std::f64::consts::PI;
 use proptest::prelude::*;
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{AlphaMode, Channel, Clearcoat, Material, Pass, ScalarInput, ScaledMap, Sheen};
+use rastrum_shading::{
+    AlphaMode, Anisotropy, Channel, Clearcoat, DiffuseTransmission, Iridescence, Material, Pass, ScalarInput,
+    ScaledMap, Sheen, Volume,
+};
 use rastrum_texture::Texture;
 
 use crate::oracle::{self, assert_close, directions, fresnel, integrate, specular_lobe};
 use crate::patch::{Patch, lit_from};
 
-fn pbr([base, metallic, roughness]: [f64; 3]) -> Material {
+pub fn pbr([base, metallic, roughness]: [f64; 3]) -> Material {
     Material::pbr(Rgb::splat(base as f32), metallic as f32, roughness as f32)
 }
 
@@ -21,7 +24,7 @@ fn fibers(color: f32, roughness: f32) -> Option<Sheen> {
     Some(Sheen { color: Rgb::splat(color).into(), roughness: roughness.into() })
 }
 
-fn surface() -> impl Strategy<Value = [f64; 3]> {
+pub fn surface() -> impl Strategy<Value = [f64; 3]> {
     [0.0..1.0, 0.0..1.0, 0.2..1.0]
 }
 
@@ -130,6 +133,23 @@ fn nonsense_is_refused() {
         Material { sheen: fibers(1.0, f32::NAN), ..good() },
         Material { bump: broken(), ..good() },
         Material { alpha_mode: AlphaMode::Mask(f32::NAN), ..good() },
+        Material { volume: Some(Volume { attenuation_distance: 0.0, ..Volume::default() }), ..good() },
+        Material { volume: Some(Volume { dispersion: -1.0, ..Volume::default() }), ..good() },
+        Material {
+            anisotropy: Some(Box::new(Anisotropy { rotation: f32::NAN, ..Anisotropy::default() })),
+            ..good()
+        },
+        Material {
+            iridescence: Some(Box::new(Iridescence { thinnest: -1.0, ..Iridescence::default() })),
+            ..good()
+        },
+        Material {
+            diffuse_transmission: Some(Box::new(DiffuseTransmission {
+                weight: f32::NAN.into(),
+                color: Rgb::WHITE.into(),
+            })),
+            ..good()
+        },
     ];
     insta::assert_snapshot!(
         materials.map(|material| material.validate().unwrap_err().to_string()).join("\n")

@@ -134,6 +134,48 @@ fn a_volume_keeps_its_thickness_absorption_and_dispersion() {
 }
 
 #[test]
+fn anisotropy_iridescence_and_diffuse_transmission_keep_all_their_maps() {
+    let map = json!({"index": 0});
+    let material = converted(json!({"extensions": {
+        "KHR_materials_anisotropy": {"anisotropyStrength": 0.1, "anisotropyRotation": -2, "anisotropyTexture": map},
+        "KHR_materials_iridescence": {
+            "iridescenceFactor": 0.2, "iridescenceTexture": map, "iridescenceIor": 2,
+            "iridescenceThicknessMinimum": 50, "iridescenceThicknessTexture": map,
+        },
+        "KHR_materials_diffuse_transmission": {
+            "diffuseTransmissionFactor": 0.3, "diffuseTransmissionTexture": map,
+            "diffuseTransmissionColorFactor": [1, 0, 0], "diffuseTransmissionColorTexture": map,
+        },
+    }}));
+    let grooves = material.anisotropy.as_ref().unwrap();
+    assert_eq!((grooves.strength, grooves.rotation, texel(&grooves.map)), (0.1, -2.0, DATA));
+
+    let film = material.iridescence.as_ref().unwrap();
+    assert_eq!(scalar(&film.weight), (0.2, Channel::Red, 0.5));
+    assert_eq!(
+        ([film.ior, film.thinnest, film.thickness], texel(&film.thickness_map)),
+        ([2.0, 50.0, 400.0], DATA)
+    );
+
+    let wall = material.diffuse_transmission.as_ref().unwrap();
+    assert_eq!(scalar(&wall.weight), (0.3, Channel::Alpha, 0.5));
+    assert_eq!((wall.color.factor.to_array(), texel(&wall.color.map)), ([1.0, 0.0, 0.0], COLOR));
+    assert_eq!(material.maps().count(), 5);
+}
+
+#[test]
+fn anisotropy_gets_tangents_without_a_normal_map() {
+    let tangent = |strength: f32| {
+        let mut gltf = Gltf::triangle();
+        gltf.attribute("NORMAL", F32, &[[0.0_f32, 0.0, 1.0]; 3]);
+        gltf.attribute("TEXCOORD_0", F32, &[[0.0_f32, 0.0], [0.0, 1.0], [1.0, 0.0]]);
+        gltf.material(json!({"extensions": {"KHR_materials_anisotropy": {"anisotropyStrength": strength}}}));
+        gltf.object().mesh.tangents().map(|tangents| tangents[0].xyz())
+    };
+    assert_eq!([0.0, 0.5].map(tangent), [None, Some(Vector3::y())]);
+}
+
+#[test]
 fn specular_glossiness_and_unlit_replace_the_core_model() {
     let core = json!({"baseColorFactor": [1, 0, 0, 1], "metallicRoughnessTexture": {"index": 0}});
     let glossy = json!({

@@ -36,6 +36,14 @@ const CHANGES: &[(&str, Change)] = &[
         gltf.0["skins"] = json!([{"joints": vec![0; MANY]}]);
         gltf.0["nodes"] = vec![json!({"mesh": 0, "skin": 0}); MANY].into();
     }),
+    ("animated materials", |gltf| {
+        let film = json!({"KHR_materials_iridescence": {"iridescenceFactor": 1}});
+        gltf.0["materials"] = vec![json!({"normalTexture": {"index": 0}, "extensions": film}); MANY].into();
+        let keys = gltf.accessor(F32, &[[1.0_f32]]);
+        let channel = |index| pointers::channel(0, &format!("/materials/{index}/normalTexture/scale"));
+        let channels: Value = (0..MANY).map(channel).collect();
+        gltf.0["animations"] = json!([{"channels": channels, "samplers": [{"input": keys, "output": keys}]}]);
+    }),
     ("WebP", |gltf| *gltf = textured(RgbImage::new(600, 500), ImageFormat::WebP)),
     ("TIFF", |gltf| *gltf = textured(RgbImage::new(600, 500), ImageFormat::Tiff)),
     ("OpenEXR", |gltf| *gltf = textured(Rgb32FImage::new(300, 200), ImageFormat::OpenExr)),
@@ -61,7 +69,7 @@ fn measured(text: &str, options: &LoadOptions, threads: usize) -> (Result<u64, C
     let run = || {
         counted = load_bytes(text.as_bytes(), None, "test.gltf", options).map_err(|error| error.cause).map(
             |loaded| {
-                loaded.model.pose(&Pose::default()).unwrap().prepare();
+                loaded.model.pose(&Pose::at(0.0)).unwrap().prepare();
                 loaded.memory
             },
         );

@@ -5,8 +5,11 @@ mod fixtures;
 mod geometry;
 mod materials;
 mod memory;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod mutation;
 mod nodes;
+mod pointers;
 mod spelling;
 
 use std::io::Cursor;
