@@ -6,6 +6,9 @@ use rastrum_math::{Real, Rgb};
 
 use crate::Cosines;
 
+/// The cosine-weighted mean of [`schlick`] over a hemisphere.
+const MEAN_SCHLICK: f32 = 1.0 / 21.0;
+
 /// A surface as the model sees it, whichever workflow described it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Microfacets<R = f32> {
@@ -83,10 +86,13 @@ impl<R: Real> Microfacets<R> {
         self.dielectric_f0.lerp(self.f90, schlick(vh)).complement()
     }
 
-    /// The same for an environment, from the lobe's albedo split by [`schlick`].
+    /// The same for an environment: what the layer does not return, after one bounce or more. See
+    /// [`reflect_environment`](Self::reflect_environment).
     #[inline(always)]
     pub fn entering_from_environment(&self, [scale, bias]: [R; 2]) -> R {
-        (self.dielectric_f0 * scale + self.f90 * bias).complement()
+        let single = self.dielectric_f0 * scale + self.f90 * bias;
+        let lost = self.dielectric_f0.lerp(self.f90, MEAN_SCHLICK.into()) * (scale + bias).complement();
+        (single / lost.complement()).complement()
     }
 
     /// The reflection of an environment by the split-sum approximation, with Fdez-Agüera's (2019)
@@ -95,7 +101,7 @@ impl<R: Real> Microfacets<R> {
     #[inline(always)]
     pub fn reflect_environment(&self, [scale, bias]: [R; 2], radiance: Rgb<R>, irradiance: Rgb<R>) -> Rgb<R> {
         let single = self.f0 * scale + Rgb::splat(self.f90 * bias);
-        let lost = self.f0.lerp(Rgb::splat(self.f90), (1.0 / 21.0).into()) * (scale + bias).complement();
+        let lost = self.f0.lerp(Rgb::splat(self.f90), MEAN_SCHLICK.into()) * (scale + bias).complement();
         let multiple = single * lost / lost.complement();
         let entering = self.entering_from_environment([scale, bias]);
         single * radiance + (multiple + self.diffuse * entering) * irradiance

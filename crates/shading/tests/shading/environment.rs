@@ -38,6 +38,7 @@ fn white_materials_vanish_in_a_white_furnace() {
             Material { reflectance: Reflectance::Ambient, ..matte() },
             white(1.0),
             white(0.0),
+            Material { ior: 4.0, ..white(0.0) },
             Material { clearcoat, ..white(0.0) },
             Material { sheen, ..white(0.0) },
         ] {

@@ -1,10 +1,11 @@
 use std::f64::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Matrix3, Vector3};
 use rastrum_math::{Axis, Rgb};
 use rastrum_shading::iridescence::Interference;
-use rastrum_shading::{Iridescence, Material};
+use rastrum_shading::{Iridescence, Lighting, Material};
 use rastrum_texture::Texture;
 
 use crate::environment::sky;
@@ -107,6 +108,21 @@ proptest! {
         let expected = bare.lerp(&reflected(light, view, surface, layer), weight);
         let (color, _) = Patch::seen_from(view).run(&filmed(surface, layer, weight), &lit_from(light));
         assert_color(color.rgb(), expected, 2e-3);
+    }
+
+    #[test]
+    fn a_film_adds_no_light_to_a_white_furnace(
+        nv in 0.0..1.0, metallic in 0.0..1.0, roughness in 0.0..1.0, layer in [1.0..2.5, 0.0..1000.0], clear in any::<bool>(),
+    ) {
+        static FURNACE: LazyLock<Lighting> = LazyLock::new(|| sky(Axis::Y, |_| 1.0));
+        let mut material = filmed([1.0, metallic, roughness], layer, 1.0);
+        if clear {
+            material.transmission = 1.0.into();
+            material.roughness = 0.0.into();
+        }
+        let (color, passing) = Patch::seen_from(direction(nv, 0.0)).run(&material, &FURNACE);
+        let total = color.rgb() + passing;
+        prop_assert!(total.peak() < 1.02 && color.r.min(color.g).min(color.b) >= 0.0, "{total:?}");
     }
 }
 
