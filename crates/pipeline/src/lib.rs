@@ -23,4 +23,4 @@ pub use error::Error;
 pub use layer::{Frame, Layer, Numbers, Outputs};
 pub use limits::{MAX_LIGHTS, MAX_PICTURE_SIDE};
 pub use renderer::Renderer;
-pub use settings::{Antialiasing, Background, Frequency, Settings, Surroundings};
+pub use settings::{Antialiasing, Background, EnvironmentShadows, Frequency, Settings, Surroundings};

@@ -1,13 +1,21 @@
 //! The call that makes a frame.
 
+use std::sync::Arc;
+
 use rastrum_math::Rgba;
+use rastrum_math::nalgebra::Isometry3;
 use rastrum_scene::{Camera, Scene};
-use rastrum_shading::Lighting;
+use rastrum_shading::glass::{GlassFronts, Scenery};
+use rastrum_shading::{
+    BehindGlass, Blockers, Horizons, Lighting, Pictures, SkyMap, SkyMaps, SkyView, Viewpoint,
+};
+use rastrum_texture::Texture;
+use rayon::prelude::*;
 
 use crate::cpu::{Drawing, Shadows, Targets, Tiler};
 use crate::layer::fit;
-use crate::plan::{FramePlan, Planner, RenderPass, Target};
-use crate::{Antialiasing, Background, Effect, Error, Frame, Outputs, Settings};
+use crate::plan::{FramePlan, Planner, RenderPass, Selection, Target};
+use crate::{Antialiasing, Background, Error, Frame, Layer, Outputs, Settings};
 
 /// Draws frames. Keep one for many frames: it reuses its memory and its shadow maps.
 #[derive(Default)]
@@ -16,6 +24,13 @@ pub struct Renderer {
     tiler: Tiler,
     shadows: Shadows,
     frame: Frame,
+}
+
+/// What passes leave for the later ones of their frame.
+#[derive(Default)]
+struct Drawn {
+    blockers: Blockers,
+    behind_glass: BehindGlass,
 }
 
 impl Renderer {
@@ -48,62 +63,138 @@ impl Renderer {
             frame.resize(settings.size, plan.settings.outputs);
             frame.projection = Some(plan.projection);
             self.shadows.keep_for(&plan);
-            plan.passes.iter().try_for_each(|pass| self.run(&plan, pass, frame))
+            let mut drawn = Drawn::default();
+            plan.passes.iter().try_for_each(|pass| self.run(&plan, pass, &mut drawn, frame))
         })
     }
 
     /// How many shadow maps it has drawn since it was made. They are kept while they hold.
     pub fn shadow_maps_drawn(&self) -> u64 {
-        self.shadows.maps_drawn()
+        self.shadows.maps_drawn
     }
 
-    fn run(&mut self, plan: &FramePlan, pass: &RenderPass, frame: &mut Frame) -> Result<(), Error> {
-        match &pass.target {
-            Target::Survey => Ok(()),
-            Target::ShadowMap(view) => {
-                self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))
-            }
-            Target::Ground(view) => {
-                self.shadows.provide_ground(view, || distances(&mut self.tiler, plan, pass, Vec::new()))
-            }
-            Target::Frame(outputs) => {
-                let lighting = plan.lighting(|view| self.shadows.map(view));
-                let mut drawing =
-                    Drawing::new(&plan.scene, &plan.settings, pass, &plan.pose, *outputs, &lighting)?;
-                if let Some(ground) = self.shadows.ground() {
-                    drawing.backdrop.show_ground(ground);
-                }
-                self.tiler.run(&drawing, Targets::of_frame(frame, *outputs))
-            }
-            Target::Effect(number) => self.apply(&plan.settings.effects[*number], plan, pass, frame),
-        }
-    }
-
-    fn apply(
+    fn run(
         &mut self,
-        effect: &Effect,
         plan: &FramePlan,
         pass: &RenderPass,
+        drawn: &mut Drawn,
         frame: &mut Frame,
     ) -> Result<(), Error> {
-        let scene = effect.scene(frame)?;
-        let lighting = plan.lighting(|view| self.shadows.map(view));
-        let settings = Settings {
-            antialiasing: Antialiasing::None,
-            frequency: Default::default(),
-            background: Background::Color(Rgba::TRANSPARENT),
-            wireframe: None,
-            // Linear light has been exposed already.
-            exposure: 1.0,
-            ..plan.settings.as_ref().clone()
-        };
-        for layer in effect.writes().layers() {
-            let outputs = Outputs::NONE.with(layer);
-            let drawing = Drawing::new(&scene, &settings, pass, &plan.pose, outputs, &lighting)?;
-            self.tiler.run(&drawing, Targets::of_frame(frame, outputs))?;
+        let settings = &*plan.settings;
+        let viewpoint = || Viewpoint::new(&plan.pose, &pass.projection, pass.size);
+        let mut lighting = plan.lighting(|view| self.shadows.map(view));
+        lighting.blockers =
+            if plan.shadows_environment() { drawn.blockers.clone() } else { Blockers::default() };
+        lighting.behind_glass = drawn.behind_glass.clone();
+
+        match &pass.target {
+            Target::Survey => {}
+            Target::ShadowMap(view) => {
+                self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))?;
+            }
+            Target::SkyMaps(..) if self.shadows.sky.is_some() => {}
+            Target::SkyMaps(view, has_panes) => {
+                self.shadows.sky = Some(Arc::new(sky_maps(plan, pass, view, *has_panes)?));
+                self.shadows.maps_drawn += pass.poses.len() as u64;
+            }
+            Target::Horizons(view) => {
+                let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
+                let horizons = Horizons::new(view, &distances, plan.environment.as_ref(), settings.simd);
+                let eye = plan.pose.translation.vector.into();
+                drawn.blockers = Blockers::new(Some(Arc::new(horizons)), self.shadows.sky.clone(), &eye);
+            }
+            Target::GlassFronts => {
+                let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
+                drawn.behind_glass =
+                    BehindGlass::Wanted(Arc::new(GlassFronts { viewpoint: viewpoint(), distances }));
+            }
+            Target::Scenery => {
+                let smooth = if settings.antialiasing == Antialiasing::None {
+                    Antialiasing::None
+                } else {
+                    Antialiasing::Msaa4
+                };
+                let settings = Settings {
+                    antialiasing: smooth,
+                    outputs: Outputs::NONE.with(Layer::Linear),
+                    ..bare(settings)
+                };
+                let mut behind = Frame::default();
+                draw(&mut self.tiler, &plan.scene, &settings, pass, &plan.pose, &lighting, &mut behind)?;
+                let shows_sky = plan.settings.background == Background::Environment;
+                let picture = Texture::from_texels(pass.size, behind.linear)?;
+                drawn.behind_glass =
+                    BehindGlass::Known(Arc::new(Scenery { viewpoint: viewpoint(), picture, shows_sky }));
+            }
+            Target::Frame(outputs) => {
+                let mut drawing = Drawing::new(&plan.scene, settings, pass, &plan.pose, *outputs, &lighting)?;
+                if let Some(ground) = &plan.ground {
+                    drawing.backdrop.show_ground(ground, &drawn.blockers);
+                }
+                self.tiler.run(&drawing, Targets::of_frame(frame, *outputs))?;
+            }
+            Target::Effect(number) => {
+                let effect = &settings.effects[*number];
+                let scene = effect.scene(frame)?;
+                let settings = bare(settings);
+                for outputs in effect.writes().layers().map(|layer| Outputs::NONE.with(layer)) {
+                    let drawing = Drawing::new(&scene, &settings, pass, &plan.pose, outputs, &lighting)?;
+                    self.tiler.run(&drawing, Targets::of_frame(frame, outputs))?;
+                }
+            }
         }
         Ok(())
     }
+}
+
+/// The settings for a pass that shows nothing but the surfaces' light as it is.
+fn bare(settings: &Settings) -> Settings {
+    Settings {
+        antialiasing: Antialiasing::None,
+        frequency: Default::default(),
+        background: Background::Color(Rgba::TRANSPARENT),
+        wireframe: None,
+        exposure: 1.0,
+        ..settings.clone()
+    }
+}
+
+/// Fills a frame of the pass's own with the outputs of `settings`.
+fn draw(
+    tiler: &mut Tiler,
+    scene: &Scene,
+    settings: &Settings,
+    pass: &RenderPass,
+    pose: &Isometry3<f64>,
+    lighting: &Lighting,
+    frame: &mut Frame,
+) -> Result<(), Error> {
+    frame.resize(pass.size, settings.outputs);
+    let drawing = Drawing::new(scene, settings, pass, pose, settings.outputs, lighting)?;
+    tiler.run(&drawing, Targets::of_frame(frame, settings.outputs))
+}
+
+/// The maps are small, so each thread takes some of its own.
+fn sky_maps(plan: &FramePlan, pass: &RenderPass, view: &SkyView, has_panes: bool) -> Result<SkyMaps, Error> {
+    let settings = Settings { outputs: Outputs::DEPTH.with(Layer::Linear), ..bare(&plan.settings) };
+    let before_white = Settings { background: Background::Color(Rgba::WHITE), ..settings.clone() };
+    let panes = RenderPass { selection: Selection::Panes, ..pass.clone() };
+
+    let poses = pass
+        .poses
+        .par_iter()
+        .enumerate()
+        .with_min_len(pass.poses.len().div_ceil(rayon::current_num_threads()));
+    let maps = poses.map_init(<(Tiler, Frame, Frame)>::default, |(tiler, solids, glass), (number, pose)| {
+        draw(tiler, &plan.scene, &settings, pass, pose, &view.lighting(pose), solids)?;
+        if has_panes {
+            draw(tiler, &plan.scene, &before_white, &panes, pose, &Lighting::new(pose, true), glass)?;
+        }
+        let [solids, glass] =
+            [&*solids, &*glass].map(|frame| Pictures { distances: &frame.depth, colors: &frame.linear });
+        Ok(SkyMap::new(view, number, pose, solids, has_panes.then_some(glass)))
+    });
+    Ok(SkyMaps::new(view.clone(), maps.collect::<Result<_, Error>>()?))
 }
 
 /// The depth from each of a pass's poses, one picture after the other, in place of what `distances` held.

@@ -58,6 +58,18 @@ pub enum Surroundings {
     Map(Arc<EnvironmentLight>),
 }
 
+/// How objects block the environment's light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EnvironmentShadows {
+    /// They do not.
+    Off,
+    /// By what the camera sees of them, which shades creases, holes and contact.
+    #[default]
+    Fast,
+    /// By maps from all round, which cast soft shadows and show in reflections. They are kept while only the camera moves.
+    Fine,
+}
+
 /// What shows where no surface does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Background {
@@ -96,6 +108,8 @@ pub struct Settings {
     pub environment_intensity: f32,
     /// Turns the environment about the up axis, in radians.
     pub environment_rotation: f64,
+    /// How objects block the environment's light.
+    pub environment_shadows: EnvironmentShadows,
     /// Whether directional, point and spot lights cast shadows.
     pub shadows: bool,
     /// Whether a soft shadow lies on the background under the scene.
@@ -139,6 +153,7 @@ impl Default for Settings {
             environment: Surroundings::default(),
             environment_intensity: 1.0,
             environment_rotation: 0.0,
+            environment_shadows: EnvironmentShadows::default(),
             shadows: false,
             ground_shadow: false,
             exposure: 1.0,

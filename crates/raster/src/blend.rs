@@ -49,7 +49,7 @@ impl Blender {
     ) -> Resolved<Floats<S>> {
         let pieces = fragments.pieces_of(block);
         let block = Block { pieces, planes: layers.block(block), samples: samples.count(), shaded };
-        match (samples, block.planes.is_empty(), shaded.has_filters) {
+        match (samples, block.planes.is_empty() && !shaded.has_filters, shaded.has_filters) {
             (Samples::One, true, _) => average::<S, 1>(pieces, shaded),
             (Samples::One, false, false) => self.blend::<S, 1, 1>(Block { samples: 1, ..block }),
             (Samples::One, false, true) => self.blend::<S, 1, 3>(Block { samples: 1, ..block }),
@@ -135,7 +135,7 @@ fn multiply_in_order<S: Simd, const N: usize, const CHANNELS: usize>(
 ) -> [Floats<S>; CHANNELS] {
     let translucent = passing.len() - 1;
     let unsorted = if translucent <= deepest_unsorted(block.samples) { translucent } else { 0 };
-    let planes = block.planes[sample..].chunks(block.samples);
+    let planes = block.planes.chunks_exact(block.samples);
 
     let mut behind_all = [Floats::<S>::from(1.0); CHANNELS];
     for layer in 0..passing.len() {
@@ -151,7 +151,7 @@ fn multiply_in_order<S: Simd, const N: usize, const CHANNELS: usize>(
             let ids = plane.ids.load::<S>();
 
             for ((other, passing), visible) in planes.clone().zip(passing).zip(&mut visible[..layer]) {
-                let is_nearer = other[0].is_hidden_by(depth, ids);
+                let is_nearer = other[sample].is_hidden_by(depth, ids);
                 for channel in 0..CHANNELS {
                     let theirs = &mut visible[sample][channel];
                     *theirs = (theirs.load() * Floats::select(is_nearer, own[channel], 1.0.into())).store();

@@ -43,7 +43,7 @@ mod scene;
 pub use adjustable::{Adjustable, Dial, Maker};
 pub use animation::{Animation, Easing, Property, Track};
 pub use camera::{Camera, CameraError, Lens};
-pub use casters::Casters;
+pub use casters::{Casters, Revision};
 pub use choice::Choice;
 pub use error::ModelError;
 pub use framing::Framing;

@@ -27,6 +27,15 @@ impl Appearance {
         }
     }
 
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Material(ours), Self::Material(theirs)) => Arc::ptr_eq(ours, theirs),
+            (Self::Program(ours), Self::Program(theirs)) => ours == theirs,
+            _ => false,
+        }
+    }
+
     /// Asks for the material's memory ahead of its use.
     pub fn prefetch(&self) {
         if let Self::Material(material) = self {
@@ -88,6 +97,12 @@ impl Object {
             vertex_colors: self.mesh.colors().is_some(),
             has_normals: self.mesh.topology() == Topology::Triangles || self.mesh.normals().is_some(),
             tangent_basis,
+            scale: match material.volume {
+                Some(_) => {
+                    (self.transform.matrix().fixed_view::<3, 3>(0, 0).norm_squared() / 3.0).sqrt() as f32
+                }
+                None => 1.0,
+            },
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use foldhash::{HashMap, HashSet};
 use rastrum_geometry::{Cloud, FittedPlanes, Mesh, Topology, separate_twins};
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{AlphaMode, Material, Transparency, classic};
+use rastrum_shading::{AlphaMode, Material, MaterialShader, Overrides, Transparency, classic};
 use rayon::prelude::*;
 
 use crate::cloud::is_points;
@@ -25,6 +25,7 @@ pub struct Retoucher {
     twins: Memo<[Vec<MeshKey>; 2], HashMap<MeshKey, Arc<Mesh>>>,
     /// By the bits of the light's direction.
     clouds: Memo<(MeshKey, [u64; 3]), Arc<Mesh>>,
+    found_anything: bool,
 }
 
 impl Retoucher {
@@ -34,13 +35,25 @@ impl Retoucher {
         self.clouds.age();
         let mut scene = Cow::Borrowed(scene);
         let needs_a_look = |object| is_see_through(object) || is_bare_cloud(object);
-        if scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB).any(needs_a_look) {
+        self.found_anything = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB).any(needs_a_look);
+        if self.found_anything {
             self.separate_twins(&mut scene);
             if lit {
                 self.shade_clouds(&mut scene);
             }
         }
         scene
+    }
+
+    /// Whether any material of the scene that was last retouched is see-through and passes a test.
+    pub fn has_glass(&self, scene: &Scene, overrides: Overrides, test: fn(&MaterialShader) -> bool) -> bool {
+        let passes = |object: &Object| {
+            object
+                .appearance
+                .material()
+                .is_some_and(|material| test(&object.material_shader(material, overrides)))
+        };
+        self.found_anything && scene.objects.iter().any(passes)
     }
 
     /// The parts of a model have the same transform, so only such objects are compared.

@@ -1,10 +1,9 @@
 //! What shows behind the surfaces: a colour or the environment, and the shadow on the ground.
 
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{Floats, Packet, Projection, Rays, Real, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
-use rastrum_texture::{Filter, Footprint, Sampler, Texture, Wrap};
+use rastrum_math::{Packet, Projection, Rays, Rgb, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
 
-use crate::{Environment, GroundShadow, ShaderScratch, ToneMap, expose_all};
+use crate::{Blockers, Environment, Ground, ShaderScratch, ToneMap, expose_all};
 
 /// What one camera sees where it sees no surface.
 #[derive(Debug)]
@@ -16,7 +15,7 @@ pub struct Backdrop<'a> {
     color: Rgba,
     encoded: [u8; 4],
     sky: Option<Sky<'a>>,
-    ground: Option<(&'a Texture, Rays)>,
+    ground: Option<(&'a Ground, &'a Blockers)>,
 }
 
 #[derive(Debug)]
@@ -46,10 +45,9 @@ impl<'a> Backdrop<'a> {
         self.sky = Some(Sky { environment, rays, resolution, exposure, tone_map });
     }
 
-    /// Lays a shadow over it.
-    pub fn show_ground(&mut self, ground: &'a GroundShadow) {
-        let rays = Rays::new(&self.projection, self.size, |point| ground.locate(&(self.pose * point)));
-        self.ground = Some((ground.texture(), rays));
+    /// Darkens it as far as `blockers` keep light from the ground.
+    pub fn show_ground(&mut self, ground: &'a Ground, blockers: &'a Blockers) {
+        self.ground = Some((ground, blockers));
     }
 
     /// The colour, with premultiplied alpha, if it is the same everywhere.
@@ -76,8 +74,25 @@ impl<'a> Backdrop<'a> {
             Some(sky) => dispatch!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors)),
             None => colors.fill(self.color.to_packet()),
         }
-        if let Some((shadow, rays)) = &self.ground {
-            dispatch!(scratch.simd, simd => darken(simd, shadow, rays, corner, pixels, scratch, colors));
+        if let Some((ground, blockers)) = self.ground {
+            dispatch!(scratch.simd, simd => self.darken(simd, ground, blockers, corner, pixels, colors));
+        }
+    }
+
+    #[inline(always)]
+    fn darken<S: Simd>(
+        &self,
+        _: S,
+        ground: &Ground,
+        blockers: &Blockers,
+        corner: [i32; 2],
+        pixels: &[Vec2<Packet>],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        let rays = ground.rays(self.size, corner);
+        for (pixel, color) in pixels.iter().zip(colors) {
+            let darkness = ground.darkness::<S>(&rays, pixel.load(), blockers);
+            *color = color.load().lerp(Rgb::BLACK.opaque().broadcast(), darkness).store();
         }
     }
 }
@@ -111,34 +126,5 @@ impl Sky<'_> {
             None => expose_all(S::LEVEL, exposure, colors),
         }
         colors.iter_mut().for_each(|color| color.a = Packet::splat(1.0));
-    }
-}
-
-/// The ground is the plane z = 0 of the rays' space, and shows only from above.
-#[inline(always)]
-fn darken<S: Simd>(
-    _: S,
-    shadow: &Texture,
-    rays: &Rays,
-    corner: [i32; 2],
-    pixels: &[Vec2<Packet>],
-    scratch: &mut ShaderScratch,
-    colors: &mut [Rgba<Packet>],
-) {
-    let (from, toward) = (rays.origins(corner), rays.directions(corner));
-    let mut places = Staged::new();
-    for pixel in pixels {
-        let pixel = pixel.load::<S>().to_array();
-        let origin = Vec3::from(from.times(pixel));
-        let direction = Vec3::from(toward.times(pixel));
-        let hit = origin - direction * (origin.z / direction.z);
-        let is_hit = origin.z.greater(0.0) & direction.z.less(0.0);
-        places.push(Footprint::at(Vec2::select(is_hit, hit.xy(), Vec2::splat(Floats::from(0.0)))).store());
-    }
-
-    let (lookups, texels) = scratch.lookups();
-    lookups.sample(shadow, &Sampler::new(Filter::Bilinear, Wrap::Clamp), &places, texels);
-    for (color, shadow) in colors.iter_mut().zip(texels) {
-        *color = (shadow.load::<S>() + color.load() * shadow.a.load::<S>().complement()).store();
     }
 }

@@ -1,11 +1,13 @@
 //! Image-based light.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use rastrum_math::nalgebra::{Matrix3, Rotation3};
+use rastrum_math::nalgebra::{Matrix3, Rotation3, Vector3};
 use rastrum_math::{Axis, Floats, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch};
 use rastrum_texture::{CubeMap, EnvironmentMap, Lookups, TextureError};
 
+use crate::blocking::divide_sky;
+use crate::prefilter::SkyLight;
 use crate::{prefilter, studio};
 
 /// An environment, blurred in advance for every roughness.
@@ -17,6 +19,8 @@ pub struct EnvironmentLight {
     /// The radiance around each mirror direction. Its levels run evenly from roughness 0 to 1.
     specular: CubeMap,
     mean: Rgb,
+    patches: Vec<SkyLight>,
+    sky_lights: OnceLock<Vec<SkyLight>>,
 }
 
 impl EnvironmentLight {
@@ -28,11 +32,14 @@ impl EnvironmentLight {
 
     fn from_cube(map: EnvironmentMap, sharp: &CubeMap, plan: &prefilter::Plan) -> Result<Self, TextureError> {
         let mean = sharp.texels(usize::MAX).fold(Rgb::BLACK, |sum, (_, _, color)| sum + color.rgb()) / 6.0;
+        let patches = prefilter::patches(sharp, mean, plan);
         Ok(Self {
             map,
-            diffuse: prefilter::diffuse(sharp, plan)?,
-            specular: prefilter::specular(sharp, mean, plan)?,
+            diffuse: prefilter::diffuse(&patches, plan)?,
+            specular: prefilter::specular(sharp, &patches, mean, plan)?,
             mean,
+            patches,
+            sky_lights: OnceLock::new(),
         })
     }
 
@@ -51,6 +58,11 @@ impl EnvironmentLight {
     pub fn map(&self) -> &EnvironmentMap {
         &self.map
     }
+
+    /// The map as directional lights, along its own axes.
+    pub(crate) fn sky_lights(&self) -> &[SkyLight] {
+        self.sky_lights.get_or_init(|| divide_sky(&self.patches))
+    }
 }
 
 /// An [`EnvironmentLight`] as it stands in a scene.
@@ -62,6 +74,8 @@ pub struct Environment {
     pub intensity: f32,
     /// None, if the map stands as it is.
     to_map: Option<Matrix<3, 3>>,
+    /// No surface reflects it more sharply than one of this roughness.
+    least_roughness: f32,
 }
 
 impl Environment {
@@ -72,6 +86,7 @@ impl Environment {
             light,
             intensity,
             to_map: (to_world != Matrix3::identity()).then(|| to_world.transpose().into()),
+            least_roughness: 0.0,
         }
     }
 
@@ -81,6 +96,23 @@ impl Environment {
         match &self.to_map {
             Some(matrix) => matrix.times(direction.to_array()).into(),
             None => direction,
+        }
+    }
+
+    /// The opposite of [`to_map`](Self::to_map).
+    pub(crate) fn to_world(&self, direction: Vec3) -> Vec3 {
+        let [x, y, z] = [Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 1.0, 0.0), Vec3::new(0.0, 0.0, 1.0)];
+        Vec3::from([x, y, z].map(|axis| self.to_map(axis).dot(direction)))
+    }
+
+    /// With the light of each direction coming from the opposite one, and with no highlights.
+    pub(crate) fn inverted(&self) -> Self {
+        let column =
+            |axis| Vector3::from(self.to_map(Vec3::from(-Vector3::<f32>::ith(axis, 1.0))).to_array()).cast();
+        Self {
+            to_map: Some(Matrix3::from_columns(&[0, 1, 2].map(column)).into()),
+            least_roughness: 1.0,
+            ..self.clone()
         }
     }
 
@@ -125,6 +157,15 @@ impl Environment {
     }
 }
 
+/// Environments are equal if they share their light, and stand alike.
+impl PartialEq for Environment {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.light, &other.light)
+            && self.intensity == other.intensity
+            && self.to_map == other.to_map
+    }
+}
+
 /// A batch of lookups in an environment: normals for its irradiance, or else mirror directions.
 pub(crate) struct Rays<'a> {
     environment: &'a Environment,
@@ -146,7 +187,7 @@ impl<'a> Rays<'a> {
     #[inline(always)]
     pub fn push_mirrored<S: Simd>(&mut self, direction: Vec3<Floats<S>>, roughness: Floats<S>) {
         self.directions.push(self.environment.to_map(direction).store());
-        self.levels.push((roughness * prefilter::ROUGHEST_LEVEL as f32).store());
+        self.levels.push(prefilter::level_of(roughness.max(self.environment.least_roughness)).store());
     }
 
     /// Writes the light, which is yet to be multiplied by the environment's intensity.

@@ -3,10 +3,8 @@
 //! A sun is so small and so bright that the samples of a blur hit or miss it, which leaves blotches.
 //! Such texels are taken out of the map, and summed exactly as directional lights.
 
-use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, Vec3};
+use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec3};
 use rastrum_texture::CubeMap;
-
-use crate::pbr::ggx;
 
 const MOST_TEXELS: usize = 64;
 
@@ -44,13 +42,12 @@ impl Glare {
         })
     }
 
-    /// Adds the lights, weighted by `D · n·l` over that weight's integral.
+    /// Adds the lights, each weighted by a `lobe` of its cosine to the normal.
     #[inline(always)]
     pub fn add<S: Simd>(
         &self,
         _: S,
-        alpha: f32,
-        integral: f32,
+        lobe: impl Fn(Floats<S>) -> Floats<S>,
         normals: &[Vec3<Packet>],
         colors: &mut [Rgba<Packet>],
     ) {
@@ -58,8 +55,10 @@ impl Glare {
             let mut sum = color.load::<S>();
             for (direction, flux) in &self.lights {
                 let nl = normal.load::<S>().dot(direction.broadcast()).saturate();
-                let weight = ggx((nl * 0.5 + 0.5).sqrt(), alpha.into()) * nl * integral.recip();
-                sum += flux.with_alpha(0.0).broadcast() * weight;
+                // Further out, too little is left of the lobe for even a sun to show.
+                if nl.greater(0.5).any() {
+                    sum += flux.with_alpha(0.0).broadcast() * lobe(nl).masked(nl.greater(0.5));
+                }
             }
             *color = sum.store();
         }

@@ -22,6 +22,7 @@
 mod albedo;
 pub mod anisotropy;
 mod backdrop;
+mod blocking;
 mod builtin;
 pub mod classic;
 mod corner_colors;
@@ -32,7 +33,7 @@ mod extensions;
 pub mod false_color;
 mod fragment;
 mod glare;
-mod ground;
+pub mod glass;
 pub mod iridescence;
 mod light;
 mod lighting;
@@ -50,9 +51,11 @@ mod shadow;
 mod simple;
 mod studio;
 mod tonemap;
+mod viewpoint;
 
 pub use albedo::Albedos;
 pub use backdrop::Backdrop;
+pub use blocking::{Blockers, Ground, HorizonView, Horizons, Pictures, Site, SkyMap, SkyMaps, SkyView};
 pub use builtin::{MaterialShader, MipLevelShader, mip_level_color};
 pub use corner_colors::CornerColors;
 pub use cosines::Cosines;
@@ -63,7 +66,7 @@ pub use fragment::{
     FragmentBatch, FragmentShader, FragmentStage, Fragments, Interpolated, Pass, Screen, ShaderScratch,
     TilePlace, Traits, Transparency,
 };
-pub use ground::{GroundShadow, GroundView};
+pub use glass::BehindGlass;
 pub use light::{Light, LightKind};
 pub use lighting::{Arrival, Lighting, PlacedLight};
 pub use map::{Channel, ColorInput, ImageMap, Map, ScalarInput, ScaledMap};
@@ -78,3 +81,4 @@ pub use rig::Rig;
 pub use shadow::{Receiver, ShadowMap, ShadowView};
 pub use simple::{Fragment, SimpleShader};
 pub use tonemap::{ToneMap, expose_all};
+pub use viewpoint::Viewpoint;

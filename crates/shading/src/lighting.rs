@@ -6,7 +6,7 @@ use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
 use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
 
 use crate::shadow::PlacedShadow;
-use crate::{Environment, Light, LightKind, Reflectance, ShadowMap};
+use crate::{BehindGlass, Blockers, Environment, Light, LightKind, Reflectance, ShadowMap};
 
 /// Light as it reaches a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +110,10 @@ pub struct Lighting {
     pub ambient: Rgb,
     /// Light from a picture of the surroundings.
     pub environment: Option<Environment>,
+    /// What keeps that light from surfaces.
+    pub blockers: Blockers,
+    /// What glass knows of the scene behind it.
+    pub behind_glass: BehindGlass,
     /// In an orthographic view, the direction to the eye.
     parallel_view: Option<Vec3>,
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_1_PI, PI, TAU};
 
-use rastrum_math::{Real, Rgb};
+use rastrum_math::{Real, Rgb, Vec3};
 
 use crate::Cosines;
 
@@ -106,6 +106,16 @@ impl<R: Real> Microfacets<R> {
         let entering = self.entering_from_environment([scale, bias]);
         single * radiance + (multiple + self.diffuse * entering) * irradiance
     }
+}
+
+/// The lobe seen face on that is most like the one seen from `view`: its direction, at some length, and
+/// its roughness. A rough lobe leans from the mirror direction towards the normal, and a slanting one
+/// is narrower from side to side. The factors are fitted to integrals over photographed environments.
+#[inline(always)]
+pub fn equivalent_lobe<R: Real>(normal: Vec3<R>, view: Vec3<R>, roughness: R) -> (Vec3<R>, R) {
+    let smoothness = roughness.squared().complement();
+    let slant = normal.dot(view).abs().complement();
+    (normal.lerp(view.reflect(normal), smoothness), roughness * (slant * smoothness * 0.42).complement())
 }
 
 /// The reflectance at normal incidence of a dielectric in air: `((ior − 1) / (ior + 1))²`.

@@ -14,10 +14,14 @@ pub const ROUGHEST_LEVEL: usize = 6;
 
 /// How much work goes into an environment.
 pub struct Plan {
-    /// The side, and the samples per texel, of each specular level after the first.
-    specular: [(u32, usize); ROUGHEST_LEVEL],
-    /// The side of the diffuse cube, and of the cube that is summed for it.
-    diffuse: (u32, u32),
+    /// The side of each specular level after the first.
+    sides: [u32; ROUGHEST_LEVEL],
+    /// The samples for each texel of the first of those. The others are sums over the whole sky.
+    samples: usize,
+    /// The side of the diffuse cube, and of the cube whose texels are summed where nothing is bright.
+    coarse_side: u32,
+    /// Where it is, they are cut until none has more than this share of all light.
+    largest_share: f32,
     /// Whether the brightest texels are summed apart from the rest.
     glares: bool,
     /// Whether threads share the work.
@@ -26,20 +30,65 @@ pub struct Plan {
 
 /// For photographs, which may have a sun in them.
 pub const FINE: Plan = Plan {
-    specular: [(128, 24), (64, 64), (32, 192), (16, 512), (16, 512), (16, 512)],
-    diffuse: (16, 32),
+    sides: [128, 48, 32, 16, 16, 16],
+    samples: 24,
+    coarse_side: 16,
+    largest_share: 1.0 / 256.0,
     glares: true,
     is_parallel: true,
 };
 
 /// For the studio, which is smooth.
 pub const QUICK: Plan = Plan {
-    specular: [(32, 6), (16, 20), (8, 48), (8, 48), (4, 64), (4, 64)],
-    diffuse: (8, 8),
+    sides: [32, 16, 8, 8, 4, 4],
+    samples: 6,
+    coarse_side: 8,
+    largest_share: 1.0 / 128.0,
     glares: false,
     // It is made under a lock. A thread that waited for help might take up a job that wants the same lock.
     is_parallel: false,
 };
+
+/// A part of the sky.
+#[derive(Clone, Copy, Debug)]
+pub struct SkyLight {
+    /// The unit vector towards it.
+    pub direction: Vec3,
+    pub solid_angle: f32,
+    /// Its radiance times that.
+    pub flux: Rgb,
+}
+
+/// The sky in parts that are small where it is bright, so that a lamp keeps its shape and its place.
+pub fn patches(sharp: &CubeMap, mean: Rgb, plan: &Plan) -> Vec<SkyLight> {
+    let most = 4.0 * PI * mean.luminance() * plan.largest_share;
+    let texels = sharp
+        .cut(plan.coarse_side, |solid_angle, color| color.rgb().luminance() * solid_angle > most.max(0.0));
+    let light = |(direction, solid_angle, color): (Vec3, f32, Rgba)| SkyLight {
+        direction,
+        solid_angle,
+        flux: color.rgb() * solid_angle,
+    };
+    texels.into_iter().map(light).collect()
+}
+
+/// How much light from an angle off the normal counts in GGX's lobe, seen face on: `D · V · n·l`.
+#[inline(always)]
+pub fn lobe<R: Real>(nl: R, alpha: f32) -> R {
+    pbr::ggx((nl * 0.5 + 0.5).sqrt(), alpha.into()) * pbr::smith_visibility(nl, 1.0.into(), alpha.into()) * nl
+}
+
+fn alpha_of(level: usize) -> f32 {
+    (level as f32 / ROUGHEST_LEVEL as f32).squared()
+}
+
+/// The level of a specular cube that suits a roughness. Below the second, that one counts as α does, or
+/// a lamp in a near mirror would have its halo.
+#[inline(always)]
+pub fn level_of<R: Real>(roughness: R) -> R {
+    let level = roughness * ROUGHEST_LEVEL as f32;
+    level.min(level.squared())
+}
 
 /// One of `count` half vectors around +Z, evenly spread over the GGX distribution.
 #[inline(always)]
@@ -52,99 +101,142 @@ pub fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
 }
 
 /// The cosine-weighted mean radiance around each normal.
-pub fn diffuse(sharp: &CubeMap, plan: &Plan) -> Result<CubeMap, TextureError> {
+pub fn diffuse(patches: &[SkyLight], plan: &Plan) -> Result<CubeMap, TextureError> {
+    summed(patches, None, plan.coarse_side)
+}
+
+/// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
+pub fn specular(
+    sharp: &CubeMap,
+    patches: &[SkyLight],
+    mean: Rgb,
+    plan: &Plan,
+) -> Result<CubeMap, TextureError> {
+    let sum = |level: usize| summed(patches, Some(alpha_of(level)), plan.sides[level - 1]);
+    let split = || if plan.glares { Glare::split_off(sharp, mean) } else { None };
+    let (glare, rough): (_, Result<Vec<_>, _>) = match plan.is_parallel {
+        true => {
+            rayon::join(split, || (2..ROUGHEST_LEVEL + 1).into_par_iter().with_max_len(1).map(sum).collect())
+        }
+        false => (split(), (2..=ROUGHEST_LEVEL).map(sum).collect()),
+    };
+    let rough = rough?;
+    let glossy = sampled(sharp, glare.as_ref(), &rough[0], plan)?;
+    Ok(rough.into_iter().fold(sharp.first_level().followed_by(glossy), CubeMap::followed_by))
+}
+
+/// The mean of all patches, weighted by GGX's [`lobe`] if there is an α, or else by the cosine.
+fn summed(patches: &[SkyLight], alpha: Option<f32>, side: u32) -> Result<CubeMap, TextureError> {
     #[inline(always)]
-    fn convolve<S: Simd>(
+    fn sum<S: Simd>(
         _: S,
-        source: &[(Vec3, f32, Rgba)],
+        patches: &[SkyLight],
+        alpha: Option<f32>,
         normals: &[Vec3<Packet>],
         colors: &mut [Rgba<Packet>],
     ) {
+        // Seen at a slant, a lobe reaches more than a right angle from its middle. The roughest stays on the normal.
+        let overhang = alpha.map_or(0.0, |alpha| alpha.complement() * 0.4);
         for (normal, color) in normals.iter().zip(colors) {
             let mut sum = Rgba::splat(Floats::<S>::from(0.0));
-            for (direction, solid_angle, radiance) in source {
-                let weight = normal.load::<S>().dot(direction.scaled(*solid_angle).broadcast()).max(0.0);
-                sum += radiance.rgb().with_alpha(1.0).broadcast() * weight;
+            for SkyLight { direction, solid_angle, flux } in patches {
+                let nl = rounded_off(normal.load::<S>().dot(direction.broadcast()), overhang);
+                if nl.greater(0.0).any() {
+                    let weight = if let Some(alpha) = alpha { lobe(nl, alpha) } else { nl };
+                    sum += flux.with_alpha(*solid_angle).broadcast() * weight;
+                }
             }
             *color = (sum / sum.a).store();
         }
     }
-    let source: Vec<_> = sharp.texels((sharp.side() / plan.diffuse.1).max(1).ilog2() as usize).collect();
-    CubeMap::from_directions(plan.diffuse.0, |normals, colors| {
-        dispatch!(SimdLevel::best(), simd => convolve(simd, &source, normals, colors));
+    CubeMap::from_directions(side, |normals, colors| {
+        dispatch!(SimdLevel::best(), simd => sum(simd, patches, alpha, normals, colors));
     })
 }
 
-/// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
-pub fn specular(sharp: &CubeMap, mean: Rgb, plan: &Plan) -> Result<CubeMap, TextureError> {
-    let glare = if plan.glares { Glare::split_off(sharp, mean) } else { None };
-    let blur = |(index, &(side, count)): (usize, &(u32, usize))| {
-        let roughness = (index + 1) as f32 / ROUGHEST_LEVEL as f32;
-        blurred(sharp, glare.as_ref(), roughness.squared(), side, count)
-    };
-
-    let levels: Result<Vec<_>, _> = match plan.is_parallel {
-        true => plan.specular.par_iter().with_max_len(1).enumerate().map(blur).collect(),
-        false => plan.specular.iter().enumerate().map(blur).collect(),
-    };
-    Ok(levels?.into_iter().fold(sharp.first_level(), CubeMap::followed_by))
+/// `max(x, 0)`, with its corner rounded from `−width` to `width`.
+#[inline(always)]
+fn rounded_off<R: Real>(x: R, width: f32) -> R {
+    let within = (-x.abs() + width).max(0.0);
+    x.max(0.0) + within.squared() * (0.25 / width.max(1e-6))
 }
 
-/// One level of a specular cube, with `count` samples for each texel.
-fn blurred(
+/// The second level of a specular cube, whose lobe is too narrow for patches.
+///
+/// Samples far out in a lobe are sparse, and would show a lamp as boxes. But there every lobe falls off
+/// alike, in proportion to α². So the `next` level gives the tail, and the samples only what is left.
+fn sampled(
     sharp: &CubeMap,
     glare: Option<&Glare>,
-    alpha: f32,
-    side: u32,
-    count: usize,
+    next: &CubeMap,
+    plan: &Plan,
 ) -> Result<CubeMap, TextureError> {
+    let alpha = alpha_of(1);
+    let tail = (alpha / alpha_of(2)).squared();
     let sharp = glare.map_or(sharp, |glare| &glare.rest);
     let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
     let sample = |index| {
-        let half = half_vector(index, count, alpha);
+        let half = half_vector(index, plan.samples, alpha);
+        let direction = Vec3::new(0.0, 0.0, 1.0).reflect(half);
         // Each sample reads a mip level as wide as its share of the lobe (Křivánek and Colbert, 2008).
-        let solid_angle = 4.0 / (count as f32 * pbr::ggx(half.z, alpha));
-        (Vec3::new(0.0, 0.0, 1.0).reflect(half), 0.5 * Real::log2(solid_angle / texel_angle))
+        let solid_angle = 4.0 / (plan.samples as f32 * pbr::ggx(half.z, alpha));
+        let level = 0.5 * Real::log2(solid_angle / texel_angle);
+        Sample { direction, level, weight: core(direction.z, tail) / lobe(direction.z, alpha) }
     };
-    let samples: Vec<(Vec3, f32)> = (0..count).map(sample).filter(|(light, _)| light.z > 0.0).collect();
-    // The samples have the density D / 4.
-    let lobe_integral = samples.iter().map(|(light, _)| light.z).sum::<f32>() * 4.0 / count as f32;
+    let mut samples: Vec<_> = (0..plan.samples).map(sample).filter(|sample| sample.weight > 0.0).collect();
+    let total: f32 = samples.iter().map(|sample| sample.weight).sum();
+    samples.iter_mut().for_each(|sample| sample.weight *= tail.complement() / total);
 
     let mut lookups = Lookups::new(SimdLevel::best());
-    CubeMap::from_directions(side.min(sharp.side()), |normals, colors| {
-        dispatch!(SimdLevel::best(), simd => sum_lobe(simd, sharp, &samples, &mut lookups, normals, colors));
+    CubeMap::from_directions(plan.sides[0].min(sharp.side()), |normals, colors| {
+        lookups.sample_cube(next, normals, &[], colors);
+        dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, &samples, tail, &mut lookups, normals, colors));
         if let Some(glare) = glare {
-            dispatch!(SimdLevel::best(), simd => glare.add(simd, alpha, lobe_integral, normals, colors));
+            dispatch!(SimdLevel::best(), simd => glare.add(simd, #[inline(always)] |nl| core(nl, tail), normals, colors));
         }
     })
 }
 
+/// The second level's lobe without its tail. Whole, it sums to 1.
 #[inline(always)]
-fn sum_lobe<S: Simd>(
+fn core<R: Real>(nl: R, tail: f32) -> R {
+    (lobe(nl, alpha_of(1)) - lobe(nl, alpha_of(2)) * tail).max(0.0)
+}
+
+/// Round +Z.
+struct Sample {
+    direction: Vec3,
+    level: f32,
+    weight: f32,
+}
+
+/// Keeps the share `kept` of the colours, and adds the samples.
+#[inline(always)]
+fn add_samples<S: Simd>(
     _: S,
     sharp: &CubeMap,
-    samples: &[(Vec3, f32)],
+    samples: &[Sample],
+    kept: f32,
     lookups: &mut Lookups,
     normals: &[Vec3<Packet>],
     colors: &mut [Rgba<Packet>],
 ) {
-    let levels: Vec<Packet> = samples.iter().map(|(_, level)| Packet::splat(level.round())).collect();
+    let levels: Vec<Packet> = samples.iter().map(|sample| Packet::splat(sample.level.round())).collect();
     let mut directions = Vec::with_capacity(samples.len());
     let mut texels = vec![Rgba::default(); samples.len()];
-    let total: f32 = samples.iter().map(|(light, _)| light.z).sum();
     for (normal, color) in normals.iter().zip(colors) {
         let normal = normal.load::<S>();
         let tangent = Vec3::new(-normal.z, 0.0.into(), normal.x + 1e-12).normalize();
         let bitangent = normal.cross(tangent);
         directions.clear();
-        for (light, _) in samples {
-            directions
-                .push((tangent.scaled(light.x) + bitangent.scaled(light.y) + normal.scaled(light.z)).store());
+        for &Sample { direction: Vec3 { x, y, z }, .. } in samples {
+            directions.push((tangent * x + bitangent * y + normal * z).store());
         }
+
         lookups.sample_cube(sharp, &directions, &levels, &mut texels);
-        let mut sum = Rgba::splat(Floats::<S>::from(0.0));
-        for (texel, (light, _)) in texels.iter().zip(samples) {
-            sum += texel.load().scaled(light.z / total);
+        let mut sum = color.load::<S>() * kept;
+        for (texel, sample) in texels.iter().zip(samples) {
+            sum += texel.load() * sample.weight;
         }
         *color = sum.store();
     }

@@ -162,14 +162,39 @@ impl CubeMap {
 
         places.filter_map(move |(face, x, y)| {
             let color = face_texel(level, face, x, y).into();
-            test(color).then(|| {
-                let [s, t] = [x, y].map(|texel| coordinate((texel + 1) as f32, side));
-                let towards = direction(face, s, t);
-                // The texel's area, times the cosine 1/r at which it is seen, over r².
-                let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
-                (towards.normalize(), solid_angle, color)
-            })
+            test(color).then(|| with_place(side, [face, x, y], color))
         })
+    }
+
+    /// Texels that cover the cube once, each with its direction, solid angle and colour. They come from the
+    /// first level whose side is at most `side`, but one that `is_too_coarse` gives way to the four below it.
+    ///
+    /// The levels must be [mip levels](Self::with_mipmaps), with a power of two for their sides.
+    pub fn cut(&self, side: u32, is_too_coarse: impl Fn(f32, Rgba) -> bool) -> Vec<(Vec3, f32, Rgba)> {
+        let first = self.level_number(side);
+        let side = side_of(&self.levels[first]);
+        let mut waiting: Vec<_> = (0..6 * side * side)
+            .map(|texel| (first, [texel / side / side, texel % side, texel / side % side]))
+            .collect();
+
+        let mut texels = Vec::new();
+        while let Some((number, [face, x, y])) = waiting.pop() {
+            let level = &self.levels[number];
+            let texel = with_place(side_of(level), [face, x, y], face_texel(level, face, x, y).into());
+            if number > 0 && is_too_coarse(texel.1, texel.2) {
+                waiting.extend(
+                    [0, 1, 2, 3].map(|corner| (number - 1, [face, 2 * x + corner % 2, 2 * y + corner / 2])),
+                );
+            } else {
+                texels.push(texel);
+            }
+        }
+        texels
+    }
+
+    /// Of the first level whose side is at most this, or else of the last.
+    fn level_number(&self, side: u32) -> usize {
+        self.levels.iter().position(|level| side_of(level) <= side as usize).unwrap_or(self.levels.len() - 1)
     }
 
     #[inline(always)]
@@ -190,6 +215,15 @@ impl CubeMap {
             plan.end_packet();
         }
     }
+}
+
+/// A texel's direction and solid angle, with its colour.
+fn with_place(side: usize, [face, x, y]: [usize; 3], color: Rgba) -> (Vec3, f32, Rgba) {
+    let [s, t] = [x, y].map(|texel| coordinate((texel + 1) as f32, side));
+    let towards = direction(face, s, t);
+    // The texel's area, times the cosine 1/r at which it is seen, over r².
+    let solid_angle = 4.0 / (side * side) as f32 / (towards.dot(towards) * towards.length());
+    (towards.normalize(), solid_angle, color)
 }
 
 impl Lookups {

@@ -152,6 +152,12 @@ impl Texture {
         )
     }
 
+    /// A texture of floats, from linear colours in reading order.
+    pub fn from_texels([width, height]: [u32; 2], texels: Vec<[f32; 4]>) -> Result<Self, TextureError> {
+        let image = Rgba32FImage::from_raw(width, height, texels.into_flattened());
+        Self::new(image.ok_or(TextureError::Size(width, height))?, ColorSpace::Linear)
+    }
+
     /// The width and height of the full-size image.
     pub fn size(&self) -> [u32; 2] {
         self.size

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use rastrum_math::nalgebra::{Matrix4, Point3};
 use rastrum_math::{Axis, Rgb, Rgba, SimdLevel};
-use rastrum_pipeline::{Antialiasing, Background, Frequency};
+use rastrum_pipeline::{Antialiasing, Background, EnvironmentShadows, Frequency};
 use rastrum_raster::{Interpolation, Visibility};
 use rastrum_scene::Choice;
 use rastrum_shading::{Light, ToneMap};
@@ -105,6 +105,8 @@ flags! {
             environment_intensity: Option<f32> = "FACTOR",
             /// Turns the environment about the up axis (default: 0)
             environment_rotation: Option<f64> = "DEGREES",
+            /// How objects block the environment's light (default: fast)
+            environment_shadows: Option<EnvironmentShadows> = "off|fast|fine",
             /// Whether lights cast shadows
             shadows: Option<bool> = "on|off",
             /// Lays a soft shadow on the ground under the model

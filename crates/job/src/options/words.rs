@@ -3,7 +3,7 @@
 use rastrum_geometry::NormalWeighting;
 use rastrum_io::OutputFormat;
 use rastrum_math::{Axis, SimdLevel};
-use rastrum_pipeline::{Antialiasing, Frequency};
+use rastrum_pipeline::{Antialiasing, EnvironmentShadows, Frequency};
 use rastrum_raster::{Interpolation, Visibility};
 use rastrum_shading::{Reflectance, ToneMap};
 use rastrum_texture::{Filter, Layout, Pattern, Wrap};
@@ -71,6 +71,7 @@ words! {
     Interpolation { "perspective" => Self::Perspective, "affine" => Self::Affine }
     Frequency { "flat" => Self::Flat, "gouraud" => Self::Gouraud, "phong" => Self::Phong }
     ToneMap { "neutral" => Self::Neutral, "aces" => Self::Aces, "none" => Self::None }
+    EnvironmentShadows { "off" => Self::Off, "fast" => Self::Fast, "fine" => Self::Fine }
     Wrap { "repeat" => Self::Repeat, "mirror" => Self::Mirror, "clamp" => Self::Clamp }
     Layout { "latlong" => Self::LatLong, "sphere" => Self::Sphere, "cube" => Self::Cube }
     Shading {

@@ -3,7 +3,6 @@
 use rastrum_geometry::{CLUSTER_SIZE, prefetch_bounds};
 use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
 use rastrum_raster::{PixelRect, ScreenTriangles, ordered_bits};
-use rastrum_shading::Transparency;
 
 use super::Drawing;
 use super::list::DrawList;
@@ -152,7 +151,7 @@ impl Entry {
     pub fn order(&self, draw: &Draw) -> u64 {
         let farness = i32::MAX.abs_diff(ordered_bits(self.nearest));
         let cluster = draw.first_id as u64 / CLUSTER_SIZE as u64 + u64::from(self.cluster);
-        let kind = if draw.traits.transparency == Transparency::Opaque { 0 } else { TRANSLUCENT };
+        let kind = if draw.traits.transparency.hides_objects() { 0 } else { TRANSLUCENT };
         kind | u64::from(farness) << 31 | cluster
     }
 }

@@ -4,7 +4,7 @@ use rastrum_geometry::Topology;
 use rastrum_math::{Barycentrics, Staged, Vec2};
 use rastrum_raster::{Shaded, overlay_edges};
 use rastrum_shading::{
-    CornerColors, FragmentBatch, Pass, Screen, ShaderScratch, TilePlace, ToneMap, Transparency, expose_all,
+    CornerColors, FragmentBatch, Pass, Screen, ShaderScratch, TilePlace, ToneMap, expose_all,
 };
 
 use super::Drawing;
@@ -130,7 +130,7 @@ impl Colors {
 
     fn shade(&mut self, drawing: &Drawing, draw: &Draw, located: &Located, why: Pass, samples: Samples) {
         let Samples { packets, tile, first } = samples;
-        let filter_count = if draw.traits.transparency == Transparency::Filter { packets.len() } else { 0 };
+        let filter_count = if draw.traits.transparency.has_filter() { packets.len() } else { 0 };
         let size = Vec2::from(drawing.rasterizer.size().map(|side| (side as usize / drawing.scale) as f32));
         let batch = FragmentBatch {
             varyings: &located.varyings,

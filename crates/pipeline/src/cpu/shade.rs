@@ -46,7 +46,7 @@ impl TileShader {
             let blending = match draw.traits.transparency {
                 Transparency::Opaque => Blending::Opaque,
                 Transparency::Blend => Blending::Alpha,
-                Transparency::Filter => Blending::Filter,
+                Transparency::Filter | Transparency::Window => Blending::Filter,
             };
             self.colors.shaded.has_filters |= blending == Blending::Filter;
 

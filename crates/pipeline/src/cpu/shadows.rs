@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rastrum_shading::{GroundShadow, GroundView, ShadowMap, ShadowView};
+use rastrum_scene::Revision;
+use rastrum_shading::{ShadowMap, ShadowView, SkyMaps};
 
 use crate::Error;
 use crate::plan::{FramePlan, Target};
@@ -10,19 +11,20 @@ use crate::plan::{FramePlan, Target};
 /// What the last frame's passes of shadow casters gave.
 #[derive(Default)]
 pub struct Shadows {
-    casters: u64,
+    casters: Revision,
     maps: Vec<Arc<ShadowMap>>,
-    ground: Option<(GroundView, GroundShadow)>,
+    pub sky: Option<Arc<SkyMaps>>,
     /// The memory of the maps that this frame dropped, the first one last.
     spare: Vec<Vec<f32>>,
-    maps_drawn: u64,
+    pub maps_drawn: u64,
 }
 
 impl Shadows {
     /// Drops all that a plan has no use for.
     pub fn keep_for(&mut self, plan: &FramePlan) {
-        let is_current = std::mem::replace(&mut self.casters, plan.casters) == plan.casters;
-        let targets = || plan.passes.iter().map(|pass| &pass.target).filter(|_| is_current);
+        let before = std::mem::replace(&mut self.casters, plan.casters);
+        let targets =
+            || plan.passes.iter().map(|pass| &pass.target).filter(|_| before.shadows == plan.casters.shadows);
         let is_wanted = |map: &ShadowMap| {
             targets().any(|target| matches!(target, Target::ShadowMap(view) if **view == *map.view()))
         };
@@ -30,8 +32,10 @@ impl Shadows {
         self.spare.clear();
         self.spare.extend(dropped.filter_map(Arc::into_inner).map(ShadowMap::into_distances));
         self.spare.reverse();
-        self.ground.take_if(|(kept, _)| {
-            !targets().any(|target| matches!(target, Target::Ground(view) if **view == *kept))
+        self.sky.take_if(|kept| {
+            before != plan.casters
+                || !targets()
+                    .any(|target| matches!(target, Target::SkyMaps(view, _) if **view == *kept.view()))
         });
     }
 
@@ -49,27 +53,7 @@ impl Shadows {
         Ok(())
     }
 
-    /// The same for the shadow on the ground.
-    pub fn provide_ground(
-        &mut self,
-        view: &GroundView,
-        draw: impl FnOnce() -> Result<Vec<f32>, Error>,
-    ) -> Result<(), Error> {
-        if self.ground.is_none() {
-            self.ground = Some((*view, GroundShadow::new(view, &draw()?)));
-        }
-        Ok(())
-    }
-
     pub fn map(&self, view: &ShadowView) -> Option<Arc<ShadowMap>> {
         self.maps.iter().find(|map| map.view() == view).cloned()
-    }
-
-    pub fn ground(&self) -> Option<&GroundShadow> {
-        self.ground.as_ref().map(|(_, shadow)| shadow)
-    }
-
-    pub fn maps_drawn(&self) -> u64 {
-        self.maps_drawn
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
 use rastrum_raster::{BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, PackedFragments, ScreenTriangles, Tile};
-use rastrum_shading::{Pass, Transparency};
+use rastrum_shading::Pass;
 
 use super::Drawing;
 use super::bin::{Bins, TRANSLUCENT};
@@ -177,9 +177,9 @@ impl TileWorker {
             triangles = &self.screen_space;
         }
 
-        let layers = match (draw.traits.discards, draw.traits.transparency) {
-            (false, Transparency::Opaque) => return meter.cover(self.visible.tile.draw(triangles)),
-            (false, _) => &mut self.visible.translucent,
+        let layers = match (draw.traits.discards, draw.traits.transparency.hides_objects()) {
+            (false, true) => return meter.cover(self.visible.tile.draw(triangles)),
+            (false, false) => &mut self.visible.translucent,
             (true, _) => &mut self.cutouts.layers,
         };
         let before = layers.len();

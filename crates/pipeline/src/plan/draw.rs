@@ -8,9 +8,9 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{DepthRange, Vec2};
 use rastrum_raster::{Cull, Rasterizer};
 use rastrum_scene::{Appearance, Object, Scene};
-use rastrum_shading::{FragmentShader, FragmentStage, MipLevelShader, Pass, Traits, Transparency};
+use rastrum_shading::{AlphaMode, FragmentShader, FragmentStage, MipLevelShader, Pass, Traits, Transparency};
 
-use super::{RenderPass, Selection};
+use super::{RenderPass, Selection, Target};
 use crate::{Error, Frequency, Settings};
 
 /// What a pass has worked out about an object.
@@ -41,6 +41,8 @@ pub struct Culler<'a> {
     settings: &'a Settings,
     selection: Selection,
     has_color: bool,
+    /// Whether there is a picture of what lies behind glass.
+    refracts: bool,
     view: View,
     volume: ClipVolume,
     /// Of the raster, which supersampling makes larger than the picture.
@@ -62,6 +64,7 @@ impl<'a> Culler<'a> {
             settings,
             selection: pass.selection,
             has_color,
+            refracts: matches!(pass.target, Target::Frame(_)),
             view: View::new(pose, &pass.projection),
             volume: ClipVolume { depth: pass.projection.depth_range(), guard_band: rasterizer.guard_band() },
             size: rasterizer.size(),
@@ -86,6 +89,8 @@ impl<'a> Culler<'a> {
         };
 
         let mut stops_light = is_surface;
+        let mut is_lens = false;
+        let mut transmits = false;
         let mut blends = self.has_color;
         match &object.appearance {
             Appearance::Material(material) => {
@@ -98,6 +103,11 @@ impl<'a> Culler<'a> {
                 draw.tangent_set = shader.tangent_set();
                 stops_light &= shader.casts_shadows();
                 blends &= !self.settings.mip_levels;
+                transmits = shader.transmits();
+                is_lens = shader.refracts();
+                if is_lens && self.refracts && material.alpha_mode != AlphaMode::Blend {
+                    draw.traits.transparency = Transparency::Window;
+                }
             }
             Appearance::Program(program) => {
                 draw.traits = program.traits();
@@ -116,7 +126,13 @@ impl<'a> Culler<'a> {
         if draw.traits.double_sided || self.selection == Selection::Casters || !is_surface {
             draw.cull = Cull::None;
         }
-        Ok((self.selection == Selection::All || stops_light).then_some(draw))
+        let is_selected = match self.selection {
+            Selection::All => true,
+            Selection::Receivers | Selection::Casters => stops_light,
+            Selection::Lenses => is_lens,
+            Selection::Panes => transmits && !stops_light,
+        };
+        Ok(is_selected.then_some(draw))
     }
 
     /// Where clusters `16 · group` to `16 · group + 15` of a draw may show. That is not known if its

@@ -36,6 +36,15 @@ pub fn choose(scene: &Scene, settings: &Settings) -> Result<Vec<PlannedLight>, E
     Ok(lights.into_iter().map(|light| PlannedLight { light, shadows: Vec::new() }).collect())
 }
 
+pub fn stand_environment(scene: &Scene, settings: &Settings) -> Option<Environment> {
+    let light = match &settings.environment {
+        Surroundings::Studio => EnvironmentLight::studio(),
+        Surroundings::Map(light) => light.clone(),
+        Surroundings::None => return None,
+    };
+    Some(Environment::new(light, settings.environment_intensity, scene.up, settings.environment_rotation))
+}
+
 /// Gives each light a map of the whole scene, for a picture of `size`.
 pub fn fit_shadows(lights: &mut [PlannedLight], bounds: &Aabb, size: [u32; 2]) {
     let side = ShadowView::side_for(size, lights.len());
@@ -69,21 +78,7 @@ impl FramePlan<'_> {
         };
         lighting.lights = self.lights.iter().map(placed).collect();
         lighting.ambient = settings.ambient;
-
-        let surroundings = match &settings.environment {
-            Surroundings::Studio => Some(EnvironmentLight::studio()),
-            Surroundings::Map(light) => Some(light.clone()),
-            Surroundings::None => None,
-        };
-        let stand = |light| {
-            Environment::new(
-                light,
-                settings.environment_intensity,
-                self.scene.up,
-                settings.environment_rotation,
-            )
-        };
-        lighting.environment = surroundings.map(stand);
+        lighting.environment = self.environment.clone();
         lighting
     }
 }

@@ -11,13 +11,13 @@ use std::borrow::Cow;
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_scene::{Camera, Casters, Retoucher, Scene};
-use rastrum_shading::{GroundView, Receiver, Reflectance};
+use rastrum_scene::{Camera, Casters, Retoucher, Revision, Scene};
+use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView};
 
 pub use self::draw::{Culler, Draw};
 pub use self::lights::PlannedLight;
 pub use self::pass::{RenderPass, Selection, Target};
-use crate::{Antialiasing, Error, Outputs, Settings};
+use crate::{Antialiasing, EnvironmentShadows, Error, Outputs, Settings};
 
 /// The side of the picture in which the surfaces in view are surveyed.
 const SURVEY_SIDE: u32 = 64;
@@ -35,9 +35,13 @@ pub struct FramePlan<'a> {
     pub projection: Projection,
     /// The lights that shine.
     pub lights: Vec<PlannedLight>,
+    /// The environment, as it stands.
+    pub environment: Option<Environment>,
+    /// The ground, if it shows a shadow.
+    pub ground: Option<Ground>,
     /// While this stays the same from plan to plan, a pass of [`Selection::Casters`] that was run
     /// before would give the same again.
-    pub casters: u64,
+    pub casters: Revision,
     /// The passes, in order. Later ones read what earlier ones drew.
     pub passes: Vec<RenderPass>,
 }
@@ -61,24 +65,32 @@ impl Planner {
     ) -> Result<FramePlan<'a>, Error> {
         let (mut plan, nearest) = self.begin(scene, camera, settings)?;
         let is_lit = plan.settings.outputs.any_color();
+        let is_fine = settings.environment_shadows == EnvironmentShadows::Fine;
         if is_lit {
             plan.lights = lights::choose(&plan.scene, settings)?;
+            plan.environment = lights::stand_environment(&plan.scene, settings);
         }
 
-        if is_lit && (settings.shadows || settings.ground_shadow) {
+        if is_lit && (settings.shadows || settings.ground_shadow || is_fine) {
             plan.casters = self.casters.update(&plan.scene, settings.overrides);
         } else {
             self.casters.forget();
         }
+        let bounds = self.casters.bounds();
         if is_lit && settings.shadows {
-            lights::fit_shadows(&mut plan.lights, self.casters.bounds(), settings.size);
+            lights::fit_shadows(&mut plan.lights, bounds, settings.size);
             let receivers = plan.receivers(nearest, survey)?;
             lights::add_close_ups(&mut plan.lights, &receivers);
         }
-        let ground =
-            (is_lit && settings.ground_shadow).then(|| GroundView::fit(self.casters.bounds(), scene.up));
+        if is_lit && settings.ground_shadow {
+            plan.ground = Ground::under(bounds, scene.up, &plan.pose, &plan.projection);
+        }
 
-        plan.passes = plan.list_passes(ground.flatten());
+        let environment = plan.environment.as_ref().filter(|_| is_fine);
+        let sky = environment.and_then(|environment| SkyView::fit(environment, bounds, settings.size));
+        let has_glass = |test| is_lit && self.retoucher.has_glass(&plan.scene, settings.overrides, test);
+        let sky_maps = sky.map(|view| RenderPass::sky_maps(view, has_glass(|glass| glass.transmits())));
+        plan.passes = plan.list_passes(sky_maps, has_glass(|glass| glass.refracts()));
         Ok(plan)
     }
 
@@ -113,7 +125,9 @@ impl Planner {
             pose: camera.pose,
             projection,
             lights: Vec::new(),
-            casters: 0,
+            environment: None,
+            ground: None,
+            casters: Revision::default(),
             passes: Vec::new(),
         };
         Ok((plan, span[0].max(projection.planes().0)))
@@ -122,15 +136,45 @@ impl Planner {
 
 impl FramePlan<'_> {
     /// The table of contents of a frame.
-    fn list_passes(&self, ground: Option<GroundView>) -> Vec<RenderPass> {
+    fn list_passes(&self, sky_maps: Option<RenderPass>, has_glass: bool) -> Vec<RenderPass> {
         let shadow_maps = self.lights.iter().flat_map(|light| &light.shadows).map(RenderPass::shadow_map);
-        let ground_shadow = ground.as_ref().map(RenderPass::ground);
+        let horizons =
+            (self.shadows_environment() || self.ground.is_some()).then(|| self.horizons(sky_maps.as_ref()));
+        let fronts = has_glass
+            .then(|| RenderPass { selection: Selection::Lenses, ..self.through_camera(Target::GlassFronts) });
+        let scenery = has_glass.then(|| self.through_camera(Target::Scenery));
         let picture =
             groups_of_outputs(&self.settings).map(|outputs| self.through_camera(Target::Frame(outputs)));
         let effect_count = if self.settings.outputs.color { self.settings.effects.len() } else { 0 };
         let effects = (0..effect_count).map(|effect| self.through_camera(Target::Effect(effect)));
 
-        shadow_maps.chain(ground_shadow).chain(picture).chain(effects).collect()
+        shadow_maps
+            .chain([sky_maps, horizons, fronts, scenery].into_iter().flatten())
+            .chain(picture)
+            .chain(effects)
+            .collect()
+    }
+
+    /// Whether objects keep the environment's light from each other.
+    pub fn shadows_environment(&self) -> bool {
+        self.environment.is_some() && self.settings.environment_shadows != EnvironmentShadows::Off
+    }
+
+    fn horizons(&self, sky_maps: Option<&RenderPass>) -> RenderPass {
+        let reach = match sky_maps.map(|pass| &pass.target) {
+            Some(Target::SkyMaps(view, _)) => view.blur(),
+            _ => f64::INFINITY,
+        };
+        let view = HorizonView {
+            reach,
+            ground: self.ground,
+            ..HorizonView::new(&self.pose, &self.projection, self.settings.size)
+        };
+        RenderPass {
+            size: view.size,
+            selection: Selection::Receivers,
+            ..self.through_camera(Target::Horizons(Box::new(view)))
+        }
     }
 
     fn through_camera(&self, target: Target) -> RenderPass {

@@ -2,7 +2,7 @@
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_shading::{GroundView, ShadowView};
+use rastrum_shading::{HorizonView, ShadowView, SkyView};
 
 use crate::Outputs;
 
@@ -15,6 +15,10 @@ pub enum Selection {
     Receivers,
     /// The same surfaces, from both sides.
     Casters,
+    /// The glass that refracts.
+    Lenses,
+    /// The glass that casts no shadow, but tints the environment's light.
+    Panes,
 }
 
 /// What a pass fills.
@@ -24,8 +28,14 @@ pub enum Target {
     Survey,
     /// Distances, which become this shadow map.
     ShadowMap(Box<ShadowView>),
-    /// Distances, which become the shadow on the ground.
-    Ground(Box<GroundView>),
+    /// Distances and colours, which become these sky maps. If it is set, those of [`Selection::Panes`] are drawn too.
+    SkyMaps(Box<SkyView>, bool),
+    /// Distances, in which these horizons are found.
+    Horizons(Box<HorizonView>),
+    /// Distances, by which the next pass knows the nearest glass.
+    GlassFronts,
+    /// Colours, which that glass refracts.
+    Scenery,
     /// These buffers of the frame, with at most one kind of colour.
     Frame(Outputs),
     /// What the effect with this number in the settings writes. It draws a scene of its own.
@@ -35,7 +45,7 @@ pub enum Target {
 /// One drawing of the scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RenderPass {
-    /// The camera's pose; or six, for a light that shines all round. Each gets a picture.
+    /// The camera's pose; or several, for light from all round. Each gets a picture.
     pub poses: Vec<Isometry3<f64>>,
     /// The camera's projection.
     pub projection: Projection,
@@ -58,13 +68,13 @@ impl RenderPass {
         }
     }
 
-    pub(super) fn ground(view: &GroundView) -> Self {
+    pub(super) fn sky_maps(view: SkyView, has_panes: bool) -> Self {
         Self {
-            poses: vec![view.pose],
-            projection: view.projection,
-            size: [GroundView::SIDE; 2],
+            poses: view.poses().collect(),
+            projection: *view.projection(),
+            size: [view.side(); 2],
             selection: Selection::Casters,
-            target: Target::Ground(Box::new(*view)),
+            target: Target::SkyMaps(Box::new(view), has_panes),
         }
     }
 }

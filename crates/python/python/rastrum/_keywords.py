@@ -69,6 +69,7 @@ class Options(Camera, LoadOptions, total=False):
     cube_face: Sequence[Path] | None
     environment_intensity: float | None
     environment_rotation: float | None
+    environment_shadows: Literal["off", "fast", "fine"] | None
     shadows: bool | None
     ground_shadow: bool | None
 

@@ -73,7 +73,7 @@ pub fn radiance<S: Simd>(
         }
 
         let mut light = Values::new();
-        leaning.radiance(fragments, environment, &roughness, &mut light);
+        leaning.open_radiance(fragments, environment, &roughness, &mut light);
         for (packet, (mean, total)) in mean.iter_mut().zip(total_weights.iter_mut()).enumerate() {
             *total += weights[packet];
             *mean = mean.lerp(light[packet], weights[packet] / *total);

@@ -58,16 +58,10 @@ pub fn reflect<'m, S: Simd>(
     let Some(environment) = &lighting.environment else { return };
     let fragments = &mut fragments.untyped();
     let mut radiance = Values::new();
-    if lobes.is_empty() {
-        let mut roughness = Values::new();
-        for facets in facets.iter() {
-            roughness.push(facets.roughness);
-        }
-        points.radiance(fragments, environment, &roughness, &mut radiance);
-    } else {
+    if !lobes.is_empty() {
         anisotropy::radiance(fragments, environment, points, &lobes, &mut radiance);
     }
-    reflect_environment(fragments, environment, points, facets, &radiance, occlusion);
+    reflect_environment(fragments, environment, points, facets, &mut radiance, occlusion);
     inputs.forget();
 }
 

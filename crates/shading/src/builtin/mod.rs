@@ -11,6 +11,7 @@ mod iridescence;
 mod mip_level;
 mod normals;
 mod pbr;
+mod transmission;
 
 use rastrum_math::{Floats, Real, Rgba, Simd, SurfaceVaryings, TangentBasis};
 
@@ -37,6 +38,8 @@ pub struct MaterialShader<'a> {
     /// What the mesh's tangents were generated for, if they were. A normal map that is placed in
     /// another way gets tangents of its own.
     pub tangent_basis: Option<TangentBasis>,
+    /// How long the mesh's unit is in the world, for the thickness of volumes.
+    pub scale: f32,
 }
 
 type MaterialFragments<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
@@ -50,6 +53,7 @@ impl<'a> MaterialShader<'a> {
             vertex_colors: false,
             has_normals: true,
             tangent_basis: None,
+            scale: 1.0,
         }
     }
 
@@ -67,8 +71,19 @@ impl<'a> MaterialShader<'a> {
         if self.has_normals { self.chosen_reflectance() } else { Reflectance::Unlit }
     }
 
-    fn transmits(&self) -> bool {
+    /// Whether light passes through it, as through glass.
+    pub fn transmits(&self) -> bool {
         self.reflectance() == Reflectance::Pbr && self.material.transmission.factor > 0.0
+    }
+
+    /// Whether it bends or blurs what lies behind it, and so needs a [picture](crate::BehindGlass) of that.
+    pub fn refracts(&self) -> bool {
+        /// A thin wall that is this smooth blurs by less than a pixel.
+        const POLISHED: f32 = 0.1;
+        let Material { volume, roughness, .. } = self.material;
+        self.transmits()
+            && (roughness.factor > POLISHED
+                || volume.as_ref().is_some_and(|volume| volume.thickness.factor > 0.0))
     }
 
     /// Whether it reads no more than [`PlainVaryings`](rastrum_math::PlainVaryings).

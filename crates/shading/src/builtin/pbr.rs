@@ -5,10 +5,11 @@ use rastrum_math::{Floats, Real, Rgb, Rgba, Simd};
 use super::facets::microfacets;
 use super::inputs::Inputs;
 use super::normals::locate;
+use super::transmission::transmit;
 use super::{MaterialFragments, MaterialShader, finish};
 use crate::classic::ambient;
 use crate::pbr::{Microfacets, schlick, sheen};
-use crate::reflection::{Incidence, Points, Values, reflect_microfacets};
+use crate::reflection::{Incidence, Lobes, Points, Values, reflect_microfacets};
 use crate::{Albedos, Clearcoat, Material, Sheen};
 
 pub fn shade<'m, S: Simd>(
@@ -42,10 +43,10 @@ pub fn shade<'m, S: Simd>(
                     || finish::lay_film(material, fragments, inputs, base, &points, &mut facets),
                 );
             }
-            let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
             if shader.transmits() {
-                layer.transmit(material, &points, &mut facets);
+                transmit(shader, fragments, inputs, &points, &mut facets);
             }
+            let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
             if finish::is_needed(material) {
                 let Layer { fragments, inputs, occlusion } = &mut layer;
                 S::apart(
@@ -79,24 +80,6 @@ struct Layer<'a, 'b, 'f, 'm, S: Simd> {
 }
 
 impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
-    /// Lets a share of the diffuse light through instead, as a thin wall does: straight on.
-    #[inline(always)]
-    fn transmit(
-        &mut self,
-        material: &'m Material,
-        points: &Points<S>,
-        facets: &mut Values<Microfacets<Floats<S>>>,
-    ) {
-        let mut transmission = Values::new();
-        self.inputs.scalar(self.fragments, &material.transmission, &mut transmission);
-        for (packet, (facets, point)) in facets.iter_mut().zip(&points.points).enumerate() {
-            let reflected = facets.dielectric_f0.lerp(facets.f90, schlick(point.facing()));
-            let passing = facets.diffuse * transmission[packet].min(1.0);
-            self.fragments.set_filter(packet, (passing * reflected.complement()).clamp(0.0, 1.0));
-            facets.diffuse -= passing;
-        }
-    }
-
     /// A layer on top keeps a share of the light from the layers below, and of that from behind.
     #[inline(always)]
     fn cover(&mut self, packet: usize, share: Floats<S>) {
@@ -123,7 +106,14 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
         let mut incidence = Incidence::empty();
         match &lighting.environment {
             Some(environment) => {
-                points.irradiance(&mut self.fragments.untyped(), environment, &mut irradiance)
+                let lobes = Lobes { roughness: None, albedo: &color, occlusion: self.occlusion };
+                points.surroundings(
+                    &mut self.fragments.untyped(),
+                    environment,
+                    &lobes,
+                    &mut irradiance,
+                    &mut Values::new(),
+                )
             }
             None => irradiance.push(Rgb::BLACK.broadcast()),
         }

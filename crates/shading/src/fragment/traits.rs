@@ -10,6 +10,20 @@ pub enum Transparency {
     Blend,
     /// By `1 − alpha`, and through the colour that [`Fragments::set_filter`](crate::Fragments::set_filter) sets.
     Filter,
+    /// Only the backdrop does, through that colour. It is for a shader that draws the objects behind it by itself.
+    Window,
+}
+
+impl Transparency {
+    /// Whether no object behind the surface shows.
+    pub fn hides_objects(self) -> bool {
+        matches!(self, Self::Opaque | Self::Window)
+    }
+
+    /// Whether the shader sets a filter.
+    pub fn has_filter(self) -> bool {
+        matches!(self, Self::Filter | Self::Window)
+    }
 }
 
 /// What the pipeline has to know about a shader before it runs.

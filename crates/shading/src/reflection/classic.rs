@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
-use super::{Incidence, Points, Values};
+use super::{Incidence, Lobes, Points, Values};
 use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
 use crate::{Arrival, Cosines, Environment, Fragments, PlacedLight, Reflectance};
 
@@ -126,27 +126,34 @@ impl<S: Simd> ClassicTerms<'_, S> {
         points: &Points<S>,
         environment: &Environment,
     ) {
-        let mut irradiance = Values::new();
-        points.irradiance(fragments, environment, &mut irradiance);
-        for packet in fragments.packets() {
-            fragments.add_light(packet, self.kd[packet].rgb() * irradiance[packet] * self.occlusion[packet]);
-        }
-
         // Phong's highlight is as narrow as Blinn's with four times the exponent.
-        let to_blinn = match self.model {
-            Reflectance::BlinnPhong => 1.0,
-            Reflectance::Phong => 4.0,
-            _ => return,
-        };
+        let to_blinn = if self.model == Reflectance::Phong { 4.0 } else { 1.0 };
         let mut roughness = Values::new();
         for &exponent in self.exponent.iter() {
             roughness.push(roughness_of_exponent(exponent * to_blinn));
         }
+        let mut albedo = Values::new();
+        for kd in self.kd.iter() {
+            albedo.push(kd.rgb());
+        }
+
+        let has_highlight = matches!(self.model, Reflectance::Phong | Reflectance::BlinnPhong);
+        let lobes = Lobes {
+            roughness: has_highlight.then_some(&roughness),
+            albedo: &albedo,
+            occlusion: self.occlusion,
+        };
+        let mut irradiance = Values::new();
         let mut radiance = Values::new();
-        points.radiance(fragments, environment, &roughness, &mut radiance);
+        points.surroundings(fragments, environment, &lobes, &mut irradiance, &mut radiance);
+
         for packet in fragments.packets() {
-            let albedo = highlight_albedo(self.exponent[packet] * to_blinn) * self.occlusion[packet];
-            fragments.add_light(packet, self.ks[packet] * radiance[packet] * albedo);
+            let mut light = albedo[packet] * irradiance[packet];
+            if has_highlight {
+                light +=
+                    self.ks[packet] * radiance[packet] * highlight_albedo(self.exponent[packet] * to_blinn);
+            }
+            fragments.add_light(packet, light * self.occlusion[packet]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Rgb, Simd};
 
-use super::{Incidence, Points, Values};
+use super::{Incidence, Lobes, Points, Values};
 use crate::pbr::Microfacets;
 use crate::{Albedos, Environment, Fragments};
 
@@ -28,29 +28,33 @@ pub fn reflect_microfacets<S: Simd>(
             }
 
             let Some(environment) = &lighting.environment else { return };
-            let mut roughness = Values::new();
-            for packet in fragments.packets() {
-                roughness.push(facets[packet].roughness);
-            }
-            let mut radiance = Values::new();
-            points.radiance(fragments, environment, &roughness, &mut radiance);
-            reflect_environment(fragments, environment, points, facets, &radiance, occlusion);
+            reflect_environment(fragments, environment, points, facets, &mut Values::new(), occlusion);
         },
     );
 }
 
-/// The environment's part of [`reflect_microfacets`], given the `radiance` that the lobe gathers.
+/// The environment's part of [`reflect_microfacets`]. For a lobe that is not round, `radiance` has what
+/// it gathers in the open. Otherwise it is empty.
 #[inline(always)]
 pub fn reflect_environment<S: Simd>(
     fragments: &mut Fragments<S>,
     environment: &Environment,
     points: &Points<S>,
     facets: &Values<Microfacets<Floats<S>>>,
-    radiance: &Values<Rgb<Floats<S>>>,
+    radiance: &mut Values<Rgb<Floats<S>>>,
     occlusion: &Values<Floats<S>>,
 ) {
+    let mut roughness = Values::new();
+    let mut albedo = Values::new();
+    for packet in fragments.packets() {
+        roughness.push(facets[packet].roughness);
+        if !fragments.lighting().blockers.is_empty() {
+            albedo.push(facets[packet].diffuse + facets[packet].f0);
+        }
+    }
+    let lobes = Lobes { roughness: Some(&roughness), albedo: &albedo, occlusion };
     let mut irradiance = Values::new();
-    points.irradiance(fragments, environment, &mut irradiance);
+    points.surroundings(fragments, environment, &lobes, &mut irradiance, radiance);
 
     let albedos = Albedos::get();
     for (packet, point) in points.points.iter().enumerate() {

@@ -8,10 +8,12 @@ mod classic;
 mod microfacets;
 mod points;
 mod surface;
+mod surroundings;
 mod values;
 
 pub use self::classic::ClassicTerms;
 pub use self::microfacets::{reflect_environment, reflect_microfacets};
 pub use self::points::{Incidence, Point, Points};
 pub use self::surface::Surface;
+pub use self::surroundings::Lobes;
 pub use self::values::Values;

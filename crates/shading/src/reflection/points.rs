@@ -3,8 +3,7 @@
 use rastrum_math::{Floats, Real, Rgb, Simd, Staged, Vec3};
 
 use super::Values;
-use crate::environment::Rays;
-use crate::{Cosines, Environment, Fragments, Lighting, PlacedLight};
+use crate::{BehindGlass, Cosines, Lighting, PlacedLight};
 
 /// The normal, on the side that faces the eye, and the direction to the eye.
 #[derive(Clone, Copy)]
@@ -91,6 +90,8 @@ impl<S: Simd> Points<S> {
     #[inline(always)]
     pub fn needs_places(lighting: &Lighting) -> bool {
         lighting.lights.iter().any(|light| light.uniform_arrival().is_none())
+            || !lighting.blockers.is_empty()
+            || !matches!(lighting.behind_glass, BehindGlass::Unknown)
     }
 
     /// The angles and the intensity of one light at every packet.
@@ -116,61 +117,5 @@ impl<S: Simd> Points<S> {
                 }
             },
         );
-    }
-
-    /// The environment's irradiance over π at each normal.
-    pub fn irradiance(
-        &self,
-        fragments: &mut Fragments<S>,
-        environment: &Environment,
-        light: &mut Values<Rgb<Floats<S>>>,
-    ) {
-        S::vectorize(
-            #[inline(always)]
-            || {
-                let mut rays = Rays::new(environment);
-                for point in &self.points {
-                    rays.push_normal(point.normal);
-                }
-                look_up(fragments, environment, &rays, light);
-            },
-        );
-    }
-
-    /// The environment's light around each mirror direction, for a roughness.
-    pub fn radiance(
-        &self,
-        fragments: &mut Fragments<S>,
-        environment: &Environment,
-        roughness: &Values<Floats<S>>,
-        light: &mut Values<Rgb<Floats<S>>>,
-    ) {
-        S::vectorize(
-            #[inline(always)]
-            || {
-                let mut rays = Rays::new(environment);
-                for (packet, point) in self.points.iter().enumerate() {
-                    // A rough lobe leans from the mirror direction towards the normal.
-                    let mirrored = point.view().reflect(point.normal);
-                    let direction = mirrored.lerp(point.normal, roughness[packet].squared().squared());
-                    rays.push_mirrored(direction, roughness[packet]);
-                }
-                look_up(fragments, environment, &rays, light);
-            },
-        );
-    }
-}
-
-#[inline(always)]
-fn look_up<S: Simd>(
-    fragments: &mut Fragments<S>,
-    environment: &Environment,
-    rays: &Rays,
-    light: &mut Values<Rgb<Floats<S>>>,
-) {
-    let (lookups, texels) = fragments.lookups();
-    rays.look_up(lookups, texels);
-    for texel in texels {
-        light.push(texel.load().rgb() * environment.intensity);
     }
 }

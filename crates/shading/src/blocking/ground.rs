@@ -1,0 +1,100 @@
+//! The plane that a scene stands on. It shows nothing but how much of the environment's light is kept from it.
+
+use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
+use rastrum_math::{Aabb, Axis, Floats, Matrix, Projection, Rays, Real, Rgb, Simd, Vec2, Vec3};
+
+use super::{Blockers, Shade, Site};
+
+/// The shadow fades out within this share of the scene's width round it, so that a picture can hold it whole.
+const MARGIN: f64 = 0.225;
+
+/// The ground under a scene, as one camera sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pose: Isometry3<f64>,
+    projection: Projection,
+    up: Vec3,
+    /// From the eye to the middle of the scene's footprint.
+    center: Vec3,
+    /// Half of that footprint's sides.
+    half_sides: Vec3,
+    margin: f32,
+}
+
+/// The rays of some pixels, as offsets from the eye.
+#[derive(Clone, Copy, Debug)]
+pub struct GroundRays {
+    origins: Matrix<3, 3>,
+    directions: Matrix<3, 3>,
+}
+
+impl Ground {
+    /// There is none if the bounds have no footprint.
+    pub fn under(bounds: &Aabb, up: Axis, pose: &Isometry3<f64>, projection: &Projection) -> Option<Self> {
+        let upward = up.direction().into_inner();
+        let height = bounds.size().dot(&upward.abs());
+        let sides = bounds.size() - upward.abs() * height;
+        let center = bounds.center() - upward * (height / 2.0) - Point3::from(pose.translation.vector);
+        let narrowed = |vector: Vector3<f64>| Vec3::from(vector.cast::<f32>());
+        (!bounds.is_empty() && sides.max() > 0.0).then(|| Self {
+            pose: *pose,
+            projection: *projection,
+            up: narrowed(upward),
+            center: narrowed(center),
+            half_sides: narrowed(sides / 2.0),
+            margin: (sides.max() * MARGIN) as f32,
+        })
+    }
+
+    /// For the pixels of a picture of `size`, counted from the pixel `corner`.
+    pub(crate) fn rays(&self, size: [u32; 2], corner: [i32; 2]) -> GroundRays {
+        let rays = Rays::new(&self.projection, size, |point| self.pose.rotation * point);
+        GroundRays { origins: rays.origins(corner), directions: rays.directions(corner) }
+    }
+
+    /// Where a pixel's ray meets it, at what distance, and how much of a shadow shows there. None does from below.
+    #[inline(always)]
+    pub(crate) fn meet<R: Real>(&self, rays: &GroundRays, pixel: Vec2<R>) -> (Vec3<R>, R, R) {
+        let origin = Vec3::from(rays.origins.times(pixel.to_array())) - self.center.broadcast();
+        let direction = Vec3::from(rays.directions.times(pixel.to_array()));
+        let descent = -direction.dot(self.up.broadcast());
+        let distance = origin.dot(self.up.broadcast()) / descent;
+        let hit = origin + direction * distance;
+
+        let outside = (hit.abs() - self.half_sides.broadcast()).clamp(0.0, f32::MAX).length();
+        let strength =
+            outside.smoothstep(self.margin, 0.0).masked(descent.greater(0.0) & distance.greater(0.0));
+        (hit + self.center.broadcast(), distance, strength)
+    }
+
+    /// The share of the light that it lacks at some pixels.
+    #[inline(always)]
+    pub(crate) fn darkness<S: Simd>(
+        &self,
+        rays: &GroundRays,
+        pixel: Vec2<Floats<S>>,
+        blockers: &Blockers,
+    ) -> Floats<S> {
+        let (position, _, strength) = self.meet(rays, pixel);
+        let shows = strength.greater(0.0);
+        if !shows.any() {
+            return 0.0.into();
+        }
+
+        let up = self.up.broadcast();
+        let albedo = Rgb::BLACK.broadcast();
+        let site = Site {
+            position,
+            smooth_normal: up,
+            normal: up,
+            view: up,
+            roughness: 1.0.into(), is_round: true,
+            albedo,
+            irradiance: albedo,
+            radiance: albedo,
+        };
+        let [Shade { blocked, .. }, _] = blockers.shades(&site);
+        // The scene gives about a fifth of what it blocks back to the ground.
+        (blocked.luminance() * strength * 0.8).masked(shows)
+    }
+}

@@ -1,0 +1,169 @@
+//! A small shadow map from each part of the sky, which also holds the colour of what it sees.
+
+use rastrum_math::nalgebra::{Isometry3, Vector3};
+use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
+
+use super::relief::{Pictures, Relief};
+use super::{Shade, Site, SkyView, in_hollow};
+use crate::Cosines;
+use crate::pbr::{ggx, smith_visibility};
+use crate::prefilter::SkyLight;
+
+/// How many texels a point is lifted off its surface. A lookup strays by at most √½ to the side.
+const LIFT: f32 = 0.8;
+
+/// The brightest light that a map keeps, as a multiple of the environment's mean.
+const BRIGHTEST: f32 = 8.0;
+
+/// No lobe is taken to be narrower than the maps are apart. This is its α.
+const NARROWEST_LOBE: f32 = 0.09;
+
+/// Between these roughnesses, a sum over the maps becomes truer than a prefiltered lobe, which is round.
+const SUMMED_FROM: [f32; 2] = [0.3, 0.5];
+
+/// The scene from one part of the sky.
+#[derive(Debug)]
+pub struct SkyMap {
+    /// With its direction along the world's axes.
+    light: SkyLight,
+    /// What stops light, with the light that it sends back.
+    solids: Relief,
+    /// The glass, with the share of light that passes it all.
+    glass: Option<Relief>,
+}
+
+impl SkyMap {
+    /// From one of the view's [poses](SkyView::poses): the solids in its [lighting](SkyView::lighting), and
+    /// any glass with no light on it, before white.
+    ///
+    /// # Panics
+    /// If the pictures are not of the view's size.
+    pub fn new(
+        view: &SkyView,
+        number: usize,
+        pose: &Isometry3<f64>,
+        solids: Pictures,
+        glass: Option<Pictures>,
+    ) -> Self {
+        let direction = Vec3::from((pose.rotation * Vector3::z()).cast::<f32>());
+        // Each map rounds its colours another way, so that the errors cancel.
+        let dither = Real::fract(number as f32 * 0.618_034);
+        Self {
+            light: SkyLight { direction, ..view.lights()[number] },
+            solids: Relief::new(view, pose, solids, brightest(view), dither),
+            glass: glass.map(|glass| Relief::new(view, pose, glass, 1.0, dither)),
+        }
+    }
+}
+
+fn brightest(view: &SkyView) -> f32 {
+    (view.environment.mean().peak() * BRIGHTEST).max(1e-20)
+}
+
+/// A map from each part of the sky.
+#[derive(Debug)]
+pub struct SkyMaps {
+    view: SkyView,
+    maps: Vec<SkyMap>,
+}
+
+/// A lobe's sums over the parts of the sky. Their ratios scale the environment's prefiltered light, so
+/// the fewness of the parts shows only in shadows (Heitz, Hill and McGuire, 2018).
+#[derive(Clone, Copy)]
+struct Sums<R> {
+    flux: Rgb<R>,
+    blocked_flux: Rgb<R>,
+    angle: R,
+    blocked_angle: R,
+    returned: Rgb<R>,
+}
+
+impl<R: Real> Sums<R> {
+    #[inline(always)]
+    fn zero() -> Self {
+        let black = Rgb::BLACK.broadcast();
+        let flux = Rgb::splat(1e-30).broadcast();
+        Self { flux, blocked_flux: black, angle: 1e-30.into(), blocked_angle: 0.0.into(), returned: black }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, flux: Rgb<R>, angle: R) {
+        self.flux += flux;
+        self.angle += angle;
+    }
+
+    #[inline(always)]
+    fn block(&mut self, is_blocked: R::Mask, flux: Rgb<R>, angle: R, color: Rgb<R>) {
+        self.blocked_flux += flux * R::from_mask(is_blocked);
+        self.blocked_angle += angle.masked(is_blocked);
+        self.returned += color * angle.masked(is_blocked);
+    }
+}
+
+impl SkyMaps {
+    /// From a map for each of the view's poses.
+    pub fn new(view: SkyView, maps: Vec<SkyMap>) -> Self {
+        Self { view, maps }
+    }
+
+    /// What they cover.
+    pub fn view(&self) -> &SkyView {
+        &self.view
+    }
+
+    /// `eye` is an offset from the scene's centre.
+    #[inline(always)]
+    pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>, eye: Vec3) -> [Shade<Floats<S>>; 2] {
+        let point = (site.position + eye.broadcast()) / self.view.texel() as f32 + site.smooth_normal * LIFT;
+        let to_height = (self.view.side() as f32).recip();
+        let alpha = site.roughness.squared().max(NARROWEST_LOBE);
+
+        let mut diffuse = Sums::zero();
+        let mut specular = Sums::zero();
+        for map in &self.maps {
+            let SkyLight { direction, solid_angle, flux } = map.light;
+            let cosine = site.normal.dot(direction.broadcast()).max(0.0);
+            if !cosine.greater(0.0).any() {
+                continue;
+            }
+            let Cosines { nv, nh, .. } = Cosines::new(site.normal, direction.broadcast(), site.view);
+            let lobe = ggx(nh, alpha) * smith_visibility(cosine, nv.abs(), alpha) * cosine;
+            diffuse.add(flux.broadcast() * cosine, cosine * solid_angle);
+            specular.add(flux.broadcast() * lobe, lobe * solid_angle);
+
+            let height = point.dot(direction.broadcast()) * to_height + 0.5;
+            let solid = map.solids.texel(point);
+            let is_blocked = solid.is_above(height);
+            if is_blocked.any() {
+                diffuse.block(is_blocked, flux.broadcast() * cosine, cosine * solid_angle, solid.color());
+                specular.block(is_blocked, flux.broadcast() * lobe, lobe * solid_angle, solid.color());
+            }
+            if let Some(glass) = &map.glass {
+                let glass = glass.texel(point);
+                let taken = glass.color().complement()
+                    * flux.broadcast()
+                    * Floats::from_mask(glass.is_above(height) & !is_blocked);
+                diffuse.blocked_flux += taken * cosine;
+                specular.blocked_flux += taken * lobe;
+            }
+        }
+
+        // The maps show the blockers in the open, but they stand in the site's own hollow.
+        let scale = in_hollow(diffuse.blocked_angle / diffuse.angle, site.albedo) * brightest(&self.view);
+        // A mirror shows one direction, however bright those beside it are.
+        let by_angle = Rgb::splat(specular.blocked_angle / specular.angle);
+        let blocked =
+            by_angle.lerp(specular.blocked_flux / specular.flux, site.roughness.smoothstep(0.0, 0.4));
+        let summed = specular.flux * (self.view.environment.intensity / specular.angle);
+        let trust = site.roughness.smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
+        let open = if site.is_round { site.radiance.lerp(summed, trust) } else { site.radiance };
+        [
+            Shade {
+                open: site.irradiance,
+                blocked: diffuse.blocked_flux / diffuse.flux,
+                returned: diffuse.returned * scale / diffuse.angle,
+            },
+            Shade { open, blocked, returned: specular.returned * scale / specular.angle },
+        ]
+    }
+}

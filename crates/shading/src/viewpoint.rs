@@ -1,0 +1,63 @@
+//! From points of the scene to the pixels of a picture that the camera has taken before.
+
+use rastrum_math::nalgebra::{Isometry3, Matrix4};
+use rastrum_math::{Matrix, Projection, Real, Vec2, Vec3};
+
+/// The camera, for a picture of some size.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    size: [u32; 2],
+    /// Takes an offset from the eye to its pixel times `w`, to `w`, and to its distance.
+    to_picture: Matrix<4, 4>,
+    /// A pixel's width at the eye, and what each unit of distance adds.
+    pixel_width: [f32; 2],
+}
+
+impl Viewpoint {
+    /// For a camera with this pose.
+    pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2]) -> Self {
+        let clip = projection.matrix();
+        let [half_width, half_height] = size.map(|side| f64::from(side) / 2.0);
+        let from_view = Matrix4::from_rows(&[
+            (clip.row(3) + clip.row(0)) * half_width,
+            (clip.row(3) - clip.row(1)) * half_height,
+            clip.row(3).into_owned(),
+            [0.0, 0.0, -1.0, 0.0].into(),
+        ]);
+        let [at_eye, at_one] = [0.0, 1.0].map(|distance| projection.pixel_width(size[1], distance));
+        Self {
+            size,
+            to_picture: (from_view * pose.rotation.inverse().to_homogeneous()).into(),
+            pixel_width: [at_eye as f32, (at_one - at_eye) as f32],
+        }
+    }
+
+    /// The picture's width and height in pixels.
+    #[inline(always)]
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.size[0] as f32, self.size[1] as f32)
+    }
+
+    /// How many pixels right of and below the top left corner a point shows, and its distance along the view axis.
+    #[inline(always)]
+    pub fn locate<R: Real>(&self, position: Vec3<R>) -> (Vec2<R>, R) {
+        let [x, y, w, distance] = self.to_picture.times(position.to_array());
+        (Vec2::new(x, y) * w.max(1e-30).recip(), distance)
+    }
+
+    /// The width of a pixel at a distance.
+    #[inline(always)]
+    pub fn pixel_width<R: Real>(&self, distance: R) -> R {
+        distance * self.pixel_width[1] + self.pixel_width[0]
+    }
+
+    /// How far a surface at a distance stands out of the picture, counted in the pixels that it shows in.
+    /// That is the integral of `−1 / pixel_width`, so slopes in the picture are those in the scene.
+    #[inline(always)]
+    pub fn height<R: Real>(&self, distance: R) -> R {
+        match self.pixel_width {
+            [width, 0.0] => distance * -width.recip(),
+            [_, growth] => distance.ln() * -growth.recip(),
+        }
+    }
+}
