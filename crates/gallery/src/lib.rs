@@ -15,6 +15,7 @@ pub mod demo;
 mod environment;
 mod filters;
 mod finishes;
+mod glass;
 mod lighting;
 mod programs;
 mod rasterization;
@@ -46,6 +47,8 @@ const RECIPES: &[(&str, Recipe)] = &[
     ("materials", reflectance::materials),
     ("finishes", finishes::finishes),
     ("shadows", lighting::shadows),
+    ("environment-shadows", lighting::environment_shadows),
+    ("glass", glass::glass),
     ("occlusion", lighting::occlusion),
     ("magnification", filters::magnification),
     ("minification", filters::minification),

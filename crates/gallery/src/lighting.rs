@@ -2,7 +2,7 @@
 
 use rastrum_geometry::shapes;
 use rastrum_math::{Real, Rgb};
-use rastrum_pipeline::Error;
+use rastrum_pipeline::{EnvironmentShadows, Error};
 use rastrum_shading::{ImageMap, Light, Material, Reflectance, ScaledMap};
 use rastrum_texture::{Filter, Sampler, Texture, Wrap};
 
@@ -32,6 +32,27 @@ pub fn shadows() -> Result<Sheet, Error> {
         ("point light, amid the objects", Light::point([0.0, 1.6, 0.0].into(), Rgb::splat(3.0))?),
     ] {
         shot.scene.lights = vec![light];
+        sheet.add(caption, shot.render()?);
+    }
+    Ok(sheet)
+}
+
+pub fn environment_shadows() -> Result<Sheet, Error> {
+    let grey = Material::pbr(Rgb::splat(0.45), 0.0, 0.6);
+    let mut shot = Shot::new([360, 320], [0.0, 5.2, 7.5])?.in_studio();
+    shot.put(shapes::cylinder(2.5, 0.1, 96)?, grey.clone(), [0.0, -0.55, 0.0]);
+    shot.put(shapes::torus_knot(0.7, 0.24, (2, 3), 192, 24)?, grey.clone(), [-0.6, 0.65, -0.7]);
+    shot.put(shapes::torus(0.45, 0.2, 48, 24)?, grey, [-1.0, -0.3, 1.2]);
+    shot.put(shapes::cube(1.0)?, matte(RED), [1.35, 0.0, -0.4]);
+    shot.put(shapes::uv_sphere(0.5, 32, 64)?, Material::pbr(Rgb::splat(0.9), 1.0, 0.15), [0.7, 0.0, 0.9]);
+
+    let mut sheet = Sheet::new("Objects block the environment's light", 3);
+    for (caption, shadows) in [
+        ("off", EnvironmentShadows::Off),
+        ("fast", EnvironmentShadows::Fast),
+        ("fine", EnvironmentShadows::Fine),
+    ] {
+        shot.settings.environment_shadows = shadows;
         sheet.add(caption, shot.render()?);
     }
     Ok(sheet)

@@ -16,11 +16,11 @@ mod room;
 use std::sync::Arc;
 
 use rastrum_geometry::shapes;
-use rastrum_math::nalgebra::{Point3, Rotation3, Vector3};
+use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_math::{Axis, Rgb};
-use rastrum_pipeline::{Background, Error, Settings, Surroundings};
+use rastrum_pipeline::{Background, EnvironmentShadows, Error, Settings, Surroundings};
 use rastrum_scene::{Camera, Lens, Scene};
-use rastrum_shading::{Clearcoat, ColorInput, Light, Material, ScaledMap};
+use rastrum_shading::{Clearcoat, ColorInput, Iridescence, Light, Material, Volume};
 use rastrum_texture::{Pattern, Solid};
 
 const TABLE_RADIUS: f64 = 2.75;
@@ -35,6 +35,7 @@ pub fn scene() -> Result<(Scene, Camera, Point3<f64>, Settings), Error> {
     let camera = Camera::look_at(Point3::new(0.0, 4.2, 10.5), pivot, Axis::Y, Lens::default())?;
     let settings = Settings {
         shadows: true,
+        environment_shadows: EnvironmentShadows::Fine,
         ground_shadow: true,
         environment: Surroundings::Map(Arc::new(room::light()?)),
         background: Background::Environment,
@@ -45,11 +46,9 @@ pub fn scene() -> Result<(Scene, Camera, Point3<f64>, Settings), Error> {
 
 fn still_life() -> Result<Scene, Error> {
     let gold = Material::pbr(Rgb::new(1.0, 0.72, 0.3), 1.0, 0.16);
-    let steel = Material::pbr(Rgb::splat(0.9), 1.0, 0.05);
-    let slate = Material {
-        occlusion: Some(ScaledMap::new(props::shade_under(&[([0.0, 0.75, 0.0], 0.75)], 2.0)?, 1.0)),
-        ..Material::pbr(Rgb::new(0.06, 0.065, 0.08), 0.0, 0.5)
-    };
+    let film = Iridescence { ior: 2.0, thickness: 330.0, ..Iridescence::default() };
+    let steel = Material { iridescence: Some(film.into()), ..Material::pbr(Rgb::splat(0.55), 1.0, 0.05) };
+    let slate = Material::pbr(Rgb::new(0.06, 0.065, 0.08), 0.0, 0.5);
     let jade = Material::pbr(Rgb::new(0.02, 0.36, 0.28), 0.0, 0.35);
     let veins = Solid::new(Pattern::Marble, 0.6, 7)?.with_natural_colors();
     let marble = Material::pbr(ColorInput::mapped(veins), 0.0, 0.1);
@@ -63,34 +62,36 @@ fn still_life() -> Result<Scene, Error> {
         ior: 1.8,
         ..Material::pbr(Rgb::new(0.9, 0.97, 1.0), 0.0, 0.02)
     };
+    let volume = Volume {
+        thickness: 1.4.into(),
+        attenuation_color: Rgb::new(0.55, 0.8, 1.0),
+        attenuation_distance: 0.6,
+        dispersion: 3.0,
+    };
+    let crystal =
+        Material { transmission: 1.0.into(), volume: Some(volume), ..Material::pbr(Rgb::WHITE, 0.0, 0.0) };
 
     let mut scene = Scene::default();
     let ball = shapes::uv_sphere(1.0, 48, 96)?;
-    // The table is turned so that its grain runs aslant. Its occlusion map turns with it.
-    let turn = Vector3::y() * 1.15;
-    let mut lumps = Vec::new();
     for (mesh, material, position, size) in [
         (props::disc(1.0, 0.34, 0.05)?, slate.clone(), [-0.1, 0.24, -0.8], 0.7),
         (props::trefoil()?, gold, [-0.1, 1.66, -0.8], 1.42),
         (ball.clone(), marble, [-1.65, 0.66, 0.55], 0.66),
         (ball.clone(), lacquer, [-0.45, 0.38, 1.55], 0.38),
-        (ball, steel, [0.48, 0.25, 1.95], 0.25),
+        (ball.clone(), crystal, [1.25, 0.33, 1.85], 0.33),
+        (ball, steel, [0.38, 0.25, 1.95], 0.25),
         (props::disc(1.0, 0.13, 0.04)?, slate, [1.62, 0.1, 0.6], 0.78),
         (props::coral()?, jade, [1.62, 0.62, 0.6], 0.53),
         (props::bell_jar()?, glass, [1.62, 0.1, 0.6], 0.7),
     ] {
-        if material.transmission.factor == 0.0 {
-            lumps.push(((Rotation3::new(-turn) * Vector3::from(position)).into(), size));
-        }
         scene.add(mesh, material).place(position.into(), Vector3::zeros(), size);
     }
 
     let grain = Solid::new(Pattern::Wood, 0.5, 4)?;
     let grain = grain.with_colors(Rgb::from_srgb8([104, 68, 46]), Rgb::from_srgb8([140, 100, 68]));
-    let wood = Material {
-        occlusion: Some(ScaledMap::new(props::shade_under(&lumps, 2.0 * TABLE_RADIUS)?, 1.0)),
-        ..Material::pbr(ColorInput::mapped(grain), 0.0, 0.5)
-    };
+    let wood = Material::pbr(ColorInput::mapped(grain), 0.0, 0.5);
+    // The table is turned so that its grain runs aslant.
+    let turn = Vector3::y() * 1.15;
     scene.add(props::disc(TABLE_RADIUS, 0.24, 0.07)?, wood).place(Point3::origin(), turn, 1.0);
     Ok(scene)
 }

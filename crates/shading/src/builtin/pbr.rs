@@ -10,7 +10,7 @@ use super::{MaterialFragments, MaterialShader, finish};
 use crate::classic::ambient;
 use crate::pbr::{Microfacets, schlick, sheen};
 use crate::reflection::{Incidence, Lobes, Points, Values, reflect_microfacets};
-use crate::{Albedos, Clearcoat, Material, Sheen};
+use crate::{Albedos, Clearcoat, Sheen};
 
 pub fn shade<'m, S: Simd>(
     shader: &MaterialShader<'m>,

@@ -64,7 +64,8 @@ impl<S: Simd> Points<S> {
             || {
                 let mut rays = Rays::new(environment);
                 for (packet, point) in self.points.iter().enumerate() {
-                    let (direction, roughness) = equivalent_lobe(point.normal, point.view(), roughness[packet]);
+                    let (direction, roughness) =
+                        equivalent_lobe(point.normal, point.view(), roughness[packet]);
                     rays.push_mirrored(direction, roughness);
                 }
                 look_up(fragments, environment, &rays, radiance);

@@ -1,6 +1,6 @@
 use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, Axis, Packet, Projection, Rgb, Rgba, Vec2};
-use rastrum_shading::{Backdrop, GroundShadow, GroundView, ShaderScratch, ToneMap};
+use rastrum_math::{Aabb, Axis, Packet, Projection, Rgb, Rgba, SimdLevel, Vec2};
+use rastrum_shading::{Backdrop, Blockers, Ground, HorizonView, Horizons, ShaderScratch, ToneMap};
 
 use crate::environment::sky;
 use crate::oracle::assert_close;
@@ -50,44 +50,43 @@ fn the_sky_shows_the_light_along_each_ray() {
     insta::assert_snapshot!(side_by_side(&skies));
 }
 
-/// The ground of a scene from −1 to 1 across, which has a slab at some height over its half with x < 0.
-fn ground_under_slab(height: f64) -> GroundShadow {
-    let bounds = Aabb { min: Point3::new(-1.0, -1.0, 0.0), max: Point3::new(1.0, 1.0, 2.0) };
-    let view = GroundView::fit(&bounds, Axis::Z).unwrap();
-    let side = GroundView::SIDE;
-    let distance = |texel: u32| {
-        let center = [texel % side, texel / side].map(|at| f64::from(at) + 0.5);
-        let origin = view.pose * view.projection.point_at([side; 2], center, 0.0);
-        let is_hit = (-1.0..0.0).contains(&origin.x) && origin.y.abs() < 1.0;
-        if is_hit { (height - origin.z) as f32 } else { 0.0 }
-    };
-    GroundShadow::new(&view, &(0..side * side).map(distance).collect::<Vec<_>>())
-}
-
 #[test]
-fn the_ground_is_darkest_under_what_stands_on_it() {
+fn the_ground_is_darkest_beside_what_stands_on_it() {
     let projection = Projection::orthographic(4.0, 1.0, 0.0, 9.0).unwrap();
+    let bounds = Aabb { min: Point3::new(-1.0, -1.0, 0.0), max: Point3::new(1.0, 1.0, 2.0) };
     let above = Isometry3::translation(0.0, 0.0, 5.0);
     let below = Isometry3::new(Vector3::z() * -5.0, Vector3::x() * std::f64::consts::PI);
 
-    // Up to 0.4 of the light is lost to what touches the ground, and up to 0.38 of the rest to
-    // what is lower than the shadow's width of 2.9.
-    let slabs = [("on the ground", 0.0, [0.4, 0.38]), ("raised", 1.45, [0.0, 0.19])];
-    let grounds = slabs.map(|(name, height, [near, far])| {
-        let ground = ground_under_slab(height);
-        let seen_from = |pose| {
-            let mut backdrop = Backdrop::new(pose, &projection, SIZE, Rgb::WHITE.opaque());
-            backdrop.show_ground(&ground);
-            backdrop
+    // A block of some height stands on the half with x < 0.
+    let light_from = |pose: &Isometry3<f64>, height: f64| {
+        let ground = Ground::under(&bounds, Axis::Z, pose, &projection).unwrap();
+        let view = HorizonView { ground: Some(ground), ..HorizonView::new(pose, &projection, SIZE) };
+        let distance = |texel: u32| {
+            let center = [texel % view.size[0], texel / view.size[0]].map(|at| f64::from(at) + 0.5);
+            let Point3 { coords } = pose * projection.point_at(view.size, center, 0.0);
+            if (-1.0..0.0).contains(&coords.x) && coords.y.abs() < 1.0 { (5.0 - height) as f32 } else { 0.0 }
         };
-        let backdrop = seen_from(&above);
-        let light = |x: f64| paint(&backdrop, x / 2.0, 0.0).g;
-        assert_close(light(-0.5), (1.0 - near) * (1.0 - far), 1e-3);
-        assert_close(light(0.0), (1.0 - near / 2.0) * (1.0 - far / 2.0), 1e-3);
-        assert_close(light(0.5), 1.0, 1e-6);
-        assert_eq!(paint(&seen_from(&below), -0.25, 0.0), Rgba::WHITE);
+        let distances: Vec<_> = (0..view.size[0] * view.size[1]).map(distance).collect();
+        let horizons = Horizons::new(&view, &distances, None, SimdLevel::best());
+        let blockers = Blockers::new(Some(horizons.into()), None, &pose.translation.vector.into());
+        let pose = *pose;
+        move |x, y| {
+            let mut backdrop = Backdrop::new(&pose, &projection, SIZE, Rgb::WHITE.opaque());
+            backdrop.show_ground(&ground, &blockers);
+            paint(&backdrop, x, y).g
+        }
+    };
 
-        (name, picture(12, |x, y| Some(paint(&backdrop, x, y).g)))
+    let grounds = [("low", 0.3), ("high", 1.0)].map(|(name, height)| {
+        let light = light_from(&above, height);
+        // A long wall hides the share (1 − cos θ)/2 of an even sky, and a fifth of that comes back.
+        for distance in [0.2, 0.4] {
+            let hidden = (1.0 - distance / libm::hypot(distance, height)) / 2.0;
+            assert_close(light(distance / 2.0, 0.0), 1.0 - 0.8 * hidden, 0.08);
+        }
+        assert_eq!(light(0.8, 0.0), 1.0);
+        assert_eq!(light_from(&below, height)(0.1, 0.0), 1.0);
+        (name, picture(12, |x, y| Some(light(x, y))))
     });
     insta::assert_snapshot!(side_by_side(&grounds));
 }

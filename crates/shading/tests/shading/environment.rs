@@ -29,7 +29,7 @@ fn matte() -> Material {
 #[test]
 fn white_materials_vanish_in_a_white_furnace() {
     let furnace = sky(Axis::Y, |_| 1.0);
-    for roughness in [0.0, 0.1, 0.3, 0.6, 1.0] {
+    for roughness in (0..=20).map(|step| step as f32 / 20.0) {
         let white = |metallic| Material::pbr(Rgb::WHITE, metallic, roughness);
         let clearcoat = Some(Clearcoat { weight: 1.0.into(), roughness: 0.05.into(), normal: None });
         let sheen = Some(Sheen { color: Rgb::WHITE.into(), roughness: 0.5.into() });
@@ -87,10 +87,7 @@ fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
     );
     for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
         let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
-        // The split sum blurs by D · n·l, which leaves out V and so is a little narrower than the lobe.
-        let weight =
-            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
-        let blurred = integrate(|light| weight(light) * radiance(light.z)) / integrate(weight);
+        let blurred = integrate(|light| lobe(light) * radiance(light.z)) / integrate(lobe);
         // What one bounce loses comes back as diffuse light, of which this sky gives a third.
         let expected = integrate(lobe) * blurred + (1.0 - integrate(lobe)) / 3.0;
         assert_close(seen(roughness), expected, 0.025);
@@ -106,19 +103,58 @@ fn a_sun_gives_the_smooth_highlight_of_a_directional_light() {
     let light =
         Arc::new(EnvironmentLight::new(EnvironmentMap::new(strip.unwrap(), Layout::Cube).unwrap()).unwrap());
     for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
-        let weight =
-            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
-        let total = integrate(weight);
-        let albedo = integrate(|light| oracle::specular_lobe(light, Vector3::z(), roughness));
+        let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
+        let albedo = integrate(lobe);
         for turn in (0..24).map(|step| f64::from(step) * 0.05) {
             let mut lighting = Lighting::default();
             lighting.environment = Some(Environment::new(light.clone(), 1.0, Axis::Y, turn));
             let sun = direction(libm::cos(turn), 0.0);
-            let expected = albedo * weight(sun) / total + (1.0 - albedo) * sun.z / f64::from(PI);
+            let expected = lobe(sun) + (1.0 - albedo) * sun.z / f64::from(PI);
             let metal = Material::pbr(Rgb::WHITE, 1.0, roughness as f32);
             let ratio = f64::from(Patch::seen_from(Vector3::z()).green(&metal, &lighting)) / expected;
             assert!((ratio - 1.0).abs() < 0.08, "{ratio} at roughness {roughness}, {turn} off the sun");
         }
+    }
+}
+
+#[test]
+fn at_a_slant_the_split_sum_stays_near_the_whole_integral() {
+    // A bright band, which a lobe in the wrong place or of the wrong width would miss.
+    let radiance = |height: f64| 0.2 + libm::exp(-12.0 * (height - 0.6) * (height - 0.6));
+    let lighting = sky(Axis::Z, |height| radiance(height.into()) as f32);
+    let irradiance = integrate(|light| radiance(light.z) * light.z) / f64::from(PI);
+    for (roughness, nv) in
+        [0.25, 0.4, 0.55, 0.7, 0.85, 1.0].into_iter().flat_map(|r| [(r, 0.4), (r, 0.6), (r, 0.85)])
+    {
+        let view = direction(nv, 0.0);
+        let lobe = |light| oracle::specular_lobe(light, view, roughness);
+        let expected =
+            integrate(|light| lobe(light) * radiance(light.z)) + (1.0 - integrate(lobe)) * irradiance;
+        let ratio = f64::from(
+            Patch::seen_from(view).green(&Material::pbr(Rgb::WHITE, 1.0, roughness as f32), &lighting),
+        ) / expected;
+        assert!((ratio - 1.0).abs() < 0.15, "{ratio} at roughness {roughness} and n·v = {nv}");
+    }
+}
+
+#[test]
+fn the_halo_of_a_lamp_is_round() {
+    // A disc in the middle of the +z face, too wide for its texels to be summed one by one.
+    let is_lamp = |x: u32, y: u32| libm::hypot(f64::from(x) - 1151.5, f64::from(y) - 127.5) < 9.0;
+    let strip =
+        Texture::from_fn(6 * 256, 256, |x, y| Rgb::splat(f32::from(is_lamp(x, y)) * 500.0).with_alpha(1.0));
+    let light = EnvironmentLight::new(EnvironmentMap::new(strip.unwrap(), Layout::Cube).unwrap()).unwrap();
+    let mut lighting = Lighting::default();
+    lighting.environment = Some(Environment::new(Arc::new(light), 1.0, Axis::Y, 0.0));
+
+    for (roughness, angle) in [0.17, 0.33, 0.5].into_iter().flat_map(|r| [(r, 0.2), (r, 0.3), (r, 0.5)]) {
+        let metal = Material::pbr(Rgb::WHITE, 1.0, roughness);
+        let seen = |step| {
+            Patch::seen_from(direction(libm::cos(angle), f64::from(step) * 0.27)).green(&metal, &lighting)
+        };
+        let (least, most) =
+            (0..24).map(seen).fold((f32::MAX, 0.0_f32), |(a, b), light| (a.min(light), b.max(light)));
+        assert!(most < least * 1.25, "{least} to {most} at roughness {roughness}, {angle} off the lamp");
     }
 }
 

@@ -21,6 +21,11 @@ fn variations() -> Vec<Settings> {
     };
     vec![
         base.clone(),
+        Settings {
+            environment_shadows: rastrum::EnvironmentShadows::Fine,
+            ground_shadow: true,
+            ..base.clone()
+        },
         Settings { shadows: true, ground_shadow: true, background: Background::Environment, ..base.clone() },
         Settings {
             antialiasing: Antialiasing::Ssaa4,

@@ -1,10 +1,12 @@
 //! Each technique through the whole renderer, against its formula.
 
+mod blocking;
 mod emission;
 mod environment;
 mod examples;
 #[cfg(feature = "gallery")]
 mod gallery;
+mod glass;
 mod programs;
 mod reflectance;
 mod sampling;

@@ -2,7 +2,10 @@ use rastrum::geometry::shapes;
 use rastrum::nalgebra::{Point3, Translation3, Vector3};
 use rastrum::shading::{AlphaMode, ScalarInput};
 use rastrum::texture::Texture;
-use rastrum::{Axis, Camera, Lens, Light, Material, Reflectance, Renderer, Rgb, Scene, Settings};
+use rastrum::{
+    Axis, Camera, EnvironmentShadows, Lens, Light, Material, Reflectance, Renderer, Rgb, Scene, Settings,
+    Surroundings,
+};
 
 use super::{SIDE, assert_picture, camera, on_wall, pixels, render, rgb, settings};
 
@@ -177,26 +180,30 @@ fn the_ground_shadow_lies_under_what_stands_on_the_ground() {
         for center in [place(-1.0, 0.5, -1.0), place(1.0, 0.5, 1.0), place(1.0, 0.5, -1.0)] {
             scene.add(shapes::cube(1.0).unwrap(), white()).place(center, Vector3::zeros(), 1.0);
         }
-        // From just above the ground and inside the cubes, whose faces are culled from there.
-        let mut camera =
+        let camera =
             Camera::look_at(place(0.0, 9.0, 0.0), Point3::origin(), up, Lens::Orthographic { height: 6.0 })
                 .unwrap();
-        camera.near = Some(8.5);
-        let frame = render(&scene, &camera, &Settings { ground_shadow: true, ..settings() });
-        let alpha = |x: f64, z: f64| {
-            let seen = camera.pose.inverse_transform_point(&place(x, 0.0, z)) / 6.0 * f64::from(SIDE);
-            frame.linear[((24.0 - seen.y) as u32 * SIDE + (24.0 + seen.x) as u32) as usize][3]
-        };
-        assert!(
-            [alpha(-1.0, -1.0), alpha(1.0, 1.0), alpha(1.0, -1.0)]
-                .iter()
-                .all(|alpha| (0.5..0.7).contains(alpha)),
-            "{up:?}"
-        );
-        assert!(
-            alpha(-1.0, 1.0) < 0.01 && alpha(2.8, 2.8) == 0.0 && frame.ids.iter().all(|&id| id == 0),
-            "{up:?}"
-        );
+        for environment_shadows in
+            [EnvironmentShadows::Off, EnvironmentShadows::Fast, EnvironmentShadows::Fine]
+        {
+            let environment = Surroundings::Studio;
+            let frame = render(
+                &scene,
+                &camera,
+                &Settings { ground_shadow: true, environment, environment_shadows, ..settings() },
+            );
+            let alpha = |x: f64, z: f64| {
+                let seen = camera.pose.inverse_transform_point(&place(x, 0.0, z)) / 6.0 * f64::from(SIDE);
+                frame.linear[((24.0 - seen.y) as u32 * SIDE + (24.0 + seen.x) as u32) as usize][3]
+            };
+            let between_cubes = alpha(0.0, -1.0).min(alpha(1.0, 0.0));
+            let case = format!("{up:?}, {environment_shadows:?}: {between_cubes}, {}", alpha(-1.3, 1.3));
+            assert!((0.1..0.7).contains(&between_cubes) && alpha(-1.3, 1.3) < between_cubes / 3.0, "{case}");
+            assert!(
+                alpha(2.8, 2.8) == 0.0 && frame.ids.iter().filter(|&&id| id > 0).count() == 3 * 64,
+                "{case}"
+            );
+        }
     }
 }
 

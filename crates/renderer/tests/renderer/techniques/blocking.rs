@@ -1,0 +1,197 @@
+//! Objects in the way of the environment's light.
+
+use std::sync::Arc;
+
+use rastrum::EnvironmentShadows::{self, Fast, Fine, Off};
+use rastrum::geometry::shapes;
+use rastrum::nalgebra::{Point3, Vector3};
+use rastrum::shading::EnvironmentLight;
+use rastrum::texture::{EnvironmentMap, Texture};
+use rastrum::{Camera, Frame, Material, Reflectance, Renderer, Rgb, Scene, Settings, Surroundings};
+
+use super::{FOV, camera, render, settings};
+
+const SIDE: u32 = 192;
+
+fn under(sky: impl Fn(u32, u32) -> f32, environment_shadows: EnvironmentShadows) -> Settings {
+    let map = Texture::from_fn(128, 64, |x, y| Rgb::splat(sky(x, y)).opaque()).unwrap();
+    let light = EnvironmentLight::new(EnvironmentMap::LatLong(map)).unwrap();
+    Settings {
+        size: [SIDE; 2],
+        environment: Surroundings::Map(Arc::new(light)),
+        environment_shadows,
+        ..settings()
+    }
+}
+
+fn even(shadows: EnvironmentShadows) -> Settings {
+    under(|_, _| 1.0, shadows)
+}
+
+fn matte(albedo: f32) -> Material {
+    Material {
+        reflectance: Reflectance::Lambert,
+        base_color: Rgb::splat(albedo).into(),
+        ..Material::default()
+    }
+}
+
+/// A floor at y = 0, and a ball of radius 0.5 over its middle.
+fn ball_over_floor(floor: Material, ball: Material, height: f64) -> Scene {
+    let mut scene = Scene::default();
+    scene.add(shapes::plane(5.0, 5.0, 1, 1).unwrap(), floor);
+    scene.add(shapes::icosphere(0.5, 4).unwrap(), ball).place(
+        [0.0, height, 0.0].into(),
+        Vector3::zeros(),
+        1.0,
+    );
+    scene
+}
+
+/// The light of the pixel in which a point shows.
+fn seen_at(frame: &Frame, camera: &Camera, point: [f64; 3]) -> Rgb {
+    let seen = camera.pose.inverse_transform_point(&Point3::from(point));
+    let [x, y] = [seen.x, -seen.y]
+        .map(|across| (across / -seen.z / libm::tan(FOV / 2.0) + 1.0) * f64::from(SIDE) / 2.0);
+    let [r, g, b, _] = frame.linear[y as usize * SIDE as usize + x as usize];
+    Rgb::new(r, g, b)
+}
+
+fn drawn(frame: &Frame) -> impl Iterator<Item = f32> {
+    frame.linear.iter().zip(&frame.ids).filter(|(_, id)| **id > 0).map(|(light, _)| light[1])
+}
+
+#[test]
+fn nothing_convex_shadows_itself() {
+    for mesh in [shapes::icosphere(1.0, 4), shapes::cube(1.3), shapes::plane(4.0, 4.0, 1, 1)] {
+        let mut scene = Scene::default();
+        scene.add(mesh.unwrap(), matte(0.2));
+        for shadows in [Fast, Fine] {
+            let frame = render(&scene, &camera([2.0, 1.0, 3.0]), &even(shadows));
+            let shaded = drawn(&frame).filter(|light| (light / 0.2 - 1.0).abs() > 0.02).count();
+            assert!(shaded * 100 < drawn(&frame).count(), "{shadows:?}: {shaded} pixels");
+        }
+    }
+}
+
+#[test]
+fn a_black_ball_hides_its_share_of_the_sky() {
+    let camera = camera([0.0, 2.5, 4.0]);
+    for (shadows, tolerance) in [(Fine, 0.03), (Fast, 0.1)] {
+        let frame = render(&ball_over_floor(matte(0.1), matte(0.0), 0.5), &camera, &even(shadows));
+        for x in [0.6, 0.8, 1.0, 1.5] {
+            // A ball above the horizon hides the share (r/d)² · cos θ.
+            let hidden = 0.125 / libm::pow(libm::hypot(x, 0.5), 3.0);
+            let share = f64::from(seen_at(&frame, &camera, [x, 0.0, 0.0]).g) / 0.1;
+            assert!(
+                (1.0 - hidden - share).abs() < tolerance,
+                "{shadows:?} at {x}: {share}, not {}",
+                1.0 - hidden
+            );
+        }
+    }
+}
+
+#[test]
+fn white_things_give_back_all_that_they_block() {
+    for shadows in [Fast, Fine] {
+        let frame =
+            render(&ball_over_floor(matte(1.0), matte(1.0), 0.5), &camera([0.0, 2.0, 4.0]), &even(shadows));
+        let worst = drawn(&frame).map(|light| (light - 1.0).abs()).fold(0.0, f32::max);
+        assert!(worst < 0.04, "{shadows:?}: {worst}");
+    }
+}
+
+#[test]
+fn what_floats_far_before_a_wall_has_no_halo() {
+    let mut scene = Scene::default();
+    scene.add(shapes::quad(30.0, 30.0).unwrap(), matte(0.2)).place(
+        [0.0, 0.0, -20.0].into(),
+        Vector3::zeros(),
+        1.0,
+    );
+    scene.add(shapes::icosphere(0.3, 4).unwrap(), matte(0.2));
+    let frame = render(&scene, &camera([0.0, 0.0, 4.0]), &even(Fast));
+    let wall = frame.linear.iter().zip(&frame.ids).filter(|(_, id)| **id == 1);
+    assert!(wall.map(|(light, _)| light[1]).fold(1.0, f32::min) > 0.2 * 0.98);
+}
+
+#[test]
+fn a_closed_room_stays_lit_and_its_corners_show() {
+    let mut scene = Scene::default();
+    scene.add(shapes::cube(4.0).unwrap(), Material { double_sided: true, ..matte(0.5) });
+    let frame = render(&scene, &camera([1.5, 1.0, 1.8]), &even(Fast));
+    let mean = drawn(&frame).sum::<f32>() / (SIDE * SIDE) as f32;
+    assert!(mean > 0.5 * 0.75 && drawn(&frame).fold(1.0, f32::min) < mean * 0.8, "{mean}");
+}
+
+#[test]
+fn shade_holds_still_while_the_camera_turns() {
+    let scene = ball_over_floor(matte(0.5), matte(0.5), 0.5);
+    let settings = even(Fast);
+    let shades: Vec<_> = (0..24)
+        .map(|step| {
+            let angle = f64::from(step) * 0.01;
+            let camera = camera([4.0 * libm::sin(angle), 2.5, 4.0 * libm::cos(angle)]);
+            seen_at(&render(&scene, &camera, &settings), &camera, [0.8, 0.0, 0.0]).g / 0.5
+        })
+        .collect();
+    assert!(shades[0] < 0.97 && shades.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.01), "{shades:?}");
+}
+
+#[test]
+fn ambient_light_keeps_its_formula() {
+    let scene = ball_over_floor(matte(0.5), matte(0.5), 0.5);
+    let settings = Settings { ambient: Rgb::WHITE, environment_intensity: 0.0, ..even(Fine) };
+    assert!(drawn(&render(&scene, &camera([0.0, 2.0, 4.0]), &settings)).all(|light| light == 0.5));
+}
+
+#[test]
+fn a_sun_casts_its_shadow_away_from_itself_and_glass_tints_it() {
+    // It stands 45° above +x.
+    let sun = |x, y| if (63..65).contains(&x) && (15..17).contains(&y) { 1000.0 } else { 0.0 };
+    let camera = camera([0.0, 3.0, 4.0]);
+    let lit = |ball: Material, shadows, x| {
+        let frame = render(&ball_over_floor(matte(0.05), ball, 1.0), &camera, &under(sun, shadows));
+        seen_at(&frame, &camera, [x, 0.0, 0.0])
+    };
+    let open = lit(matte(0.0), Off, -1.0).g;
+    assert!(lit(matte(0.0), Fine, -1.0).g < open * 0.02 && lit(matte(0.0), Fine, 1.0).g > open * 0.98);
+
+    // The light passes two walls, and each reflects 4%.
+    let red = Material { transmission: 1.0.into(), ..Material::pbr(Rgb::new(1.0, 0.5, 0.0), 0.0, 0.0) };
+    let tinted = lit(red, Fine, -1.0) / open;
+    assert!((tinted - Rgb::new(1.0, 0.25, 0.0) * 0.92).abs().peak() < 0.04, "{tinted:?}");
+}
+
+#[test]
+fn a_mirror_shows_what_stands_on_it() {
+    let mirror = Material::pbr(Rgb::WHITE, 1.0, 0.0);
+    let red = Material { base_color: Rgb::new(0.5, 0.0, 0.0).into(), ..matte(0.0) };
+    let camera = camera([0.0, 2.0, 4.0]);
+    let frame = render(&ball_over_floor(mirror, red, 0.5), &camera, &even(Fine));
+    let image = seen_at(&frame, &camera, [0.0, -0.5, 0.0]);
+    assert!((image - Rgb::new(0.5, 0.0, 0.0)).abs().peak() < 0.2, "{image:?}");
+    assert!(seen_at(&frame, &camera, [1.5, 0.0, 1.0]).g > 0.95);
+}
+
+#[test]
+fn sky_maps_are_kept_until_the_scene_or_its_light_changes() {
+    let mut scene = ball_over_floor(matte(0.5), matte(0.5), 0.5);
+    let mut settings = Settings { size: [32; 2], ..even(Fine) };
+    let mut renderer = Renderer::new();
+    let mut draws_maps = |scene: &Scene, settings: &Settings, x| {
+        let before = renderer.shadow_maps_drawn();
+        let frame = renderer.render(scene, &camera([x, 2.0, 4.0]), settings).unwrap();
+        assert!(*frame == render(scene, &camera([x, 2.0, 4.0]), settings));
+        renderer.shadow_maps_drawn() > before
+    };
+    assert!(draws_maps(&scene, &settings, 0.0) && !draws_maps(&scene, &settings, 1.0));
+
+    scene.objects[1].appearance = matte(0.9).into();
+    assert!(draws_maps(&scene, &settings, 1.0));
+    settings.environment_rotation = 1.0;
+    assert!(draws_maps(&scene, &settings, 1.0));
+    scene.objects[1].place([1.0, 0.5, 0.0].into(), Vector3::zeros(), 1.0);
+    assert!(draws_maps(&scene, &settings, 1.0) && !draws_maps(&scene, &settings, 2.0));
+}

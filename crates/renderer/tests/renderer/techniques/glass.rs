@@ -1,0 +1,102 @@
+//! Glass that bends, absorbs and blurs the light from behind it.
+
+use rastrum::geometry::shapes;
+use rastrum::nalgebra::{Point3, Vector3};
+use rastrum::shading::{ColorInput, Volume};
+use rastrum::texture::Texture;
+use rastrum::{Axis, Camera, Frame, Lens, Material, Rgb, Scene, Settings, Surroundings};
+
+use super::{SIDE, render, settings};
+
+const MIDDLE: usize = (SIDE * (SIDE + 1) / 2) as usize;
+
+fn glass(volume: Volume) -> Material {
+    // With no reflection, all light passes.
+    let clear = Material { specular_weight: 0.0.into(), ..Material::pbr(Rgb::WHITE, 0.0, 0.0) };
+    Material { transmission: 1.0.into(), volume: Some(volume), ..clear }
+}
+
+fn solid(thickness: f32) -> Volume {
+    Volume { thickness: thickness.into(), ..Volume::default() }
+}
+
+/// A wall from x = −2 to 2 whose brightness depends on x, behind panes that are turned about the y axis.
+fn through(brightness: impl Fn(f32) -> f32, panes: &[(Material, f64)]) -> Scene {
+    let picture =
+        Texture::from_fn(256, 1, |x, _| Rgb::splat(brightness((x as f32 + 0.5) / 64.0 - 2.0)).opaque());
+    let mut scene = Scene::default();
+    let wall =
+        scene.add(shapes::quad(4.0, 4.0).unwrap(), Material::unlit(ColorInput::mapped(picture.unwrap())));
+    wall.place([0.0, 0.0, -6.0].into(), Vector3::zeros(), 1.0);
+    for (number, (material, turn)) in panes.iter().enumerate() {
+        let pane = scene.add(shapes::quad(1.5, 1.5).unwrap(), material.clone());
+        pane.place([0.0, 0.0, -2.0 * number as f64].into(), Vector3::y() * *turn, 2.0);
+    }
+    scene
+}
+
+fn from_the_front(scene: &Scene, settings: &Settings) -> Frame {
+    let lens = Lens::Orthographic { height: 4.0 };
+    render(
+        scene,
+        &Camera::look_at([0.0, 0.0, 5.0].into(), Point3::origin(), Axis::Y, lens).unwrap(),
+        settings,
+    )
+}
+
+fn middle(scene: &Scene) -> Rgb {
+    let [r, g, b, _] = from_the_front(scene, &settings()).linear[MIDDLE];
+    Rgb::new(r, g, b)
+}
+
+#[test]
+fn a_solid_shifts_each_colour_by_snells_law() {
+    let ramp = |x: f32| x / 4.0 + 0.5;
+    let turn = 0.8;
+    for (dispersion, iors) in [(0.0, [1.5; 3]), (8.0, [1.4, 1.5, 1.6])] {
+        let seen = middle(&through(ramp, &[(glass(Volume { dispersion, ..solid(0.5) }), turn)]));
+        let shifts = ((seen - middle(&through(ramp, &[]))) * 4.0).to_array();
+        for (shift, ior) in shifts.into_iter().zip(iors) {
+            // The pane's scale of 2 makes it 1 thick.
+            let expected = -libm::sin(turn - libm::asin(libm::sin(turn) / ior));
+            assert!((f64::from(shift) - expected).abs() < 0.002, "{shift}, not {expected}, for {ior}");
+        }
+    }
+}
+
+#[test]
+fn a_solid_absorbs_by_beers_law_and_so_does_one_behind_it() {
+    let tinted =
+        |attenuation_color| glass(Volume { attenuation_color, attenuation_distance: 0.5, ..solid(0.5) });
+    let first = (tinted(Rgb::new(1.0, 0.5, 0.0)), 0.0);
+    let second = (tinted(Rgb::new(0.5, 1.0, 1.0)), 0.0);
+    let one = middle(&through(|_| 1.0, std::slice::from_ref(&first)));
+    assert!((one - Rgb::new(1.0, 0.25, 0.0)).abs().peak() < 0.002, "{one:?}");
+    let both = middle(&through(|_| 1.0, &[first, second]));
+    assert!((both - Rgb::new(0.25, 0.25, 0.0)).abs().peak() < 0.002, "{both:?}");
+}
+
+#[test]
+fn roughness_widens_an_edge_and_keeps_the_light() {
+    let widths = [0.0, 0.4, 0.7, 1.0].map(|roughness: f32| {
+        let pane = Material { roughness: roughness.into(), ..glass(Volume::default()) };
+        let frame = from_the_front(&through(|x| f32::from(x > 0.0), &[(pane, 0.0)]), &settings());
+        let row: Vec<_> = frame.linear[MIDDLE - 16..MIDDLE + 16].iter().map(|light| light[1]).collect();
+        assert!((row.iter().sum::<f32>() - 16.0).abs() < 0.1 && row.is_sorted(), "{row:?}");
+        row.iter().map(|light| light * (1.0 - light)).sum::<f32>()
+    });
+    assert!(widths.is_sorted_by(|sharper, rougher| sharper < rougher) && widths[3] > 1.0, "{widths:?}");
+}
+
+#[test]
+fn on_a_transparent_background_a_ball_is_clear_in_the_middle_and_has_a_rim() {
+    let mut scene = Scene::default();
+    scene.add(
+        shapes::icosphere(1.9, 4).unwrap(),
+        Material { specular_weight: 1.0.into(), ..glass(solid(3.0)) },
+    );
+    let frame = from_the_front(&scene, &Settings { environment: Surroundings::Studio, ..settings() });
+    let [.., middle] = frame.linear[MIDDLE];
+    let [_, light, _, rim] = frame.linear[MIDDLE + 21];
+    assert!(middle < 0.1 && rim > 0.9 && (0.1..0.9).contains(&light), "{middle}, {rim}, {light}");
+}
