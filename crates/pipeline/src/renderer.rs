@@ -7,7 +7,7 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_scene::{Camera, Scene};
 use rastrum_shading::glass::{GlassFronts, Scenery};
 use rastrum_shading::{
-    BehindGlass, Blockers, Horizons, Lighting, Pictures, SkyMap, SkyMaps, SkyView, Viewpoint,
+    BehindGlass, Blockers, HorizonFinder, Lighting, Pictures, SkyMap, SkyMaps, SkyView, Viewpoint,
 };
 use rastrum_texture::Texture;
 use rayon::prelude::*;
@@ -23,6 +23,9 @@ pub struct Renderer {
     planner: Planner,
     tiler: Tiler,
     shadows: Shadows,
+    horizons: HorizonFinder,
+    /// What they are found in.
+    distances: Vec<f32>,
     frame: Frame,
 }
 
@@ -98,10 +101,11 @@ impl Renderer {
                 self.shadows.maps_drawn += pass.poses.len() as u64;
             }
             Target::Horizons(view) => {
-                let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
-                let horizons = Horizons::new(view, &distances, plan.environment.as_ref(), settings.simd);
+                self.distances = distances(&mut self.tiler, plan, pass, std::mem::take(&mut self.distances))?;
+                let horizons =
+                    self.horizons.find(view, &self.distances, plan.environment.as_ref(), settings.simd);
                 let eye = plan.pose.translation.vector.into();
-                drawn.blockers = Blockers::new(Some(Arc::new(horizons)), self.shadows.sky.clone(), &eye);
+                drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {
                 let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;

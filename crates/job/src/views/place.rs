@@ -3,17 +3,15 @@
 use std::borrow::Cow;
 use std::f64::consts::TAU;
 
-use rastrum_math::nalgebra::{Affine3, Matrix4, Point3, Translation3, Vector3};
+use rastrum_math::nalgebra::Point3;
 use rastrum_pipeline::Settings;
-use rastrum_scene::{Camera, Framing, Object, Scene};
+use rastrum_scene::{Camera, Framing, Scene};
+use rastrum_shading::Ground;
 
 use super::orbit;
 use super::request::Views;
 use crate::Error;
 use crate::scenes::Scenes;
-
-/// How far the visible part of a ground shadow spreads, as a share of the scene's width.
-const SHADOW_SPREAD: f64 = 0.14;
 
 /// The camera of each of `count` frames.
 pub fn place(
@@ -109,22 +107,9 @@ fn center(scene: &Scene) -> Result<Point3<f64>, Error> {
     Ok(bounds.ok_or(rastrum_scene::CameraError::NothingToFrame)?.center())
 }
 
-/// A scene together with four flattened copies of it, which outline its shadow on the ground.
+/// A scene together with the outline of its shadow on the ground.
 fn with_ground(scene: &Scene) -> Scene {
-    let bounds = scene.bounds();
-    let up = scene.up as usize;
-    let level = Vector3::repeat(1.0) - *scene.up.direction();
-    let flatten = Affine3::from_matrix_unchecked(Matrix4::new_nonuniform_scaling(&level));
-    let spread = SHADOW_SPREAD * bounds.size().component_mul(&level).max();
     let mut room = scene.clone();
-    for (axis, shift) in
-        [1, 2].into_iter().flat_map(|step| [spread, -spread].map(|shift| ((up + step) % 3, shift)))
-    {
-        let offset = Translation3::from(Vector3::ith(up, bounds.min[up]) + Vector3::ith(axis, shift));
-        for object in &scene.objects {
-            let transform = offset * flatten * object.transform;
-            room.objects.push(Object { transform, ..object.clone() });
-        }
-    }
+    room.add_points(&Ground::outline(&scene.bounds(), scene.up));
     room
 }

@@ -26,6 +26,8 @@ const DEEPEST: usize = 16;
 pub struct Budget {
     memory: u64,
     tiles: usize,
+    /// How many times its limits a small picture may use.
+    depth: usize,
     binned: AtomicU64,
     covered_pixels: AtomicU64,
     /// Held by the one thread whose layers may outgrow its share.
@@ -34,7 +36,10 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(drawing: &Drawing) -> Self {
+        let in_frame: usize =
+            drawing.settings.size.iter().map(|&side| (side as usize).div_ceil(TILE)).product();
         Self {
+            depth: (TILES / drawing.tile_count().max(in_frame)).clamp(1, DEEPEST),
             memory: drawing.settings.memory.max(LEAST_MEMORY),
             tiles: drawing.tile_count(),
             binned: 0.into(),
@@ -43,16 +48,11 @@ impl Budget {
         }
     }
 
-    /// How many times its limits a small picture may use.
-    fn depth(&self) -> usize {
-        (TILES / self.tiles).clamp(1, DEEPEST)
-    }
-
     /// Too much overdraw for the whole picture is refused here, before the lists fill the memory.
     pub fn charge_bins(&self, bytes: usize, pixels: u64) -> Result<(), Error> {
         let covered = self.covered_pixels.fetch_add(pixels, Ordering::Relaxed) + pixels;
-        if covered / (self.tiles * TILE * TILE) as u64 > (OVERDRAW * self.depth()) as u64 {
-            return Err(Error::Overdraw(OVERDRAW * self.depth()));
+        if covered / (self.tiles * TILE * TILE) as u64 > (OVERDRAW * self.depth) as u64 {
+            return Err(Error::Overdraw(OVERDRAW * self.depth));
         }
         let total = self.binned.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64;
         if total > self.memory { Err(Error::Memory(self.memory)) } else { Ok(()) }
@@ -65,7 +65,7 @@ impl Budget {
         let left = self.memory.saturating_sub(self.binned.load(Ordering::Relaxed));
         let large_stacks = usize::try_from(left / 2).unwrap_or(usize::MAX) / bytes_per_layer;
 
-        let depth = self.depth();
+        let depth = self.depth;
         let lights = drawing.lighting.lights.len();
         TileLimits {
             budget: self,

@@ -6,7 +6,7 @@ use rastrum_math::{Aabb, Axis, Floats, Matrix, Projection, Rays, Real, Rgb, Simd
 use super::{Blockers, Shade, Site};
 
 /// The shadow fades out within this share of the scene's width round it, so that a picture can hold it whole.
-const MARGIN: f64 = 0.225;
+const MARGIN: f64 = 0.2;
 
 /// The ground under a scene, as one camera sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,19 +31,27 @@ pub struct GroundRays {
 impl Ground {
     /// There is none if the bounds have no footprint.
     pub fn under(bounds: &Aabb, up: Axis, pose: &Isometry3<f64>, projection: &Projection) -> Option<Self> {
-        let upward = up.direction().into_inner();
-        let height = bounds.size().dot(&upward.abs());
-        let sides = bounds.size() - upward.abs() * height;
-        let center = bounds.center() - upward * (height / 2.0) - Point3::from(pose.translation.vector);
+        let (center, sides) = footprint(bounds, up);
         let narrowed = |vector: Vector3<f64>| Vec3::from(vector.cast::<f32>());
         (!bounds.is_empty() && sides.max() > 0.0).then(|| Self {
             pose: *pose,
             projection: *projection,
-            up: narrowed(upward),
-            center: narrowed(center),
+            up: narrowed(*up.direction()),
+            center: narrowed(center - Point3::from(pose.translation.vector)),
             half_sides: narrowed(sides / 2.0),
             margin: (sides.max() * MARGIN) as f32,
         })
+    }
+
+    /// Points round the part of it that can show a shadow.
+    pub fn outline(bounds: &Aabb, up: Axis) -> Vec<Point3<f64>> {
+        let (center, sides) = footprint(bounds, up);
+        let point = |step: u32| {
+            let angle = (f64::from(step) + 0.5) * std::f64::consts::TAU / 16.0;
+            let outward = up.from_y_up() * Vector3::new(libm::cos(angle), 0.0, libm::sin(angle));
+            center + sides.component_mul(&outward.map(f64::signum)) / 2.0 + outward * sides.max() * MARGIN
+        };
+        (0..16).map(point).collect()
     }
 
     /// For the pixels of a picture of `size`, counted from the pixel `corner`.
@@ -98,4 +106,11 @@ impl Ground {
         // The scene gives about a fifth of what it blocks back to the ground.
         (blocked.luminance() * strength * 0.8).masked(shows)
     }
+}
+
+/// The middle of a box's bottom, and that face's sides.
+fn footprint(bounds: &Aabb, up: Axis) -> (Point3<f64>, Vector3<f64>) {
+    let upward = *up.direction();
+    let height = bounds.size().dot(&upward.abs());
+    (bounds.center() - upward * (height / 2.0), bounds.size() - upward.abs() * height)
 }

@@ -15,6 +15,7 @@ pub const STEEPEST: f32 = 16.0;
 const BORDER: usize = PHASES;
 
 /// A value for each pixel, with room round the rows for taps that leave the picture.
+#[derive(Default)]
 pub struct Padded<T> {
     values: Vec<T>,
     stride: usize,
@@ -24,10 +25,17 @@ pub struct Padded<T> {
 
 impl<T: Copy + Send> Padded<T> {
     /// Rows are padded to whole packets, and may be read `reach` pixels beyond that.
-    pub fn filled([width, height]: [usize; 2], reach: usize, value: T) -> Self {
-        let margin = reach.max(BORDER).next_multiple_of(LANES);
-        let stride = margin + width.next_multiple_of(LANES);
-        Self { values: vec![value; (height + 2 * BORDER) * stride + margin], stride, margin, rows: height }
+    pub fn refill(&mut self, [width, height]: [usize; 2], reach: usize, value: T) {
+        self.margin = reach.max(BORDER).next_multiple_of(LANES);
+        self.stride = self.margin + width.next_multiple_of(LANES);
+        self.rows = height;
+        self.values.clear();
+        self.values.resize((height + 2 * BORDER) * self.stride + self.margin, value);
+    }
+
+    /// Those of a padded row.
+    pub fn columns(&self) -> usize {
+        self.stride - self.margin
     }
 
     pub fn rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {

@@ -4,6 +4,7 @@
 //! the scene from all round, which no view changes.
 
 mod directions;
+mod finder;
 mod ground;
 mod heights;
 mod horizons;
@@ -20,8 +21,9 @@ use rastrum_math::nalgebra::Point3;
 use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
 
 pub(crate) use self::directions::divide_sky;
+pub use self::finder::{HorizonFinder, HorizonView};
 pub use self::ground::Ground;
-pub use self::horizons::{HorizonView, Horizons};
+pub use self::horizons::Horizons;
 pub use self::relief::Pictures;
 pub use self::sky_maps::{SkyMap, SkyMaps};
 pub use self::sky_view::SkyView;

@@ -41,11 +41,15 @@ fn tilt_at(band: f32) -> f32 {
 
 impl Sector {
     /// All of them, for a camera with this rotation. Without an environment, light is the same from all round.
-    pub fn all(rotation: &UnitQuaternion<f64>, environment: Option<&Environment>) -> [Self; SECTORS] {
+    pub fn all(
+        rotation: &UnitQuaternion<f64>,
+        environment: Option<&Environment>,
+        lookups: &mut Lookups,
+    ) -> [Self; SECTORS] {
         // The sectors' middles, and the borders between them.
         let mut light = [Rgba::WHITE.to_packet(); 2 * SECTORS];
         if let Some(environment) = environment {
-            look_up(rotation, environment, &mut light);
+            look_up(rotation, environment, lookups, &mut light);
         }
 
         std::array::from_fn(|number| {
@@ -94,6 +98,7 @@ fn bands() -> &'static [(Vec2, f32); LANES] {
 fn look_up(
     rotation: &UnitQuaternion<f64>,
     environment: &Environment,
+    lookups: &mut Lookups,
     light: &mut [Rgba<Packet>; 2 * SECTORS],
 ) {
     let [right, down, back] =
@@ -103,10 +108,9 @@ fn look_up(
         let outward = right * x + down * y;
         Vec3::from_fn(|band| outward * bands()[band].0.x + back * bands()[band].0.y)
     });
-    let simd = SimdLevel::best();
     environment.look_up(
-        simd,
-        &mut Lookups::new(simd),
+        SimdLevel::best(),
+        lookups,
         &directions,
         Some(&[Packet::splat(BLUR); 2 * SECTORS]),
         light,

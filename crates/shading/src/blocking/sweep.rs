@@ -1,6 +1,6 @@
 //! Searching a landscape of heights for each pixel's horizon.
 
-use rastrum_math::{Floats, Ints, Real, Simd, Vec2, Vec4};
+use rastrum_math::{Floats, Ints, Real, Simd, Vec2, Vec3};
 
 use super::heights::{Heights, Padded, STEEPEST};
 use super::sectors::{Sector, tilt};
@@ -16,8 +16,8 @@ const FLOATING_SLOPE: f32 = 8.0;
 /// Things go back at least this many times their distance to the side.
 const THICKNESS: f32 = 0.5;
 
-/// A small picture misses the narrowest creases, so those that it shows count this many times.
-const CREASE_GAIN: f32 = 1.5;
+/// How many pixels away a crease is looked for, and how much each counts. The blur has left some of it.
+const CREASE_TAPS: [(i32, f32); 3] = [(1, 0.8), (3, 0.6), (6, 0.3)];
 
 /// The blur keeps to neighbours that lie within about this many pixels of a pixel's own plane.
 const BLUR_TOLERANCE: f32 = 3.0;
@@ -75,7 +75,7 @@ impl Sweep<'_> {
 
         let start = mirror_foot / mirror_span;
         let end = start + mirror_span / mirror_weight;
-        Findings { blocked: blocked / all, start, end, crease: self.crease(&planes) }
+        Findings { blocked: blocked / all, start, end }
     }
 
     /// Along a direction: the slope of the pixels' own surface, and the slopes between which blockers rise above it.
@@ -100,22 +100,22 @@ impl Sweep<'_> {
         [own, (foot - THICKNESS).clamp(own, horizon), horizon]
     }
 
-    /// The share of an even sky that the next few pixels block. It is the same search in every row.
+    /// The share of an even sky that the next few pixels block. It is the same search in every row, and so needs no blur.
     #[inline(always)]
-    fn crease<S: Simd>(&self, planes: &Planes<S>) -> Floats<S> {
+    pub fn crease<S: Simd>(&self, [x, y]: [i32; 2]) -> Floats<S> {
         const STEPS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
-        let Planes { pixel: [x, y], height, gradient } = *planes;
+        let Planes { height, gradient, .. } = self.planes::<S>([x, y]);
         let mut sum = Floats::from(0.0);
         for [right, down] in STEPS {
             let step = Vec2::new(right as f32, down as f32);
             let own = gradient.dot(step.normalize().broadcast());
-            let mut horizon = own;
-            for count in [1, 3, 7] {
+            let mut steepest = Floats::from(0.0);
+            for (count, weight) in CREASE_TAPS {
                 let rise = self.blockers.at([x + count * right, y + count * down]) - height;
-                horizon = horizon.max(sunk(rise * (step.length() * count as f32).recip()));
+                steepest = steepest.max((sunk(rise * (step.length() * count as f32).recip()) - own) * weight);
             }
             // Under a horizon at the angle θ lies the share sin²θ of the light.
-            sum += (horizon - own).squared() / (horizon.squared() + 1.0);
+            sum += steepest.squared() / ((steepest + own).squared() + 1.0);
         }
         sum / ((gradient.dot(gradient) + 1.0) * STEPS.len() as f32)
     }
@@ -131,7 +131,7 @@ impl Sweep<'_> {
         const HALF: i32 = PHASES as i32 / 2;
         let height = self.surfaces.at::<S>([x, y]);
         let slope = self.surfaces.slope::<S>([x, y], [right, down]);
-        let mut sum = Vec4::splat(Floats::from(0.0));
+        let mut sum = Vec3::splat(Floats::from(0.0));
         let mut total = Floats::from(0.0);
         for count in -HALF..HALF + 1 {
             let other = [x + count * right, y + count * down];
@@ -139,11 +139,11 @@ impl Sweep<'_> {
             let likeness = (stray * (BLUR_TOLERANCE + count.abs() as f32).recip()).complement().max(0.0);
             // The first and the last row have the same taps.
             let weight = if count.abs() == HALF { likeness * 0.5 } else { likeness };
-            sum += bytes_of(Ints::from_slice(findings.run(other))) * weight;
+            sum += unpacked(Ints::from_slice(findings.run(other))) * weight;
             total += weight;
         }
-        let [blocked, start, end, crease] = (sum / (total * 255.0)).to_array();
-        Findings { blocked, start, end, crease }
+        let [blocked, start, end] = (sum / (total * FULL as f32)).to_array();
+        Findings { blocked, start, end }
     }
 }
 
@@ -156,30 +156,30 @@ pub struct Findings<R> {
     pub start: R,
     /// The same for where they end.
     pub end: R,
-    /// See [`Sweep::crease`].
-    pub crease: R,
 }
+
+const BITS: usize = 10;
+
+/// What 1 is packed as.
+pub const FULL: i32 = (1 << BITS) - 1;
 
 impl<S: Simd> Findings<Floats<S>> {
-    /// A byte for each.
     #[inline(always)]
     pub fn packed(self) -> Ints<S> {
-        let mut bytes = Ints::from(0);
-        for share in [self.blocked, self.start, self.end, self.crease] {
-            bytes = bytes << 8 | (share.saturate() * 255.0).round_to_int();
+        let mut packed = Ints::from(0);
+        for share in [self.blocked, self.start, self.end] {
+            packed = packed << BITS | (share.saturate() * FULL as f32).round_to_int();
         }
-        bytes
-    }
-
-    /// Blurred findings, with the detail that the blur took from the creases of the `sharp` ones put back.
-    #[inline(always)]
-    pub fn sharpened(self, sharp: Ints<S>) -> Self {
-        Self { blocked: self.blocked + bytes_of(sharp).w * (CREASE_GAIN / 255.0) - self.crease, ..self }
+        packed
     }
 }
 
+/// The three findings, on a scale of 0 to [`FULL`].
 #[inline(always)]
-fn bytes_of<S: Simd>(bytes: Ints<S>) -> Vec4<Floats<S>> {
-    let [a, b, c, d] = [bytes >> 24 & 255, bytes >> 16 & 255, bytes >> 8 & 255, bytes & 255];
-    Vec4::new(a.to_float(), b.to_float(), c.to_float(), d.to_float())
+pub fn unpacked<S: Simd>(packed: Ints<S>) -> Vec3<Floats<S>> {
+    Vec3::new(
+        (packed >> (2 * BITS)).to_float(),
+        (packed >> BITS & FULL).to_float(),
+        (packed & FULL).to_float(),
+    )
 }

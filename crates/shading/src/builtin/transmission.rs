@@ -5,10 +5,10 @@ use rastrum_texture::{Filter, Sampler, Wrap};
 
 use super::inputs::Inputs;
 use super::{MaterialFragments, MaterialShader};
+use crate::BehindGlass;
 use crate::glass::{Scenery, dispersed, refract, scattering, transmittance};
-use crate::pbr::Microfacets;
+use crate::pbr::{Microfacets, schlick};
 use crate::reflection::{Points, Values};
-use crate::{Albedos, BehindGlass};
 
 /// Four taps on a turned square, in units of a blur's radius. They round off the squares of a mip level.
 const BLUR: [[f32; 2]; 4] = [[0.7, 0.3], [-0.3, 0.7], [-0.7, -0.3], [0.3, -0.7]];
@@ -52,8 +52,7 @@ pub fn transmit<'m, S: Simd>(
             for (packet, (facets, point)) in facets.iter_mut().zip(&points.points).enumerate() {
                 let mut share = facets.diffuse * transmission[packet].min(1.0);
                 facets.diffuse -= share;
-                let [scale, bias] = Albedos::get().scale_and_bias(point.facing(), facets.roughness);
-                share *= (facets.dielectric_f0 * scale + facets.f90 * bias).complement();
+                share *= facets.dielectric_f0.lerp(facets.f90, schlick(point.facing())).complement();
                 if let Some(volume) = &material.volume {
                     share *= transmittance(
                         thickness[packet],

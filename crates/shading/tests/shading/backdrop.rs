@@ -1,6 +1,6 @@
 use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
 use rastrum_math::{Aabb, Axis, Packet, Projection, Rgb, Rgba, SimdLevel, Vec2};
-use rastrum_shading::{Backdrop, Blockers, Ground, HorizonView, Horizons, ShaderScratch, ToneMap};
+use rastrum_shading::{Backdrop, Blockers, Ground, HorizonFinder, HorizonView, ShaderScratch, ToneMap};
 
 use crate::environment::sky;
 use crate::oracle::assert_close;
@@ -67,8 +67,8 @@ fn the_ground_is_darkest_beside_what_stands_on_it() {
             if (-1.0..0.0).contains(&coords.x) && coords.y.abs() < 1.0 { (5.0 - height) as f32 } else { 0.0 }
         };
         let distances: Vec<_> = (0..view.size[0] * view.size[1]).map(distance).collect();
-        let horizons = Horizons::new(&view, &distances, None, SimdLevel::best());
-        let blockers = Blockers::new(Some(horizons.into()), None, &pose.translation.vector.into());
+        let horizons = HorizonFinder::default().find(&view, &distances, None, SimdLevel::best());
+        let blockers = Blockers::new(Some(horizons), None, &pose.translation.vector.into());
         let pose = *pose;
         move |x, y| {
             let mut backdrop = Backdrop::new(&pose, &projection, SIZE, Rgb::WHITE.opaque());

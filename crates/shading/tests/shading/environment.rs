@@ -189,9 +189,8 @@ fn irradiance_and_radiance_of_a_sky_that_brightens_upwards() {
     let lighting = sky(Axis::Z, |height| 1.0 + height);
     // A blur keeps this sky linear, and flattens it by the mean cosine of the lobe.
     let contrast = |roughness: f64| {
-        let weight =
-            |light: oracle::Direction| oracle::ggx((light + Vector3::z()).normalize().z, roughness) * light.z;
-        if roughness == 0.0 { 1.0 } else { integrate(|light| weight(light) * light.z) / integrate(weight) }
+        let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
+        if roughness == 0.0 { 1.0 } else { integrate(|light| lobe(light) * light.z) / integrate(lobe) }
     };
 
     let mut table = String::from("height  irradiance  radiance at roughness 0, 0.5 and 1\n");

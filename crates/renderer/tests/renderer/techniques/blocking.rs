@@ -77,14 +77,15 @@ fn nothing_convex_shadows_itself() {
 #[test]
 fn a_black_ball_hides_its_share_of_the_sky() {
     let camera = camera([0.0, 2.5, 4.0]);
-    for (shadows, tolerance) in [(Fine, 0.03), (Fast, 0.1)] {
+    // A camera does not see the ball's underside, nor that it is black.
+    for (shadows, share_missed) in [(Fine, 0.0), (Fast, 0.4)] {
         let frame = render(&ball_over_floor(matte(0.1), matte(0.0), 0.5), &camera, &even(shadows));
         for x in [0.6, 0.8, 1.0, 1.5] {
             // A ball above the horizon hides the share (r/d)² · cos θ.
             let hidden = 0.125 / libm::pow(libm::hypot(x, 0.5), 3.0);
             let share = f64::from(seen_at(&frame, &camera, [x, 0.0, 0.0]).g) / 0.1;
             assert!(
-                (1.0 - hidden - share).abs() < tolerance,
+                (1.0 - hidden - share).abs() < 0.03 + hidden * share_missed,
                 "{shadows:?} at {x}: {share}, not {}",
                 1.0 - hidden
             );
@@ -159,7 +160,11 @@ fn a_sun_casts_its_shadow_away_from_itself_and_glass_tints_it() {
     assert!(lit(matte(0.0), Fine, -1.0).g < open * 0.02 && lit(matte(0.0), Fine, 1.0).g > open * 0.98);
 
     // The light passes two walls, and each reflects 4%.
-    let red = Material { transmission: 1.0.into(), ..Material::pbr(Rgb::new(1.0, 0.5, 0.0), 0.0, 0.0) };
+    let red = Material {
+        transmission: 1.0.into(),
+        double_sided: true,
+        ..Material::pbr(Rgb::new(1.0, 0.5, 0.0), 0.0, 0.0)
+    };
     let tinted = lit(red, Fine, -1.0) / open;
     assert!((tinted - Rgb::new(1.0, 0.25, 0.0) * 0.92).abs().peak() < 0.04, "{tinted:?}");
 }

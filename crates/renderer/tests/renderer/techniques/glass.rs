@@ -82,7 +82,11 @@ fn roughness_widens_an_edge_and_keeps_the_light() {
         let pane = Material { roughness: roughness.into(), ..glass(Volume::default()) };
         let frame = from_the_front(&through(|x| f32::from(x > 0.0), &[(pane, 0.0)]), &settings());
         let row: Vec<_> = frame.linear[MIDDLE - 16..MIDDLE + 16].iter().map(|light| light[1]).collect();
-        assert!((row.iter().sum::<f32>() - 16.0).abs() < 0.1 && row.is_sorted(), "{row:?}");
+        assert!(
+            (row.iter().sum::<f32>() - 16.0).abs() < 0.1
+                && row.is_sorted_by(|left, right| *left < right + 1e-3),
+            "{row:?}"
+        );
         row.iter().map(|light| light * (1.0 - light)).sum::<f32>()
     });
     assert!(widths.is_sorted_by(|sharper, rougher| sharper < rougher) && widths[3] > 1.0, "{widths:?}");

@@ -1,5 +1,6 @@
 //! What a shader of one's own can ask for.
 
+use rastrum::EnvironmentShadows;
 use rastrum::geometry::shapes;
 use rastrum::math::runs_apart;
 use rastrum::nalgebra::{Vector3, Vector4};
@@ -113,6 +114,7 @@ fn irradiance_is_what_a_white_surface_shows_and_radiance_what_the_sky_does() {
     let white =
         Material { reflectance: Reflectance::Lambert, base_color: Rgb::WHITE.into(), ..Material::default() };
     let matt = alone(knot(), Program::new(PlainVertexShader, Matt));
+    let studio = || Settings { environment_shadows: EnvironmentShadows::Off, ..studio() };
     assert_same(
         "matt",
         &render(&matt, &camera, &studio()),
@@ -236,7 +238,8 @@ fn effects_on_linear_light_follow_each_other_and_are_tone_mapped_once() {
 #[test]
 fn a_new_uniform_shows_at_once_and_draws_no_new_shadow_maps() {
     let glaze = |color| Program::new(PlainVertexShader, Glaze { model: Reflectance::Lambert, color });
-    let settings = Settings { lights: None, shadows: true, ..studio() };
+    let settings =
+        Settings { lights: None, shadows: true, environment_shadows: EnvironmentShadows::Off, ..studio() };
     let camera = camera([0.5, 1.0, 4.0]);
     let mut scene = alone(knot(), glaze(Rgb::WHITE));
     let mut renderer = Renderer::new();

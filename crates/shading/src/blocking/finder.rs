@@ -1,0 +1,232 @@
+//! From a small picture of depths to its [`Horizons`].
+
+use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
+
+use rastrum_math::nalgebra::Isometry3;
+use rastrum_math::{Floats, Ints, LANES, Packet, Projection, Real, Rgb, Simd, SimdLevel, Vec2, dispatch};
+use rastrum_texture::Lookups;
+use rayon::prelude::*;
+
+use super::heights::{Heights, NOTHING, Padded};
+use super::sectors::Sector;
+use super::sweep::{Findings, Sweep};
+use super::taps::LONGEST_REACH;
+use super::{Ground, Horizons};
+use crate::{Environment, Viewpoint};
+
+/// Horizons are found for every second pixel each way, or for about this many.
+const MOST_PIXELS: f64 = 300_000.0;
+
+/// How far they are searched for, as a share of the picture's mean side.
+const REACH: f32 = 0.3;
+
+/// Fewer rows are not worth another thread.
+const ROWS_PER_JOB: usize = 8;
+
+/// The small picture of depths from which [`Horizons`] are found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HorizonView {
+    /// Its width and height in pixels.
+    pub size: [u32; 2],
+    /// The camera's pose.
+    pub pose: Isometry3<f64>,
+    /// The camera's projection.
+    pub projection: Projection,
+    /// Things that are further apart than this, in the world's units, need not shade each other.
+    pub reach: f64,
+    /// It is shaded too, and shades nothing.
+    pub ground: Option<Ground>,
+}
+
+impl HorizonView {
+    /// For a camera's picture of `size` pixels, with no ground and no limit to its reach.
+    pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2]) -> Self {
+        let shrink = (f64::from(size[0]) * f64::from(size[1]) / MOST_PIXELS).sqrt().max(2.0);
+        let size = size.map(|side| ((f64::from(side) / shrink).round() as u32).max(1));
+        Self { size, pose: *pose, projection: *projection, reach: f64::INFINITY, ground: None }
+    }
+}
+
+/// Finds horizons. Keep one for many frames: it reuses its memory.
+#[derive(Default)]
+pub struct HorizonFinder {
+    blockers: Heights,
+    with_ground: Heights,
+    /// Each blur reads one and writes the other.
+    findings: [Padded<i32>; 2],
+    lookups: Option<Lookups>,
+    last: Option<Arc<Horizons>>,
+}
+
+impl HorizonFinder {
+    /// From the view's picture of distances, which is like that of a [`ShadowMap`](crate::ShadowMap).
+    /// Without an environment, light is the same from all round.
+    ///
+    /// # Panics
+    /// If the picture is not of the view's size.
+    pub fn find(
+        &mut self,
+        view: &HorizonView,
+        distances: &[f32],
+        environment: Option<&Environment>,
+        simd: SimdLevel,
+    ) -> Arc<Horizons> {
+        let size = view.size.map(|side| side as usize);
+        assert_eq!(distances.len(), size[0] * size[1]);
+        let viewpoint = Viewpoint::new(&view.pose, &view.projection, view.size);
+        let reach = reach_in_pixels(view, &viewpoint, distances);
+
+        let stride = (size[0] + 1).next_multiple_of(LANES);
+        let mut texels =
+            self.last.take().and_then(Arc::into_inner).map(|last| last.texels).unwrap_or_default();
+        texels.clear();
+        texels.resize(stride * (size[1] + 1), [0.0; 2]);
+
+        let mut survey = |heights: &mut Heights, ground: Option<&Ground>| {
+            // Taps stray a little to the side of their sectors.
+            heights.refill(size, (reach * 1.1) as usize + 2, NOTHING);
+            let rows =
+                heights.rows_mut().zip(texels.par_chunks_mut(stride)).zip(distances.par_chunks(size[0]));
+            rows.enumerate().with_min_len(8 * ROWS_PER_JOB).for_each(
+                |(y, ((heights, texels), distances))| {
+                    let row = Row { view, viewpoint: &viewpoint, ground, y: y as i32 };
+                    dispatch!(simd, simd => row.survey(simd, distances, heights, texels));
+                },
+            );
+        };
+        survey(&mut self.blockers, None);
+        if let Some(ground) = &view.ground {
+            survey(&mut self.with_ground, Some(ground));
+        }
+
+        let lookups = self.lookups.get_or_insert_with(|| Lookups::new(SimdLevel::best()));
+        let sweep = Sweep {
+            surfaces: if view.ground.is_some() { &self.with_ground } else { &self.blockers },
+            blockers: &self.blockers,
+            sectors: &Sector::all(&view.pose.rotation, environment, lookups),
+            reach,
+        };
+        self.findings.iter_mut().for_each(|findings| findings.refill(size, 0, 0));
+        sweep.run(simd, &mut self.findings, &mut texels[..stride * size[1]], stride);
+
+        let mean = environment.map_or(Rgb::BLACK, Environment::mean);
+        self.last.insert(Arc::new(Horizons { viewpoint, texels, stride, mean })).clone()
+    }
+}
+
+fn reach_in_pixels(view: &HorizonView, viewpoint: &Viewpoint, distances: &[f32]) -> f32 {
+    let size = viewpoint.size();
+    let farthest = ((size.x * size.y).sqrt() * REACH).min(LONGEST_REACH);
+    if view.reach.is_infinite() {
+        return farthest;
+    }
+    let nearest = distances.iter().filter(|&&distance| distance != 0.0).fold(f32::MAX, |a, &b| a.min(b));
+    (view.reach as f32 / viewpoint.pixel_width(nearest)).min(farthest)
+}
+
+struct Row<'a> {
+    view: &'a HorizonView,
+    viewpoint: &'a Viewpoint,
+    ground: Option<&'a Ground>,
+    y: i32,
+}
+
+impl Row<'_> {
+    /// Writes the heights and the distances of the surfaces, and of the ground where it shows.
+    #[inline(always)]
+    fn survey<S: Simd>(&self, _: S, distances: &[f32], heights: &mut [f32], texels: &mut [[f32; 2]]) {
+        let ground = self.ground.map(|ground| (ground, ground.rays(self.view.size, [0, self.y])));
+        for (number, run) in distances.chunks(LANES).enumerate() {
+            let first = number * LANES;
+            let mut distance = match run.len() {
+                LANES => Floats::<S>::from_slice(run),
+                _ => Packet::from_fn(|lane| run.get(lane).copied().unwrap_or(0.0)).load(),
+            };
+            if let Some((ground, rays)) = &ground {
+                let columns = (Ints::lane_numbers() + first as i32).to_float();
+                let (_, to_ground, strength) = ground.meet(rays, Vec2::new(columns, 0.0.into()));
+                distance = Floats::select(distance.equals(0.0) & strength.greater(0.0), to_ground, distance);
+            }
+
+            let is_drawn = !distance.equals(0.0);
+            if is_drawn.any() {
+                Floats::select(is_drawn, self.viewpoint.height(distance), NOTHING.into())
+                    .write(&mut heights[first..]);
+                for (texel, distance) in texels[first..].iter_mut().zip(distance.store().0) {
+                    texel[0] = distance;
+                }
+            }
+        }
+    }
+}
+
+impl Sweep<'_> {
+    /// Searches, blurs twice each way, and writes the findings beside the distances in `texels`.
+    fn run(
+        &self,
+        simd: SimdLevel,
+        [first, second]: &mut [Padded<i32>; 2],
+        texels: &mut [[f32; 2]],
+        stride: usize,
+    ) {
+        first.rows_mut().enumerate().with_min_len(ROWS_PER_JOB).for_each(|(y, row)| {
+            dispatch!(simd, simd => self.search_row(simd, y as i32, row));
+        });
+
+        let blur = |from: &Padded<i32>, into: &mut Padded<i32>, step| {
+            into.rows_mut().enumerate().with_min_len(8 * ROWS_PER_JOB).for_each(|(y, row)| {
+                dispatch!(simd, simd => self.blur_row(simd, from, step, y as i32, row));
+            });
+        };
+        blur(first, second, [0, 1]);
+        blur(second, first, [1, 0]);
+        blur(first, second, [0, 2]);
+
+        let columns = second.columns();
+        texels.par_chunks_mut(stride).enumerate().with_min_len(2 * ROWS_PER_JOB).for_each(|(y, row)| {
+            dispatch!(simd, simd => self.finish_row(simd, second, y as i32, &mut row[..columns]));
+        });
+    }
+
+    #[inline(always)]
+    fn shows_any<S: Simd>(&self, pixel: [i32; 2]) -> bool {
+        self.surfaces.at::<S>(pixel).greater(NOTHING).any()
+    }
+
+    #[inline(always)]
+    fn search_row<S: Simd>(&self, _: S, y: i32, row: &mut [i32]) {
+        for (run, x) in row.chunks_exact_mut(LANES).zip((0..).step_by(LANES)) {
+            if self.shows_any::<S>([x, y]) {
+                self.search::<S>([x, y]).packed().write(run);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn blur_row<S: Simd>(&self, _: S, from: &Padded<i32>, step: [i32; 2], y: i32, row: &mut [i32]) {
+        for (run, x) in row.chunks_exact_mut(LANES).zip((0..).step_by(LANES)) {
+            if self.shows_any::<S>([x, y]) {
+                self.blur::<S>(from, [x, y], step).packed().write(run);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish_row<S: Simd>(&self, _: S, from: &Padded<i32>, y: i32, row: &mut [[f32; 2]]) {
+        for (run, x) in row.chunks_exact_mut(LANES).zip((0..).step_by(LANES)) {
+            if !self.shows_any::<S>([x, y]) {
+                continue;
+            }
+            let Findings { blocked, start, end } = self.blur::<S>(from, [x, y], [2, 0]);
+            let finished = Findings {
+                blocked: blocked.lerp(1.0, self.crease([x, y])),
+                start: (start * FRAC_PI_2).sin(),
+                end: (end * FRAC_PI_2).sin(),
+            };
+            for (texel, packed) in run.iter_mut().zip(Floats::from_bits(finished.packed()).store().0) {
+                texel[1] = packed;
+            }
+        }
+    }
+}
