@@ -1,5 +1,7 @@
 //! What can stop a picture.
 
+use rastrum_raster::Excess;
+
 use crate::{MAX_LIGHTS, MAX_PICTURE_SIDE};
 
 /// Why there is no picture.
@@ -50,4 +52,14 @@ pub enum Error {
     /// The error of a job, an edit or a comparison, which `downcast_ref` gives back.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl From<Excess> for Error {
+    fn from(excess: Excess) -> Self {
+        match excess {
+            Excess::Memory(bytes) => Self::Memory(bytes),
+            Excess::Overdraw(limit) => Self::Overdraw(limit),
+            Excess::Layers(limit) => Self::Layers(limit),
+        }
+    }
 }

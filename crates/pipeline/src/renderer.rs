@@ -12,7 +12,7 @@ use rastrum_shading::{
 use rastrum_texture::Texture;
 use rayon::prelude::*;
 
-use crate::cpu::{Drawing, Shadows, Targets, Tiler};
+use crate::cpu::{Drawing, Shadows, Tiler, targets};
 use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Selection, Target};
 use crate::{Antialiasing, Background, Error, Frame, Layer, Outputs, Settings};
@@ -85,10 +85,13 @@ impl Renderer {
     ) -> Result<(), Error> {
         let settings = &*plan.settings;
         let viewpoint = || Viewpoint::new(&plan.pose, &pass.projection, pass.size);
-        let mut lighting = plan.lighting(|view| self.shadows.map(view));
-        lighting.blockers =
-            if plan.shadows_environment() { drawn.blockers.clone() } else { Blockers::default() };
-        lighting.behind_glass = drawn.behind_glass.clone();
+        let lighting = || {
+            let mut lighting = plan.lighting(|view| self.shadows.map(view));
+            lighting.blockers =
+                if plan.shadows_environment() { drawn.blockers.clone() } else { Blockers::default() };
+            lighting.behind_glass = drawn.behind_glass.clone();
+            lighting
+        };
 
         match &pass.target {
             Target::Survey => {}
@@ -124,26 +127,28 @@ impl Renderer {
                     ..bare(settings)
                 };
                 let mut behind = Frame::default();
-                draw(&mut self.tiler, &plan.scene, &settings, pass, &plan.pose, &lighting, &mut behind)?;
+                draw(&mut self.tiler, &plan.scene, &settings, pass, &plan.pose, &lighting(), &mut behind)?;
                 let shows_sky = plan.settings.background == Background::Environment;
                 let picture = Texture::from_texels(pass.size, behind.linear)?;
                 drawn.behind_glass =
                     BehindGlass::Known(Arc::new(Scenery { viewpoint: viewpoint(), picture, shows_sky }));
             }
             Target::Frame(outputs) => {
+                let lighting = lighting();
                 let mut drawing = Drawing::new(&plan.scene, settings, pass, &plan.pose, *outputs, &lighting)?;
                 if let Some(ground) = &plan.ground {
                     drawing.backdrop.show_ground(ground, &drawn.blockers);
                 }
-                self.tiler.run(&drawing, Targets::of_frame(frame, *outputs))?;
+                self.tiler.run(&drawing, targets::of_frame(frame, *outputs))?;
             }
             Target::Effect(number) => {
                 let effect = &settings.effects[*number];
                 let scene = effect.scene(frame)?;
                 let settings = bare(settings);
+                let lighting = lighting();
                 for outputs in effect.writes().layers().map(|layer| Outputs::NONE.with(layer)) {
                     let drawing = Drawing::new(&scene, &settings, pass, &plan.pose, outputs, &lighting)?;
-                    self.tiler.run(&drawing, Targets::of_frame(frame, outputs))?;
+                    self.tiler.run(&drawing, targets::of_frame(frame, outputs))?;
                 }
             }
         }
@@ -175,7 +180,7 @@ fn draw(
 ) -> Result<(), Error> {
     frame.resize(pass.size, settings.outputs);
     let drawing = Drawing::new(scene, settings, pass, pose, settings.outputs, lighting)?;
-    tiler.run(&drawing, Targets::of_frame(frame, settings.outputs))
+    tiler.run(&drawing, targets::of_frame(frame, settings.outputs))
 }
 
 /// The maps are small, so each thread takes some of its own.
@@ -213,7 +218,7 @@ fn distances(
     let unlit = Lighting::default();
     for (pose, picture) in pass.poses.iter().zip(distances.chunks_mut(pixels)) {
         let drawing = Drawing::new(&plan.scene, &plan.settings, pass, pose, Outputs::DEPTH, &unlit)?;
-        tiler.run(&drawing, Targets::of_depth(pass.size, picture))?;
+        tiler.run(&drawing, targets::of_depth(pass.size, picture))?;
     }
     Ok(distances)
 }

@@ -29,7 +29,9 @@
 mod barycentric;
 mod bin;
 mod blend;
+mod budget;
 mod buffer;
+mod canvas;
 mod cells;
 mod convention;
 mod cutout;
@@ -55,7 +57,9 @@ mod wireframe;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
 pub use blend::Blender;
+pub use budget::{Budget, Excess, Meter, TileLimits};
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
+pub use canvas::{Canvas, TileRows, TileRun, Tiles};
 pub use convention::DepthConvention;
 pub use cutout::Cutouts;
 pub use fragments::{Group, PackedFragments};

@@ -178,9 +178,9 @@ fn sampled(
     let sample = |index| {
         let half = half_vector(index, plan.samples, alpha);
         let direction = Vec3::new(0.0, 0.0, 1.0).reflect(half);
-        // Each sample reads a mip level a little wider than its share of the lobe, so that they overlap (Křivánek and Colbert, 2008).
+        // Each sample reads a mip level twice as wide as its share of the lobe, so that they overlap (Křivánek and Colbert, 2008).
         let solid_angle = 4.0 / (plan.samples as f32 * pbr::ggx(half.z, alpha));
-        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 0.75;
+        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 1.0;
         Sample { direction, level, weight: core(direction.z, tail) / lobe(direction.z, alpha) }
     };
     let mut samples: Vec<_> = (0..plan.samples).map(sample).filter(|sample| sample.weight > 0.0).collect();

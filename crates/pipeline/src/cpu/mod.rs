@@ -1,7 +1,6 @@
 //! Running a pass on the processor: list the objects, bin their clusters, then draw each tile from start to end.
 
 mod bin;
-mod budget;
 mod colors;
 mod drawing;
 mod ground_truth;
@@ -11,21 +10,20 @@ mod picture;
 mod shade;
 mod shadows;
 mod sources;
-mod targets;
+pub mod targets;
 mod tile;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use rastrum_raster::{Budget, TileRun};
 use rayon::prelude::*;
 
 use self::bin::{Bins, CLUSTERS_PER_JOB};
-use self::budget::Budget;
 pub use self::drawing::Drawing;
 use self::list::DrawList;
 pub use self::shadows::Shadows;
-use self::targets::Run;
-pub use self::targets::Targets;
+use self::targets::Targets;
 use self::tile::{Binned, TileWorker};
 use crate::Error;
 
@@ -52,7 +50,7 @@ impl Tiler {
         self.list.fill(drawing.scene)?;
         let list = &self.list;
         let threads = rayon::current_num_threads();
-        let budget = Budget::new(drawing);
+        let budget = Budget::new(&drawing.rasterizer, drawing.settings.size, drawing.settings.memory);
 
         let jobs = list.cluster_count().div_ceil(CLUSTERS_PER_JOB);
         let next_job = AtomicUsize::new(0);
@@ -64,18 +62,18 @@ impl Tiler {
                 drawing.check_interrupt()?;
                 let before = bins.bytes();
                 bins.add(drawing, list, job)?;
-                budget.charge_bins(bins.bytes() - before, bins.covered_pixels)
+                budget.charge_bins(bins.bytes() - before, bins.covered_pixels).map_err(Error::from)
             })
         })?;
 
         let binned = Binned { list, bins };
-        let limits = budget.for_tiles(drawing, threads);
+        let limits = budget.for_tiles(drawing.lighting.lights.len(), threads);
         let tiles = Mutex::new(targets.into_tiles(drawing.scale));
         let has_failed = AtomicBool::new(false);
         let workers = first(&mut self.workers, threads.min(drawing.tile_count()));
         workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
-            let mut run = Run::default();
-            let mut tile = Run::default();
+            let mut run = TileRun::default();
+            let mut tile = TileRun::default();
             while tiles.lock().is_ok_and(|mut tiles| tiles.take(threads, &mut run)) {
                 while run.split_off(1, &mut tile) && !has_failed.load(Ordering::Relaxed) {
                     let result = worker.draw(drawing, binned, &limits, tile.position(), &mut tile.rows);

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
-use rastrum_raster::{BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, PackedFragments, ScreenTriangles, Tile};
+use rastrum_raster::{
+    BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, Meter, PackedFragments, ScreenTriangles, Tile, TileLimits,
+};
 use rastrum_shading::Pass;
 
 use super::Drawing;
 use super::bin::{Bins, TRANSLUCENT};
-use super::budget::{Meter, TileLimits};
 use super::ground_truth::write_seen;
 use super::list::DrawList;
 use super::picture::{Picture, write_blank};
@@ -178,13 +179,13 @@ impl TileWorker {
         }
 
         let layers = match (draw.traits.discards, draw.traits.transparency.hides_objects()) {
-            (false, true) => return meter.cover(self.visible.tile.draw(triangles)),
+            (false, true) => return Ok(meter.cover(self.visible.tile.draw(triangles))?),
             (false, false) => &mut self.visible.translucent,
             (true, _) => &mut self.cutouts.layers,
         };
         let before = layers.len();
         let covered = layers.draw(&self.visible.tile, triangles);
-        meter.layer(covered, layers.len() - before)
+        Ok(meter.layer(covered, layers.len() - before)?)
     }
 
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {

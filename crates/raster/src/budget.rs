@@ -3,10 +3,18 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rastrum_raster::{BLOCKS, Plane, TILE};
+use crate::{BLOCKS, Plane, Rasterizer, TILE};
 
-use super::Drawing;
-use crate::Error;
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excess {
+    /// Of so many bytes.
+    Memory(u64),
+    /// Of so many surfaces over one another.
+    Overdraw(usize),
+    /// Of so many that are not opaque.
+    Layers(usize),
+}
 
 const LEAST_MEMORY: u64 = 16 << 20;
 
@@ -26,6 +34,7 @@ const DEEPEST: usize = 16;
 pub struct Budget {
     memory: u64,
     tiles: usize,
+    samples: usize,
     /// How many times its limits a small picture may use.
     depth: usize,
     binned: AtomicU64,
@@ -35,13 +44,16 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(drawing: &Drawing) -> Self {
-        let in_frame: usize =
-            drawing.settings.size.iter().map(|&side| (side as usize).div_ceil(TILE)).product();
+    /// For a pass of a frame of `frame_size` pixels, which may take so many bytes.
+    pub fn new(rasterizer: &Rasterizer, frame_size: [u32; 2], memory: u64) -> Self {
+        let tile_count =
+            |size: [u32; 2]| size.iter().map(|&side| (side as usize).div_ceil(TILE)).product::<usize>();
+        let tiles = tile_count(rasterizer.size());
         Self {
-            depth: (TILES / drawing.tile_count().max(in_frame)).clamp(1, DEEPEST),
-            memory: drawing.settings.memory.max(LEAST_MEMORY),
-            tiles: drawing.tile_count(),
+            memory: memory.max(LEAST_MEMORY),
+            tiles,
+            samples: rasterizer.samples.count(),
+            depth: (TILES / tiles.max(tile_count(frame_size))).clamp(1, DEEPEST),
             binned: 0.into(),
             covered_pixels: 0.into(),
             large_tile: Mutex::new(()),
@@ -49,24 +61,23 @@ impl Budget {
     }
 
     /// Too much overdraw for the whole picture is refused here, before the lists fill the memory.
-    pub fn charge_bins(&self, bytes: usize, pixels: u64) -> Result<(), Error> {
+    pub fn charge_bins(&self, bytes: usize, pixels: u64) -> Result<(), Excess> {
         let covered = self.covered_pixels.fetch_add(pixels, Ordering::Relaxed) + pixels;
         if covered / (self.tiles * TILE * TILE) as u64 > (OVERDRAW * self.depth) as u64 {
-            return Err(Error::Overdraw(OVERDRAW * self.depth));
+            return Err(Excess::Overdraw(OVERDRAW * self.depth));
         }
         let total = self.binned.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64;
-        if total > self.memory { Err(Error::Memory(self.memory)) } else { Ok(()) }
+        if total > self.memory { Err(Excess::Memory(self.memory)) } else { Ok(()) }
     }
 
     /// Half of what the bins left is for one large tile, and half for all others together.
-    pub fn for_tiles(&self, drawing: &Drawing, threads: usize) -> TileLimits<'_> {
+    pub fn for_tiles(&self, lights: usize, threads: usize) -> TileLimits<'_> {
         // A layer's planes, as much again for sorting and growing, and its shaded colours.
-        let bytes_per_layer = 2 * drawing.rasterizer.samples.count() * size_of::<Plane>() + 256;
+        let bytes_per_layer = 2 * self.samples * size_of::<Plane>() + 256;
         let left = self.memory.saturating_sub(self.binned.load(Ordering::Relaxed));
         let large_stacks = usize::try_from(left / 2).unwrap_or(usize::MAX) / bytes_per_layer;
 
         let depth = self.depth;
-        let lights = drawing.lighting.lights.len();
         TileLimits {
             budget: self,
             overdraw: OVERDRAW * depth,
@@ -98,32 +109,33 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
+    /// Nothing yet.
     pub fn new(limits: &'a TileLimits) -> Self {
         Self { limits, covered: 0, layered: 0, large_tile: None }
     }
 
     /// Counts the blocks that large triangles covered.
-    pub fn cover(&mut self, blocks: usize) -> Result<(), Error> {
+    pub fn cover(&mut self, blocks: usize) -> Result<(), Excess> {
         self.covered += blocks;
         let limit = self.limits.overdraw;
-        if self.covered > limit * BLOCKS { Err(Error::Overdraw(limit)) } else { Ok(()) }
+        if self.covered > limit * BLOCKS { Err(Excess::Overdraw(limit)) } else { Ok(()) }
     }
 
     /// The same for triangles that `added` layers. A block in which they are hidden gains none, and is free.
-    pub fn layer(&mut self, blocks: usize, added: usize) -> Result<(), Error> {
+    pub fn layer(&mut self, blocks: usize, added: usize) -> Result<(), Excess> {
         self.layered += blocks.min(added);
         let limit = self.limits.layers;
-        if self.layered > limit * BLOCKS { Err(Error::Layers(limit)) } else { self.cover(blocks) }
+        if self.layered > limit * BLOCKS { Err(Excess::Layers(limit)) } else { self.cover(blocks) }
     }
 
     /// Checks the translucent layers that all blocks hold. It waits while another tile has as many.
-    pub fn hold(&mut self, layers: usize) -> Result<(), Error> {
+    pub fn hold(&mut self, layers: usize) -> Result<(), Excess> {
         let TileLimits { budget, lit_layers, small_stacks, large_stacks, .. } = *self.limits;
         if let Some(limit) = lit_layers.filter(|limit| layers > limit * BLOCKS) {
-            return Err(Error::Layers(limit));
+            return Err(Excess::Layers(limit));
         }
         if layers > large_stacks {
-            return Err(Error::Memory(budget.memory));
+            return Err(Excess::Memory(budget.memory));
         }
         if layers > small_stacks && self.large_tile.is_none() {
             self.large_tile = Some(budget.large_tile.lock().unwrap_or_else(PoisonError::into_inner));
