@@ -7,7 +7,8 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_scene::{Camera, Scene};
 use rastrum_shading::glass::{GlassFronts, Scenery};
 use rastrum_shading::{
-    BehindGlass, Blockers, HorizonFinder, Lighting, Pictures, SkyMap, SkyMaps, SkyView, Viewpoint,
+    BehindGlass, Blockers, HorizonFinder, HorizonView, Lighting, Pictures, SkyMap, SkyMaps, SkyView,
+    Viewpoint,
 };
 use rastrum_texture::Texture;
 use rayon::prelude::*;
@@ -103,10 +104,17 @@ impl Renderer {
                 self.shadows.sky = Some(Arc::new(sky_maps(plan, pass, view, *has_panes)?));
                 self.shadows.maps_drawn += pass.poses.len() as u64;
             }
-            Target::Horizons(view) => {
+            &Target::Horizons(reach) => {
+                let view = HorizonView {
+                    size: pass.size,
+                    pose: plan.pose,
+                    projection: pass.projection,
+                    reach,
+                    ground: plan.ground,
+                };
                 self.distances = distances(&mut self.tiler, plan, pass, std::mem::take(&mut self.distances))?;
                 let horizons =
-                    self.horizons.find(view, &self.distances, plan.environment.as_ref(), settings.simd);
+                    self.horizons.find(&view, &self.distances, plan.environment.as_ref(), settings.simd);
                 let eye = plan.pose.translation.vector.into();
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }

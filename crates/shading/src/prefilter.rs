@@ -12,6 +12,9 @@ use crate::pbr;
 /// The last level of a specular cube, which has roughness 1.
 pub const ROUGHEST_LEVEL: usize = 6;
 
+/// The share of the second level's lobe that is taken from the third level.
+const TAIL: f32 = 0.13;
+
 /// How much work goes into an environment.
 pub struct Plan {
     /// The side of each specular level after the first.
@@ -31,7 +34,7 @@ pub struct Plan {
 /// For photographs, which may have a sun in them.
 pub const FINE: Plan = Plan {
     sides: [128, 48, 32, 16, 16, 16],
-    samples: 32,
+    samples: 24,
     coarse_side: 16,
     largest_share: 1.0 / 256.0,
     glares: true,
@@ -163,8 +166,8 @@ fn rounded_off<R: Real>(x: R, width: f32) -> R {
 
 /// The second level of a specular cube, whose lobe is too narrow for patches.
 ///
-/// Samples far out in a lobe are sparse, and would show a lamp as boxes. But there every lobe falls off
-/// alike, in proportion to α². So the `next` level gives the tail, and the samples only what is left.
+/// Samples far out in a lobe are sparse, and would show a lamp as boxes. But there all lobes fall off
+/// alike. So the `next` level gives the tail, and the samples only the core.
 fn sampled(
     sharp: &CubeMap,
     glare: Option<&Glare>,
@@ -172,35 +175,35 @@ fn sampled(
     plan: &Plan,
 ) -> Result<CubeMap, TextureError> {
     let alpha = alpha_of(1);
-    let tail = (alpha / alpha_of(2)).squared();
+    let spread_over = (plan.samples as f32 / TAIL.complement()) as usize;
     let sharp = glare.map_or(sharp, |glare| &glare.rest);
     let texel_angle = 4.0 * PI / (6 * sharp.side() * sharp.side()) as f32;
     let sample = |index| {
-        let half = half_vector(index, plan.samples, alpha);
+        let half = half_vector(index, spread_over, alpha);
         let direction = Vec3::new(0.0, 0.0, 1.0).reflect(half);
-        // Each sample reads a mip level twice as wide as its share of the lobe, so that they overlap (Křivánek and Colbert, 2008).
-        let solid_angle = 4.0 / (plan.samples as f32 * pbr::ggx(half.z, alpha));
-        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 1.0;
-        Sample { direction, level, weight: core(direction.z, tail) / lobe(direction.z, alpha) }
+        // Each sample reads a mip level a little wider than its share of the lobe, so that they overlap (Křivánek and Colbert, 2008).
+        let solid_angle = 4.0 / (spread_over as f32 * pbr::ggx(half.z, alpha));
+        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 0.75;
+        Sample { direction, level, weight: core(direction.z) / lobe(direction.z, alpha) }
     };
     let mut samples: Vec<_> = (0..plan.samples).map(sample).filter(|sample| sample.weight > 0.0).collect();
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();
-    samples.iter_mut().for_each(|sample| sample.weight *= tail.complement() / total);
+    samples.iter_mut().for_each(|sample| sample.weight *= TAIL.complement() / total);
 
     let mut lookups = Lookups::new(SimdLevel::best());
     CubeMap::from_directions(plan.sides[0].min(sharp.side()), |normals, colors| {
         lookups.sample_cube(next, normals, &[], colors);
-        dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, &samples, tail, &mut lookups, normals, colors));
+        dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, &samples, &mut lookups, normals, colors));
         if let Some(glare) = glare {
-            dispatch!(SimdLevel::best(), simd => glare.add(simd, #[inline(always)] |nl| core(nl, tail), normals, colors));
+            dispatch!(SimdLevel::best(), simd => glare.add(simd, #[inline(always)] |nl| core(nl), normals, colors));
         }
     })
 }
 
 /// The second level's lobe without its tail. Whole, it sums to 1.
 #[inline(always)]
-fn core<R: Real>(nl: R, tail: f32) -> R {
-    (lobe(nl, alpha_of(1)) - lobe(nl, alpha_of(2)) * tail).max(0.0)
+fn core<R: Real>(nl: R) -> R {
+    (lobe(nl, alpha_of(1)) - lobe(nl, alpha_of(2)) * TAIL).max(0.0)
 }
 
 /// Round +Z.
@@ -210,13 +213,12 @@ struct Sample {
     weight: f32,
 }
 
-/// Keeps the share `kept` of the colours, and adds the samples.
+/// Keeps the share [`TAIL`] of the colours, and adds the samples.
 #[inline(always)]
 fn add_samples<S: Simd>(
     _: S,
     sharp: &CubeMap,
     samples: &[Sample],
-    kept: f32,
     lookups: &mut Lookups,
     normals: &[Vec3<Packet>],
     colors: &mut [Rgba<Packet>],
@@ -234,7 +236,7 @@ fn add_samples<S: Simd>(
         }
 
         lookups.sample_cube(sharp, &directions, &levels, &mut texels);
-        let mut sum = color.load::<S>() * kept;
+        let mut sum = color.load::<S>() * TAIL;
         for (texel, sample) in texels.iter().zip(samples) {
             sum += texel.load() * sample.weight;
         }

@@ -63,9 +63,9 @@ fn still_life() -> Result<Scene, Error> {
         ..Material::pbr(Rgb::new(0.9, 0.97, 1.0), 0.0, 0.02)
     };
     let volume = Volume {
-        thickness: 1.4.into(),
+        thickness: 0.8.into(),
         attenuation_color: Rgb::new(0.55, 0.8, 1.0),
-        attenuation_distance: 0.6,
+        attenuation_distance: 0.8,
         dispersion: 3.0,
     };
     let crystal =
@@ -78,7 +78,7 @@ fn still_life() -> Result<Scene, Error> {
         (props::trefoil()?, gold, [-0.1, 1.66, -0.8], 1.42),
         (ball.clone(), marble, [-1.65, 0.66, 0.55], 0.66),
         (ball.clone(), lacquer, [-0.45, 0.38, 1.55], 0.38),
-        (ball.clone(), crystal, [1.25, 0.33, 1.85], 0.33),
+        (ball.clone(), crystal, [1.1, 0.33, 1.95], 0.33),
         (ball, steel, [0.38, 0.25, 1.95], 0.25),
         (props::disc(1.0, 0.13, 0.04)?, slate, [1.62, 0.1, 0.6], 0.78),
         (props::coral()?, jade, [1.62, 0.62, 0.6], 0.53),

@@ -165,16 +165,8 @@ impl FramePlan<'_> {
             Some(Target::SkyMaps(view, _)) => view.blur(),
             _ => f64::INFINITY,
         };
-        let view = HorizonView {
-            reach,
-            ground: self.ground,
-            ..HorizonView::new(&self.pose, &self.projection, self.settings.size)
-        };
-        RenderPass {
-            size: view.size,
-            selection: Selection::Receivers,
-            ..self.through_camera(Target::Horizons(Box::new(view)))
-        }
+        let size = HorizonView::size_for(self.settings.size);
+        RenderPass { size, selection: Selection::Receivers, ..self.through_camera(Target::Horizons(reach)) }
     }
 
     fn through_camera(&self, target: Target) -> RenderPass {

@@ -2,7 +2,7 @@
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_shading::{HorizonView, ShadowView, SkyView};
+use rastrum_shading::{ShadowView, SkyView};
 
 use crate::Outputs;
 
@@ -30,8 +30,8 @@ pub enum Target {
     ShadowMap(Box<ShadowView>),
     /// Distances and colours, which become these sky maps. If it is set, those of [`Selection::Panes`] are drawn too.
     SkyMaps(Box<SkyView>, bool),
-    /// Distances, in which these horizons are found.
-    Horizons(Box<HorizonView>),
+    /// Distances, in which horizons are found, as far as this [reach](rastrum_shading::HorizonView::reach).
+    Horizons(f64),
     /// Distances, by which the next pass knows the nearest glass.
     GlassFronts,
     /// Colours, which that glass refracts.

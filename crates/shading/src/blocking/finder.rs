@@ -21,6 +21,9 @@ const MOST_PIXELS: f64 = 300_000.0;
 /// How far they are searched for, as a share of the picture's mean side.
 const REACH: f32 = 0.3;
 
+/// In pixels.
+const SHORT_REACH: f32 = 80.0;
+
 /// Fewer rows are not worth another thread.
 const ROWS_PER_JOB: usize = 8;
 
@@ -40,11 +43,10 @@ pub struct HorizonView {
 }
 
 impl HorizonView {
-    /// For a camera's picture of `size` pixels, with no ground and no limit to its reach.
-    pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2]) -> Self {
+    /// The size that suits a camera's picture of `size` pixels.
+    pub fn size_for(size: [u32; 2]) -> [u32; 2] {
         let shrink = (f64::from(size[0]) * f64::from(size[1]) / MOST_PIXELS).sqrt().max(2.0);
-        let size = size.map(|side| ((f64::from(side) / shrink).round() as u32).max(1));
-        Self { size, pose: *pose, projection: *projection, reach: f64::INFINITY, ground: None }
+        size.map(|side| ((f64::from(side) / shrink).round() as u32).max(1))
     }
 }
 
@@ -162,7 +164,7 @@ impl Row<'_> {
 }
 
 impl Sweep<'_> {
-    /// Searches, blurs twice each way, and writes the findings beside the distances in `texels`.
+    /// Searches, blurs, and writes the findings beside the distances in `texels`.
     fn run(
         &self,
         simd: SimdLevel,
@@ -180,8 +182,12 @@ impl Sweep<'_> {
             });
         };
         blur(first, second, [0, 1]);
-        blur(second, first, [1, 0]);
-        blur(first, second, [0, 2]);
+        // In a large picture, far taps lie too far apart for one blur each way.
+        let is_large = self.reach > SHORT_REACH;
+        if is_large {
+            blur(second, first, [2, 0]);
+            blur(first, second, [0, 2]);
+        }
 
         let columns = second.columns();
         texels.par_chunks_mut(stride).enumerate().with_min_len(2 * ROWS_PER_JOB).for_each(|(y, row)| {
@@ -218,7 +224,7 @@ impl Sweep<'_> {
             if !self.shows_any::<S>([x, y]) {
                 continue;
             }
-            let Findings { blocked, start, end } = self.blur::<S>(from, [x, y], [2, 0]);
+            let Findings { blocked, start, end } = self.blur::<S>(from, [x, y], [1, 0]);
             let finished = Findings {
                 blocked: blocked.lerp(1.0, self.crease([x, y])),
                 start: (start * FRAC_PI_2).sin(),

@@ -16,7 +16,7 @@ const LIFT: f32 = 0.8;
 const BRIGHTEST: f32 = 8.0;
 
 /// No lobe is taken to be narrower than the maps are apart. This is its α.
-const NARROWEST_LOBE: f32 = 0.09;
+const NARROWEST_LOBE: f32 = 0.12;
 
 /// Between these roughnesses, a sum over the maps becomes truer than a prefiltered lobe, which is round.
 const SUMMED_FROM: [f32; 2] = [0.3, 0.5];

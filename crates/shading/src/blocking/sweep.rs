@@ -17,7 +17,7 @@ const FLOATING_SLOPE: f32 = 8.0;
 const THICKNESS: f32 = 0.5;
 
 /// How many pixels away a crease is looked for, and how much each counts. The blur has left some of it.
-const CREASE_TAPS: [(i32, f32); 3] = [(1, 0.8), (3, 0.6), (6, 0.3)];
+const CREASE_TAPS: [(i32, f32); 3] = [(1, 1.0), (3, 0.8), (6, 0.45)];
 
 /// The blur keeps to neighbours that lie within about this many pixels of a pixel's own plane.
 const BLUR_TOLERANCE: f32 = 3.0;

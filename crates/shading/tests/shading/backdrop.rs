@@ -60,7 +60,13 @@ fn the_ground_is_darkest_beside_what_stands_on_it() {
     // A block of some height stands on the half with x < 0.
     let light_from = |pose: &Isometry3<f64>, height: f64| {
         let ground = Ground::under(&bounds, Axis::Z, pose, &projection).unwrap();
-        let view = HorizonView { ground: Some(ground), ..HorizonView::new(pose, &projection, SIZE) };
+        let view = HorizonView {
+            size: HorizonView::size_for(SIZE),
+            pose: *pose,
+            projection,
+            reach: f64::INFINITY,
+            ground: Some(ground),
+        };
         let distance = |texel: u32| {
             let center = [texel % view.size[0], texel / view.size[0]].map(|at| f64::from(at) + 0.5);
             let Point3 { coords } = pose * projection.point_at(view.size, center, 0.0);
