@@ -66,8 +66,12 @@ fn argument(flag: &Flag) -> Arg {
         "FILE" | "DIR" | "MAP" | "SOURCE" => {
             argument.value_name(flag.placeholder).value_hint(ValueHint::AnyPath)
         }
-        // Clap would take -1,0,2 for flags.
-        _ => argument.value_name(flag.placeholder).allow_hyphen_values(flag.words.is_empty()),
+        _ => {
+            // Clap would take -1,0,2 and -y for flags.
+            let may_be_negative =
+                flag.words.is_empty() || flag.words.iter().any(|word| word.starts_with('-'));
+            argument.value_name(flag.placeholder).allow_hyphen_values(may_be_negative)
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use rastrum_math::TangentBasis;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 
+use crate::vertices::Copies;
 use crate::{Clusters, MeshError};
 
 /// What a mesh's indices describe.
@@ -142,6 +143,11 @@ impl Mesh {
     pub fn posed(&self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
         let rest = self.rest.clone().unwrap_or_else(|| Arc::new(self.clone()));
         Ok(Self { rest: Some(rest), ..self.clone().with_positions(positions)? })
+    }
+
+    /// With other primitives between the same vertices.
+    pub fn with_indices(&self, indices: Vec<u32>) -> Result<Self, MeshError> {
+        self.rebuilt(indices, &Copies(Vec::new()))
     }
 
     /// With vertex normals. Where one is zero, the face's own normal stands in.

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
 
-use crate::vertices::{number_alike, number_places};
+use crate::vertices::{number_alike, number_places, place_key};
 use crate::{Mesh, MeshError, Topology};
 
 /// How much each face counts towards the normal of a vertex.
@@ -122,6 +122,29 @@ impl Mesh {
             if groups[corner / 3] == 0 { Vector3::zeros() } else { face_normals[corner / 3] }
         });
         self.with_corner_normals(fans.iter().map(|&fan| normals[fan as usize]))
+    }
+
+    /// One of many [poses](Self::posed) of this mesh, with normals made from the faces as they then lie.
+    ///
+    /// Vertices that share their position and their old normal count as one, so seams stay smooth and
+    /// creases stay sharp. A mesh without normals gets none, and lines and points keep theirs.
+    pub fn reshaped(
+        &self,
+        positions: Vec<Point3<f32>>,
+        weighting: NormalWeighting,
+    ) -> Result<Self, MeshError> {
+        let posed = self.posed(positions)?;
+        let Some(old) = self.normals().filter(|_| self.topology() == Topology::Triangles) else {
+            return Ok(posed);
+        };
+
+        let key = |(position, &normal): (_, &Vector3<f32>)| (place_key(position), place_key(&normal.into()));
+        let (sets, set_count) = number_alike(posed.positions().iter().zip(old).map(key));
+        let corner_sets: Vec<_> = self.indices().iter().map(|&vertex| sets[vertex as usize]).collect();
+        let face_normals = posed.face_normals();
+        let means =
+            posed.mean_directions(weighting, &corner_sets, set_count, |corner| face_normals[corner / 3]);
+        posed.with_normals(sets.iter().map(|&set| means[set as usize]).collect())?.with_fresh_tangents()
     }
 
     /// The weighted mean direction of each set of corners, given the set that each corner is in.

@@ -71,7 +71,12 @@ impl Mesh {
         mesh.with_tangents_of(basis, tangents)
     }
 
-    fn with_tangents_of(self, basis: TangentBasis, tangents: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
+    /// With tangents that were generated for a basis before.
+    pub fn with_tangents_of(
+        self,
+        basis: TangentBasis,
+        tangents: Vec<Vector4<f32>>,
+    ) -> Result<Self, MeshError> {
         let mut mesh = self.with_tangents(tangents)?;
         mesh.tangent_basis = Some(basis);
         Ok(mesh)

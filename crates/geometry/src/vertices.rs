@@ -98,7 +98,8 @@ pub(crate) trait MoreVertices {
     fn extend<T: Pod>(&self, values: &[T]) -> Vec<T>;
 }
 
-struct Copies(Vec<u32>);
+/// Copies of these vertices.
+pub(crate) struct Copies(pub Vec<u32>);
 
 impl MoreVertices for Copies {
     fn extend<T: Pod>(&self, values: &[T]) -> Vec<T> {

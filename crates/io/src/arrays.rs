@@ -1,6 +1,6 @@
 //! Meshes that are handed over as arrays. They follow the conventions of OBJ and PLY files.
 
-use rastrum_geometry::{Mesh, MeshError, Topology};
+use rastrum_geometry::{Mesh, MeshError, NormalWeighting, Topology};
 use rastrum_math::Aabb;
 use rastrum_math::nalgebra::{Point3, Vector3, Vector4};
 use rastrum_scene::Part;
@@ -26,15 +26,10 @@ pub struct Arrays {
 impl Arrays {
     /// The mesh with the default material, and the point that its positions are measured from.
     pub fn into_part(self) -> Result<(Part, Vector3<f64>), MeshError> {
-        let points = || self.positions.iter().map(|&position| Point3::from(position));
-        let finite = || (0..).zip(points()).filter(|(_, point)| point.coords.sum().is_finite());
-        let origin = origin_for(
-            finite().fold(Aabb::EMPTY, |all, (_, point)| all.union(Aabb { min: point, max: point })),
-        );
+        let (positions, origin) = around_origin(&self.positions);
         let (topology, indices) =
-            self.indices.unwrap_or_else(|| (Topology::Points, finite().map(|(index, _)| index).collect()));
-        let mut mesh =
-            Mesh::new(topology, points().map(|point| narrowed(point, &origin)).collect(), indices)?;
+            self.indices.unwrap_or_else(|| (Topology::Points, finite_points(&self.positions)));
+        let mut mesh = Mesh::new(topology, positions, indices)?;
         if let Some(normals) = self.normals {
             mesh = mesh.with_normals(normals.into_iter().map(usable_normal).collect())?;
         }
@@ -51,4 +46,51 @@ impl Arrays {
         let material = default_material(mesh.colors().is_some());
         Ok((Part::new(mesh, material), origin))
     }
+}
+
+/// Another pose of a mesh that [`Arrays`] made, and the point that its positions are measured from.
+///
+/// Without new `normals`, triangles that had some get them [made anew](Mesh::reshaped).
+pub fn with_moved_vertices(
+    mesh: &Mesh,
+    positions: &[[f64; 3]],
+    normals: Option<&[[f64; 3]]>,
+) -> Result<(Mesh, Vector3<f64>), MeshError> {
+    let (narrow, origin) = around_origin(positions);
+    let mut moved = match normals {
+        Some(normals) => {
+            mesh.posed(narrow)?.with_normals(normals.iter().copied().map(usable_normal).collect())?
+        }
+        None => mesh.reshaped(narrow, NormalWeighting::default())?,
+    };
+
+    // The holes in a depth camera's cloud come and go.
+    if mesh.topology() == Topology::Points {
+        let points = finite_points(positions);
+        if points != mesh.indices() {
+            moved = moved.with_indices(points)?;
+        }
+    }
+    Ok((moved, origin))
+}
+
+fn is_finite([x, y, z]: &[f64; 3]) -> bool {
+    (x + y + z).is_finite()
+}
+
+fn finite_points(positions: &[[f64; 3]]) -> Vec<u32> {
+    (0..).zip(positions).filter_map(|(index, position)| is_finite(position).then_some(index)).collect()
+}
+
+/// The positions in single precision, and the point that they are then measured from.
+fn around_origin(positions: &[[f64; 3]]) -> (Vec<Point3<f32>>, Vector3<f64>) {
+    let mut bounds = Aabb::EMPTY;
+    for position in positions.iter().filter(|position| is_finite(position)) {
+        for (axis, &value) in position.iter().enumerate() {
+            bounds.min[axis] = bounds.min[axis].min(value);
+            bounds.max[axis] = bounds.max[axis].max(value);
+        }
+    }
+    let origin = origin_for(bounds);
+    (positions.iter().map(|&position| narrowed(position.into(), &origin)).collect(), origin)
 }

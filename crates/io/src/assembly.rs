@@ -40,7 +40,7 @@ pub(crate) fn add_object(
 }
 
 /// For a mesh that has no material. These formats do not keep to one winding.
-pub(crate) fn default_material(has_colors: bool) -> Material {
+pub fn default_material(has_colors: bool) -> Material {
     let plain = Material { double_sided: true, ..Material::default() };
     if has_colors { Material { base_color: Rgb::WHITE.into(), ..plain } } else { plain }
 }

@@ -25,6 +25,7 @@ mod costs;
 mod cutout;
 mod error;
 mod face_budget;
+mod faces;
 mod footprint;
 mod format;
 mod gltf;
@@ -42,10 +43,12 @@ mod stl;
 mod text;
 mod write;
 
-pub use arrays::Arrays;
+pub use arrays::{Arrays, with_moved_vertices};
+pub use assembly::default_material;
 pub use assets::{is_readable_image, readable_folders};
 pub use cutout::cut_out_mode;
 pub use error::{Cause, LoadError};
+pub use faces::Faces;
 pub use format::{Format, without_bom};
 pub use images::{ImageLoader, load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
@@ -54,7 +57,7 @@ pub use options::{Limits, LoadOptions};
 pub use printable::printable;
 pub use sources::{Sources, Stamp};
 pub use write::{
-    AnimationWriter, Clash, FRAME_RATES, Guard, NpyElement, OutputFile, OutputFormat, WriteError, identity,
-    is_dash, is_stream, make_folder_for, remove_unfinished, save, save_picture, write_depth_exr,
-    write_gray16_png, write_linear_exr, write_npy, write_picture,
+    AnimationWriter, Clash, FRAME_RATES, Guard, NpyElement, OutputFile, OutputFormat, WriteError,
+    depth_png_warning, identity, is_dash, is_stream, make_folder_for, remove_unfinished, save, save_picture,
+    write_depth_exr, write_depth_png, write_gray16_png, write_linear_exr, write_npy, write_picture,
 };

@@ -1,6 +1,6 @@
 //! Sharing the memory limit between a model, its series and the frames.
 
-use rastrum_pipeline::{Outputs, Settings};
+use rastrum_pipeline::Settings;
 
 use crate::Error;
 
@@ -17,7 +17,7 @@ impl Budget {
 
     /// Counts the buffers of one frame.
     pub fn charge_frame(&mut self, settings: &Settings) -> Result<(), Error> {
-        self.charge(pixels(settings.size) * bytes_per_pixel(settings.outputs))
+        self.charge(frame_bytes(settings))
     }
 }
 
@@ -25,6 +25,7 @@ pub fn pixels([width, height]: [u32; 2]) -> u64 {
     u64::from(width) * u64::from(height)
 }
 
-fn bytes_per_pixel(outputs: Outputs) -> u64 {
-    outputs.layers().map(|layer| layer.pixel_bytes() as u64).sum()
+/// What the buffers of one frame take.
+pub fn frame_bytes(settings: &Settings) -> u64 {
+    pixels(settings.size) * settings.outputs.layers().map(|layer| layer.pixel_bytes() as u64).sum::<u64>()
 }

@@ -1,10 +1,12 @@
-//! Environments in files.
+//! Environments in images and files.
 
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{Guard, ImageLoader, LoadOptions, OutputFormat, save, save_picture, write_linear_exr};
+use rastrum_io::{
+    Guard, ImageLoader, LoadOptions, OptionName, OutputFormat, save, save_picture, write_linear_exr,
+};
 use rastrum_math::Rgba;
-use rastrum_texture::{CubeMap, EnvironmentMap, Layout, MAX_TEXTURE_SIDE};
+use rastrum_texture::{CubeMap, EnvironmentMap, Layout, MAX_TEXTURE_SIDE, Texture};
 
 use crate::Error;
 use crate::error::{require, require_of};
@@ -27,6 +29,13 @@ pub fn read_environment_with(
     let faces = files.iter().map(|path| images.cube_face(path)).collect::<Result<Vec<_>, _>>()?;
     let faces = faces.as_slice().try_into().expect("there are six files");
     Ok(EnvironmentMap::Cube(CubeMap::from_faces(faces)?.with_mipmaps()))
+}
+
+/// An image in a layout, or in the one that its shape suggests.
+pub fn environment_of(image: &Texture, layout: Option<Layout>) -> Result<EnvironmentMap, Error> {
+    let layout = layout.unwrap_or(Layout::of_size(image.size()));
+    let refusal = |fault| Error::usage(format_args!("{}: {fault}", OptionName("environment")));
+    EnvironmentMap::new(image.clone(), layout).map_err(refusal)
 }
 
 flags! {

@@ -22,7 +22,7 @@ pub struct Info {
     pub points: u64,
     /// Of the posed vertices in use, in the file's own coordinates; none if nothing is drawn.
     pub bounds: Option<Bounds>,
-    pub up: char,
+    pub up: String,
     pub lights: usize,
     pub materials: Vec<String>,
     pub variants: Vec<String>,
@@ -69,7 +69,7 @@ impl Info {
             lines: count(Topology::Lines),
             points: count(Topology::Points),
             bounds: bounds.map(|bounds| Bounds { min: bounds.min.into(), max: bounds.max.into() }),
-            up: ['x', 'y', 'z'][scene.up as usize],
+            up: scene.up.to_string(),
             lights: scene.lights.len(),
             materials: model.materials.iter().map(|material| material.name.clone()).collect(),
             variants: model.variants.clone(),

@@ -2,7 +2,8 @@
 //!
 //! [`Options`] is plain data, which every front end fills. A [`Plan`] checks it and reads the files
 //! that it names, once for any number of models. A [`Series`] is the frames of one model, and
-//! [`Destinations`] says which files they become. Without the feature `io`, there are only the [`edits`].
+//! [`Destinations`] says which files they become. [`Worlds`] are frames that each place the objects anew.
+//! Without the feature `io`, there are only the [`edits`].
 //!
 //! ```
 //! use rastrum_job::{Flags, Options, Plan};
@@ -47,7 +48,11 @@ mod scenes;
 #[cfg(feature = "io")]
 mod series;
 #[cfg(feature = "io")]
+mod side_by_side;
+#[cfg(feature = "io")]
 mod views;
+#[cfg(feature = "io")]
+mod worlds;
 
 #[cfg(feature = "io")]
 pub use self::{
@@ -58,11 +63,12 @@ pub use self::{
     info::Info,
     json::printable_json,
     options::{
-        Bytes, EnvironmentSource, Flag, Flags, Given, MapSource, Options, Shading, TransformsStyle, Value,
-        VertexNormals,
+        BackgroundSource, Bytes, EnvironmentSource, Flag, Flags, Given, Headlight, MapSource, Options,
+        Shading, TransformsStyle, Value, VertexNormals,
     },
     plan::{Plan, Preset},
     scenes::Subject,
     series::{Series, Shot},
     views::Axes,
+    worlds::{Variations, Worlds},
 };

@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
 }
 
 /// How a subject becomes a scene.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Staging {
     pub pose: Pose,
     pub up: Option<Axis>,
@@ -58,7 +58,7 @@ pub struct Staging {
 }
 
 impl Staging {
-    fn posed<'a>(&self, subject: Subject<'a>, time: Option<f64>) -> Result<Cow<'a, Scene>, Error> {
+    pub fn posed<'a>(&self, subject: Subject<'a>, time: Option<f64>) -> Result<Cow<'a, Scene>, Error> {
         let pose = Pose { time: time.or(self.pose.time), ..self.pose.clone() };
         let mut scene = match subject {
             Subject::Model(model) | Subject::Loaded(Loaded { model, .. }) => Cow::Owned(model.pose(&pose)?),
@@ -67,6 +67,10 @@ impl Staging {
         };
         if let Some(up) = self.up.filter(|&up| up != scene.up) {
             scene.to_mut().up = up;
+        }
+        // What is left out must not count in the model's size.
+        if !scene.objects.iter().all(|object| self.edits.keep(object)) {
+            scene.to_mut().objects.retain(|object| self.edits.keep(object));
         }
         Ok(scene)
     }
@@ -101,7 +105,9 @@ impl<'a> Scenes<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Error> {
         let first = staging.posed(subject, times.first().copied())?;
-        if first.objects.iter().all(|object| object.mesh.primitive_count() == 0) {
+        // A program may empty its scene for a while, but a model with nothing in it is faulty.
+        if subject.model().is_some() && first.objects.iter().all(|object| object.mesh.primitive_count() == 0)
+        {
             return Err(CameraError::NothingToFrame.into());
         }
 

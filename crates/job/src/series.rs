@@ -41,14 +41,20 @@ impl Plan {
     pub fn series<'a>(&'a self, subject: impl Into<Subject<'a>>) -> Result<Series<'a>, Error> {
         Series::new(self, subject.into(), self.load_options.limits.memory)
     }
+
+    /// What a subject and the plan's images leave of a limit.
+    pub(crate) fn budget(&self, subject: Subject, memory_limit: u64) -> Result<Budget, Error> {
+        let mut budget = Budget(memory_limit);
+        // A load through the plan has counted the plan's images.
+        let loaded = if let Subject::Loaded(loaded) = subject { loaded.memory } else { 0 };
+        budget.charge(loaded.max(self.image_memory))?;
+        Ok(budget)
+    }
 }
 
 impl<'a> Series<'a> {
     pub(crate) fn new(plan: &'a Plan, subject: Subject<'a>, memory_limit: u64) -> Result<Self, Error> {
-        let mut budget = Budget(memory_limit);
-        // A load through the plan has counted the plan's images.
-        let loaded = if let Subject::Loaded(loaded) = subject { loaded.memory } else { 0 };
-        budget.charge(loaded.max(plan.image_memory))?;
+        let mut budget = plan.budget(subject, memory_limit)?;
         let scenes = Scenes::new(&plan.staging, subject, times(plan, subject)?, &mut budget)?;
 
         let count = plan.frame_count().unwrap_or(1);

@@ -12,9 +12,10 @@ const STEPS: f32 = (1 << 20) as f32;
 pub struct TangentBasis {
     /// The set of texture coordinates.
     pub uv_set: usize,
-    /// The direction, in those coordinates, that leads to the right in the image.
-    right: [i32; 2],
-    is_mirrored: bool,
+    /// The direction, in those coordinates, that leads to the right in the image, times 2²⁰.
+    pub right: [i32; 2],
+    /// Whether the map is mirrored.
+    pub is_mirrored: bool,
 }
 
 impl TangentBasis {

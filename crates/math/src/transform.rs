@@ -1,8 +1,12 @@
 //! Model and view transforms.
 
+use std::fmt;
+
 use nalgebra::{Isometry3, Matrix3, Point3, Unit, UnitQuaternion, Vector3};
 
-/// A coordinate axis, used to say which way is up.
+use crate::Aabb;
+
+/// A direction along a coordinate axis, used to say which way is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Axis {
@@ -10,23 +14,52 @@ pub enum Axis {
     #[default]
     Y,
     Z,
+    NegativeX,
+    NegativeY,
+    NegativeZ,
 }
 
 impl Axis {
+    /// Which coordinate of a point changes along it: 0, 1 or 2.
+    pub fn index(self) -> usize {
+        self as usize % 3
+    }
+
+    /// 1 if that coordinate grows along it, and −1 if it shrinks.
+    pub fn sign(self) -> f64 {
+        if matches!(self, Self::X | Self::Y | Self::Z) { 1.0 } else { -1.0 }
+    }
+
     /// The unit vector along the axis.
     pub fn direction(self) -> Unit<Vector3<f64>> {
-        Unit::new_unchecked(Vector3::ith(self as usize, 1.0))
+        Unit::new_unchecked(Vector3::ith(self.index(), self.sign()))
+    }
+
+    /// The coordinate of the plane that a box stands on, with this axis up.
+    pub fn floor_of(self, bounds: &Aabb) -> f64 {
+        let lowest = if self.sign() > 0.0 { bounds.min } else { bounds.max };
+        lowest[self.index()]
     }
 
     /// The rotation that takes a Y-up world, whose front faces +Z, to one with this axis up.
-    /// With Z up the front faces −Y, as in CAD programs.
+    /// With Z up the front faces −Y, as in CAD programs. With −Y up it faces −Z, towards a camera
+    /// at the origin of OpenCV's axes.
     pub fn from_y_up(self) -> Matrix3<f64> {
-        let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+        let [x, y, z] = [Vector3::x(), Vector3::y(), Vector3::z()];
         Matrix3::from_columns(&match self {
             Self::X => [-y, x, z],
             Self::Y => [x, y, z],
             Self::Z => [x, z, -y],
+            Self::NegativeX => [y, -x, z],
+            Self::NegativeY => [x, -y, -z],
+            Self::NegativeZ => [x, -z, y],
         })
+    }
+}
+
+impl fmt::Display for Axis {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(["x", "y", "z", "-x", "-y", "-z"][*self as usize])
     }
 }
 

@@ -59,12 +59,14 @@ pub enum Surroundings {
 }
 
 /// What shows where no surface does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Background {
     /// A colour in linear light, with straight alpha. It is not tone mapped.
     Color(Rgba),
     /// The environment.
     Environment,
+    /// An image, stretched to fill the picture. It is not tone mapped.
+    Image(rastrum_texture::Texture),
 }
 
 /// Everything about a picture but the scene and the camera.
@@ -88,6 +90,8 @@ pub struct Settings {
     pub mip_levels: bool,
     /// Lights that replace the scene's. Where neither has any, there are default ones.
     pub lights: Option<Vec<Light>>,
+    /// The intensity of a light along the view axis. It joins `lights`, and replaces all others.
+    pub headlight: Option<Rgb>,
     /// A: adds `A · ka · occlusion`.
     pub ambient: Rgb,
     /// Where image-based light comes from.
@@ -135,6 +139,7 @@ impl Default for Settings {
             overrides: Overrides::default(),
             mip_levels: false,
             lights: None,
+            headlight: None,
             ambient: Rgb::BLACK,
             environment: Surroundings::default(),
             environment_intensity: 1.0,
@@ -179,6 +184,7 @@ impl Settings {
             )
         };
         amount(&self.ambient.to_array(), "the ambient light")?;
+        amount(&self.headlight.unwrap_or_default().to_array(), "the headlight")?;
         amount(&[self.exposure], "the exposure")?;
         amount(&[self.environment_intensity], "the environment's intensity")?;
         amount(&self.wireframe.unwrap_or_default().to_array(), "the wireframe's colour")?;
@@ -189,9 +195,9 @@ impl Settings {
         require(is_width(self.line_width), "the width of lines", rule)?;
         let is_light_first = self.effects.is_sorted_by_key(|effect| !effect.writes().linear);
         require(is_light_first, "effects on linear light", "before those on the picture")?;
-        match (self.background, &self.environment) {
+        match (&self.background, &self.environment) {
             (Background::Color(color), _) => amount(&color.to_array(), "the background")?,
-            (_, Surroundings::None) => {
+            (Background::Environment, Surroundings::None) => {
                 require(false, "the background", "a colour when there is no environment")?
             }
             _ => {}

@@ -114,6 +114,16 @@ impl Track {
         self.width
     }
 
+    /// How it goes from key to key.
+    pub fn easing(&self) -> Easing {
+        self.easing
+    }
+
+    /// The times of its keys, and their values.
+    pub fn keys(&self) -> [&Arc<[f32]>; 2] {
+        [&self.times, &self.values]
+    }
+
     /// The value at a time. Before the first key and after the last, it is that key's.
     pub fn sample(&self, time: f64) -> Vec<f64> {
         let slot = |slot: usize| self.values[slot * self.width..][..self.width].iter().map(|&x| f64::from(x));

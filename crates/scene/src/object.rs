@@ -64,9 +64,17 @@ pub struct Object {
     pub transform: Affine3<f64>,
     /// What the ID buffer holds where the object is seen. 0 there means nothing.
     pub id: u32,
+    /// Whether it shows in shadow maps. Shadows fall on it either way.
+    pub casts_shadows: bool,
 }
 
 impl Object {
+    /// An object at the origin, which casts shadows.
+    pub fn new(mesh: impl Into<Arc<Mesh>>, appearance: impl Into<Appearance>, id: u32) -> Self {
+        let transform = Affine3::identity();
+        Self { mesh: mesh.into(), appearance: appearance.into(), transform, id, casts_shadows: true }
+    }
+
     /// Sets the transform: scales the mesh, turns it about `rotation` by that vector's length in
     /// radians, and moves its origin to `position`.
     pub fn place(&mut self, position: Point3<f64>, rotation: Vector3<f64>, scale: f64) -> &mut Self {
@@ -126,6 +134,9 @@ impl Object {
             (Appearance::Program(ours), Appearance::Program(theirs)) => ours.covers_same(theirs),
             _ => false,
         };
-        covers_same && Arc::ptr_eq(&self.mesh, &other.mesh) && self.transform == other.transform
+        self.casts_shadows == other.casts_shadows
+            && covers_same
+            && Arc::ptr_eq(&self.mesh, &other.mesh)
+            && self.transform == other.transform
     }
 }

@@ -136,8 +136,7 @@ impl Model {
             let mesh = deformed(part, weights, palette)
                 .map_err(|source| ModelError::Mesh { node: index, source })?;
             let id = u32::try_from(index + 1).unwrap_or(u32::MAX);
-            let object =
-                |transform| Object { mesh: mesh.clone(), appearance: material.clone().into(), transform, id };
+            let object = |transform| Object { transform, ..Object::new(mesh.clone(), material.clone(), id) };
             let to_world = palette.map_or(moment.to_world[index], |palette| palette.to_world);
             match &node.instances {
                 Some(instances) => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rastrum_geometry::{Mesh, ScreenVertexShader, shapes};
-use rastrum_math::nalgebra::{Affine3, Point3, Vector3};
+use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_math::{Aabb, Axis, ScreenVaryings};
 use rastrum_shading::{FragmentShader, Light};
 use rayon::prelude::*;
@@ -41,9 +41,7 @@ impl Scene {
     /// Adds an object at the origin, with an ID one above the last object's, and returns it.
     pub fn add(&mut self, mesh: impl Into<Arc<Mesh>>, appearance: impl Into<Appearance>) -> &mut Object {
         let id = self.objects.last().map_or(1, |last| last.id.saturating_add(1));
-        let object =
-            Object { mesh: mesh.into(), appearance: appearance.into(), transform: Affine3::identity(), id };
-        self.objects.push(object);
+        self.objects.push(Object::new(mesh, appearance, id));
         self.objects.last_mut().expect("one was just added")
     }
 

@@ -1,9 +1,10 @@
-//! What shows behind the surfaces: a colour or the environment, and the shadow on the ground.
+//! What shows behind the surfaces: a colour, an image or the environment, and the shadow on the ground.
 
 use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{Floats, Packet, Projection, Rays, Real, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
 use rastrum_texture::{Filter, Footprint, Sampler, Texture, Wrap};
 
+use crate::plate::Plate;
 use crate::{Environment, GroundShadow, ShaderScratch, ToneMap, expose_all};
 
 /// What one camera sees where it sees no surface.
@@ -16,6 +17,7 @@ pub struct Backdrop<'a> {
     color: Rgba,
     encoded: [u8; 4],
     sky: Option<Sky<'a>>,
+    plate: Option<Plate<'a>>,
     ground: Option<(&'a Texture, Rays)>,
 }
 
@@ -34,7 +36,16 @@ impl<'a> Backdrop<'a> {
     pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2], color: Rgba) -> Self {
         let color = color.premultiplied();
         let encoded = color.unpremultiplied().to_srgb8();
-        Self { pose: *pose, projection: *projection, size, color, encoded, sky: None, ground: None }
+        Self {
+            pose: *pose,
+            projection: *projection,
+            size,
+            color,
+            encoded,
+            sky: None,
+            plate: None,
+            ground: None,
+        }
     }
 
     /// Shows an environment in place of the colour. Without a tone map, its light stays linear.
@@ -46,6 +57,11 @@ impl<'a> Backdrop<'a> {
         self.sky = Some(Sky { environment, rays, resolution, exposure, tone_map });
     }
 
+    /// Shows an image in place of the colour, stretched over a picture that has `size` pixels in the end.
+    pub fn show_image(&mut self, image: &'a Texture, size: [u32; 2]) {
+        self.plate = Some(Plate::new(image, size, self.size));
+    }
+
     /// Lays a shadow over it.
     pub fn show_ground(&mut self, ground: &'a GroundShadow) {
         let rays = Rays::new(&self.projection, self.size, |point| ground.locate(&(self.pose * point)));
@@ -55,7 +71,7 @@ impl<'a> Backdrop<'a> {
     /// The colour, with premultiplied alpha, if it is the same everywhere.
     #[inline(always)]
     pub fn plain(&self) -> Option<Rgba> {
-        (self.sky.is_none() && self.ground.is_none()).then_some(self.color)
+        (self.sky.is_none() && self.plate.is_none() && self.ground.is_none()).then_some(self.color)
     }
 
     /// The [`plain`](Self::plain) colour as a pixel.
@@ -72,9 +88,14 @@ impl<'a> Backdrop<'a> {
         scratch: &mut ShaderScratch,
         colors: &mut [Rgba<Packet>],
     ) {
-        match &self.sky {
-            Some(sky) => dispatch!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors)),
-            None => colors.fill(self.color.to_packet()),
+        match (&self.sky, &self.plate) {
+            (Some(sky), _) => {
+                dispatch!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors))
+            }
+            (_, Some(plate)) => {
+                dispatch!(scratch.simd, simd => plate.paint(simd, corner, pixels, scratch, colors))
+            }
+            _ => colors.fill(self.color.to_packet()),
         }
         if let Some((shadow, rays)) = &self.ground {
             dispatch!(scratch.simd, simd => darken(simd, shadow, rays, corner, pixels, scratch, colors));

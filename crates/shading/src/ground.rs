@@ -25,10 +25,10 @@ impl GroundView {
     /// There is no view if the bounds hold no space.
     pub fn fit(bounds: &Aabb, up: Axis) -> Option<Self> {
         let mut size = bounds.size();
-        let height = std::mem::take(&mut size[up as usize]);
+        let height = std::mem::take(&mut size[up.index()]);
         let width = size.max() * 1.45;
         let mut eye = bounds.center();
-        eye[up as usize] = bounds.min[up as usize] - width;
+        eye[up.index()] = up.floor_of(bounds) - up.sign() * width;
 
         let pose = look_at(&eye, &bounds.center(), up)?;
         let projection = Projection::orthographic(width, 1.0, 0.0, 2.0 * (width + height)).ok()?;

@@ -42,6 +42,7 @@ mod normal;
 mod overrides;
 mod parameters;
 pub mod pbr;
+mod plate;
 mod point;
 mod prefilter;
 pub mod reflection;

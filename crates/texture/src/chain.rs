@@ -27,7 +27,7 @@ struct Mip<T> {
 }
 
 impl<T: Texel> Chain<T> {
-    pub fn new<Channel: Copy + Send + Sync + 'static, const N: usize>(
+    pub fn new<Channel: bytemuck::Pod + Send + Sync, const N: usize>(
         size: [u32; 2],
         source: Vec<Channel>,
         decode: impl Fn([Channel; N]) -> T + Send + Sync + 'static,
@@ -40,6 +40,11 @@ impl<T: Texel> Chain<T> {
             mips.push(Mip::new(level_size(size, level), halved));
         }
         Self(mips)
+    }
+
+    /// The pixels that it was made from.
+    pub fn source(&self) -> &[u8] {
+        self.0[0].grid.bytes()
     }
 
     pub fn picture(&self, level: usize) -> Rgba32FImage {

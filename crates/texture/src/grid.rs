@@ -12,6 +12,9 @@ pub trait Grid<T>: Send + Sync {
 
     /// Copies the squares of a tap.
     fn copy(&self, size: [usize; 2], indices: &Packet<i32>, patch: &mut Patch<T>);
+
+    /// The pixels as they are held.
+    fn bytes(&self) -> &[u8];
 }
 
 /// Pixels of `N` channels, which become texels as they are read.
@@ -23,7 +26,7 @@ pub struct Pixels<Channel, Decode, const N: usize> {
 impl<T, Channel, Decode, const N: usize> Grid<T> for Pixels<Channel, Decode, N>
 where
     T: Texel,
-    Channel: Copy + Send + Sync,
+    Channel: bytemuck::Pod + Send + Sync,
     Decode: Fn([Channel; N]) -> T + Send + Sync,
 {
     fn read(&self, first: usize, texels: &mut [T]) {
@@ -40,6 +43,10 @@ where
         let pixels = self.channels.as_chunks().0;
         patch.fill(size, indices, |index| (self.decode)(pixels[index]));
     }
+
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.channels)
+    }
 }
 
 impl<T: Texel> Grid<T> for Vec<T> {
@@ -49,5 +56,9 @@ impl<T: Texel> Grid<T> for Vec<T> {
 
     fn copy(&self, size: [usize; 2], indices: &Packet<i32>, patch: &mut Patch<T>) {
         patch.fill(size, indices, |index| self[index]);
+    }
+
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
     }
 }

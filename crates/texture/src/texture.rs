@@ -26,6 +26,7 @@ pub enum ColorSpace {
 pub struct Texture {
     size: [u32; 2],
     has_alpha: bool,
+    space: ColorSpace,
     pub(crate) texels: Arc<Texels>,
 }
 
@@ -60,6 +61,7 @@ impl Texture {
             DynamicImage::ImageRgba8(rgba) => {
                 rgba.as_chunks::<4>().0.iter().fold(255, |all, pixel| all & pixel[3]) != 255
             }
+            DynamicImage::ImageRgba16(rgba) => rgba.pixels().any(|pixel| pixel[3] != u16::MAX),
             other => other.has_alpha(),
         };
 
@@ -93,7 +95,7 @@ impl Texture {
                 other => Chain::new(size, other.into_rgba32f().into_raw(), |rgba: Float| rgba.map(tamed)),
             }),
         };
-        Ok(Self { size, has_alpha, texels: Arc::new(texels) })
+        Ok(Self { size, has_alpha, space, texels: Arc::new(texels) })
     }
 
     /// The most bytes that a texture comes to hold, besides the image that it is made from.
@@ -160,6 +162,21 @@ impl Texture {
     /// Whether alpha may be below 1 anywhere.
     pub fn has_alpha(&self) -> bool {
         self.has_alpha
+    }
+
+    /// The colour space that it was made with.
+    pub fn color_space(&self) -> ColorSpace {
+        self.space
+    }
+
+    /// The pixels of the image that it was made from, row by row. Their length tells their type: grey, RGB
+    /// or RGBA in bytes, RGBA in `u16`s, or RGB or RGBA in `f32`s.
+    pub fn source(&self) -> &[u8] {
+        match &*self.texels {
+            Texels::Narrow(chain) => chain.source(),
+            Texels::Wide(chain) => chain.source(),
+            Texels::Float(chain) => chain.source(),
+        }
     }
 
     /// The number of mip levels. The last is 1×1.

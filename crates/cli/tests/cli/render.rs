@@ -297,3 +297,19 @@ fn every_flag_is_in_the_completions_and_the_reference() {
     }
     assert!(script.text().contains("msaa4 ssaa4"));
 }
+
+#[test]
+fn a_photograph_shows_behind_the_model_and_is_never_replaced() {
+    let desk = Desk::new();
+    let photograph = [[9, 200, 30, 255], [250, 0, 77, 255]].repeat(32);
+    rastrum::io::save_picture(desk.path("photo.png"), [8, 8], photograph.as_flattened()).unwrap();
+    let command = "render models/quad.gltf --size 8 --up -y --headlight --background photo.png --fov 60";
+    desk.run(&format!("{command} --eye 0,0,6 -o out.png"));
+    let picture = desk.picture("out.png");
+    assert_eq!(picture.as_raw()[..32], photograph.as_flattened()[..32]);
+    assert_ne!(picture.as_raw(), photograph.as_flattened());
+
+    desk.fails(1, &format!("{command} -o photo.png"), "photo.png");
+    desk.fails(2, "render models/quad.gltf --background white", "#rrggbb");
+    desk.fails(2, "render models/quad.gltf --background 0.5,0.5,0.5", "#rrggbb");
+}

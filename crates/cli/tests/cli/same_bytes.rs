@@ -60,6 +60,8 @@ fn in_clouds_animations_and_series() {
     assert_same_everywhere(&[
         "render cloud.obj",
         "render models/arm.gltf --frames 3 --views 3 -o out/a.gif --contact-sheet out/s.jpg",
+        // So many small frames are drawn side by side.
+        "render models/arm.gltf --frames 14 --views 14 --shadows on -o out/a.gif --contact-sheet out/s.jpg",
     ]);
 }
 

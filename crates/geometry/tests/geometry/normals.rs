@@ -73,3 +73,19 @@ fn smoothing_groups_join_only_their_own_faces() {
     );
     assert!(hinge(1.0).with_smoothing_groups(NormalWeighting::Average, &[1]).is_err());
 }
+
+#[test]
+fn a_reshaped_mesh_keeps_its_creases_and_its_smooth_seams() {
+    let sheared = |mesh: &Mesh| mesh.positions().iter().map(|point| point + Vector3::x() * point.y).collect();
+    let cube = shapes::cube(2.0).unwrap();
+    for crease_angle in [0.1, PI] {
+        let with_normals =
+            |mesh: &Mesh| mesh.with_generated_normals(NormalWeighting::Angle, crease_angle).unwrap();
+        let rest = with_normals(&cube);
+        let found = rest.reshaped(sheared(&rest), NormalWeighting::Angle).unwrap();
+        let expected = with_normals(&cube.clone().with_positions(sheared(&cube)).unwrap());
+        for (found, expected) in corner_normals(&found).iter().zip(corner_normals(&expected)) {
+            assert!((found - expected).norm() < 1e-6, "{crease_angle}");
+        }
+    }
+}

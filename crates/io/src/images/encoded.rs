@@ -92,6 +92,16 @@ impl<'a> Encoded<'a> {
         self.with_decoder(context, |decoder| Ok(DynamicImage::from_decoder(decoder)?))
     }
 
+    /// Decodes it, and turns it as its EXIF data says.
+    pub fn decode_upright(self, context: &Context) -> Result<DynamicImage, Cause> {
+        self.with_decoder(context, |mut decoder| {
+            let orientation = decoder.orientation()?;
+            let mut image = DynamicImage::from_decoder(decoder)?;
+            image.apply_orientation(orientation);
+            Ok(image)
+        })
+    }
+
     fn with_decoder<T>(
         &self,
         context: &Context,

@@ -22,8 +22,12 @@ impl<'a> ImageLoader<'a> {
         Self(Context::new(options, Assets::default()))
     }
 
+    fn admit(&self, path: &Path, spaces: &[ColorSpace]) -> Result<Encoded<'static>, Cause> {
+        Encoded::admit(self.0.read(path)?.into(), path, spaces, &self.0)
+    }
+
     fn decode(&self, path: &Path, spaces: &[ColorSpace]) -> Result<DynamicImage, Cause> {
-        Encoded::admit(self.0.read(path)?.into(), path, spaces, &self.0)?.decode(&self.0)
+        self.admit(path, spaces)?.decode(&self.0)
     }
 
     /// Reads an image: PNG, JPEG, WebP, TGA, BMP, TIFF, GIF, DDS, KTX2, Radiance HDR or OpenEXR.
@@ -37,6 +41,16 @@ impl<'a> ImageLoader<'a> {
         let path = path.as_ref();
         let texture = self.decode(path, &[space]).and_then(|image| Ok(Texture::new(image, space)?));
         texture.map_err(|cause| cause.in_file(path))
+    }
+
+    /// Reads an image as a texture of colours, the way up that a picture viewer shows it.
+    pub fn photograph(&self, path: impl AsRef<Path>) -> Result<Texture, LoadError> {
+        let path = path.as_ref();
+        let read = || -> Result<_, Cause> {
+            let image = self.admit(path, &[ColorSpace::Srgb])?.decode_upright(&self.0)?;
+            Ok(Texture::new(image, ColorSpace::Srgb)?)
+        };
+        read().map_err(|cause| cause.in_file(path))
     }
 
     /// Reads an image as a texture that a cube map will be made of, which is counted too.

@@ -1,6 +1,7 @@
 //! Writes pictures, animations and arrays. The same input always gives the same bytes.
 
 mod animation;
+mod depth;
 mod exr;
 mod file;
 mod format;
@@ -13,6 +14,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use self::animation::{AnimationWriter, FRAME_RATES};
+pub use self::depth::{depth_png_warning, write_depth_png};
 pub use self::exr::{write_depth_exr, write_linear_exr};
 pub use self::file::{OutputFile, make_folder_for, remove_unfinished, save};
 pub use self::format::OutputFormat;

@@ -26,6 +26,7 @@ impl Paint<Rgb> {
 impl Edits {
     pub(super) fn material(&self, own: &Material, extent: f32) -> Result<Material, Error> {
         let mut material = own.clone();
+        material.double_sided = self.double_sided.unwrap_or(own.double_sided);
         if let Some(kd) = &self.kd {
             material.base_color = kd.color(extent)?;
             material.ambient = None;

@@ -26,6 +26,15 @@ impl Edits {
         Ok(levels)
     }
 
+    /// Whether [`mesh`](Self::mesh) has anything to do.
+    pub(super) fn change_meshes(&self) -> bool {
+        self.normals.is_some()
+            || self.kd.is_some()
+            || self.subdivisions.is_some()
+            || self.displacement.is_some()
+            || self.normal_map.is_some()
+    }
+
     pub(super) fn mesh(&self, own: &Mesh, levels: u32, extent: f32) -> Result<Mesh, Error> {
         let mut mesh = match self.normals {
             Some(Some(weighting)) => {

@@ -21,7 +21,9 @@ mod error;
 mod material;
 mod mesh;
 
-use rastrum_geometry::{Mesh, NormalWeighting};
+use std::sync::Arc;
+
+use rastrum_geometry::{Mesh, NormalWeighting, Topology};
 use rastrum_math::Rgb;
 use rastrum_scene::{Appearance, Object, Scene};
 use rastrum_shading::Map;
@@ -97,6 +99,12 @@ pub struct Edits {
     pub occlusion: Option<Swatch>,
     /// The wrap mode of every image.
     pub wrap: Option<Wrap>,
+    /// Whether every material draws back faces.
+    pub double_sided: Option<bool>,
+    /// Leaves out the objects that are made of lines.
+    pub without_lines: bool,
+    /// Leaves out those that are made of points.
+    pub without_points: bool,
     /// New vertex normals with this weighting; or, with `Some(None)`, none at all.
     pub normals: Option<Option<NormalWeighting>>,
     /// Where new normals leave an edge sharp, in radians. Without one, all edges are smooth.
@@ -116,13 +124,15 @@ impl Edits {
 
     /// Changes a scene. Sizes and heights are shares of `extent`, which is in the world's units.
     pub fn apply(&self, scene: &mut Scene, extent: f64) -> Result<(), Error> {
+        scene.objects.retain(|object| self.keep(object));
+        if scene.objects.is_empty() {
+            return Ok(());
+        }
         if self.has_image() && !scene.objects.iter().any(|object| object.mesh.uvs(0).is_some()) {
             return Err(Error::NoTextureCoordinates);
         }
         let extents: Vec<_> = scene.objects.iter().map(|object| local_extent(object, extent)).collect();
-        let meshes = self.distinct_meshes(scene, extent);
-        let levels = self.levels(meshes.triangle_count())?;
-        let meshes = meshes.edited(|mesh, extent| self.mesh(mesh, levels, extent))?;
+        let meshes = self.meshes(scene, extent)?;
 
         let materials = scene.objects.iter().zip(&extents);
         let materials =
@@ -136,6 +146,25 @@ impl Edits {
             }
         }
         Ok(())
+    }
+
+    /// Whether an object stays in the scene.
+    pub fn keep(&self, object: &Object) -> bool {
+        match object.mesh.topology() {
+            Topology::Points => !self.without_points,
+            Topology::Lines => !self.without_lines,
+            Topology::Triangles => true,
+        }
+    }
+
+    /// The mesh of each object. Those that stay the same keep what a renderer has worked out about them.
+    fn meshes(&self, scene: &Scene, extent: f64) -> Result<Vec<Arc<Mesh>>, Error> {
+        if !self.change_meshes() {
+            return Ok(scene.objects.iter().map(|object| object.mesh.clone()).collect());
+        }
+        let meshes = self.distinct_meshes(scene, extent);
+        let levels = self.levels(meshes.triangle_count())?;
+        meshes.edited(|mesh, extent| self.mesh(mesh, levels, extent))
     }
 
     /// About how many bytes [`apply`](Self::apply) takes for the meshes that it makes.
@@ -160,12 +189,21 @@ impl Edits {
         Distinct::of(scene.objects.iter().map(|object| (&object.mesh, local(object))))
     }
 
+    /// Whether what they do depends on the `extent` that [`apply`](Self::apply) is given.
+    pub fn depend_on_extent(&self) -> bool {
+        let has_relief = self.bump.is_some() || self.displacement.is_some();
+        has_relief || self.swatches().any(|map| matches!(map, Swatch::Solid { .. }))
+    }
+
     fn has_image(&self) -> bool {
+        self.normal_map.is_some() || self.swatches().any(|map| matches!(map, Swatch::Image(_)))
+    }
+
+    fn swatches(&self) -> impl Iterator<Item = &Swatch> {
         let colors = [&self.kd, &self.ka, &self.ks].into_iter().flatten().map(|paint| &paint.map);
         let paints = colors.chain(self.exponent.iter().map(|paint| &paint.map)).chain([&self.occlusion]);
         let reliefs = self.bump.iter().chain(&self.displacement).map(|relief| &relief.map);
-        self.normal_map.is_some()
-            || paints.flatten().chain(reliefs).any(|map| matches!(map, Swatch::Image(_)))
+        paints.flatten().chain(reliefs)
     }
 }
 

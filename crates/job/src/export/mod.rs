@@ -4,6 +4,7 @@ mod destinations;
 mod list_name;
 mod ownership;
 mod reel;
+mod rounds;
 mod sink;
 mod style;
 mod target;

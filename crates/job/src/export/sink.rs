@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rastrum_io::{OutputFile, OutputFormat, WriteError, write_gray16_png, write_picture};
+use rastrum_io::{OutputFile, OutputFormat, WriteError, write_depth_png, write_picture};
 use rastrum_pipeline::{Frame, Layer};
 
 use super::target::{Content, Target};
@@ -72,15 +72,9 @@ impl Sink {
     ) -> Result<bool, Error> {
         let mut fits = true;
         let result = match (target.content, target.format) {
-            (Content::DEPTH, OutputFormat::Png) => {
-                let step = |&depth: &f32| {
-                    let step = u16::try_from((f64::from(depth) * png_steps).round() as i64).unwrap_or(0);
-                    fits &= step != 0 || depth == 0.0;
-                    step
-                };
-                let steps: Vec<_> = frame.depth.iter().map(step).collect();
-                self.with(|out| write_gray16_png(out, frame.size, &steps))
-            }
+            (Content::DEPTH, OutputFormat::Png) => self
+                .with(|out| write_depth_png(out, frame.size, &frame.depth, png_steps))
+                .map(|all_fit| fits = all_fit),
             (Content::DEPTH, OutputFormat::Npy) if array_steps != 1.0 => {
                 let depth = frame.depth.iter().map(|depth| depth * array_steps).collect();
                 let scaled = Frame { size: frame.size, depth, ..Frame::default() };

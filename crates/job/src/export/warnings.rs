@@ -14,7 +14,7 @@ pub fn shows_nothing(
     renderer: &mut Renderer,
 ) -> Result<bool, Error> {
     let settings = series.settings();
-    let has_backdrop = settings.background == Background::Environment;
+    let has_backdrop = !matches!(settings.background, Background::Color(_));
     let telling = if has_backdrop { frame.outputs().ground_truth() } else { frame.outputs() };
     if !telling.layers().all(|layer| is_even(frame, layer)) {
         return Ok(false);

@@ -1,15 +1,18 @@
-//! Drawing the frames of a series, and writing each while the next is drawn.
+//! Writing the frames of a series while the next ones are drawn.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rastrum_io::{Guard, OptionName, make_folder_for};
+use rastrum_io::{Guard, depth_png_warning, make_folder_for};
 use rastrum_pipeline::{Frame, Layer, Renderer, Settings};
+use rayon::prelude::*;
 
 use super::list_name::ListName;
 use super::reel::{Reel, sheet_size};
+use super::rounds::{Drawn, Round, Rounds};
+use super::sink::Sink;
 use super::target::{Content, Target};
-use super::warnings::{empty_views_warning, shows_nothing};
+use super::warnings::empty_views_warning;
 use super::{Export, Report};
 use crate::Error;
 use crate::budget::{Budget, pixels};
@@ -22,7 +25,7 @@ const ENCODER_BYTES: u64 = 8;
 const LINEAR_ENCODER_BYTES: u64 = 16;
 
 impl Export {
-    /// Draws and writes every frame, each while the next is drawn, and calls `progress` after each.
+    /// Draws and writes every frame, some while the next are drawn, and calls `progress` after each.
     /// It refuses to replace any of `files_read`. A file appears whole or not at all.
     pub fn write(
         &self,
@@ -45,9 +48,13 @@ impl Export {
             _ => None,
         };
         let mut writer = Writer::new(self, series)?;
-        writer.draw(series, &settings, renderer, progress)?;
+        let mut rounds = Rounds::new(series, &settings, self.count(), std::mem::take(renderer));
+        let written = writer.write_all(&mut rounds, progress);
+        *renderer = rounds.into_renderer();
+        written?;
 
-        let Writer { reels, mut files, mut warnings, .. } = writer;
+        let Writer { reels, mut files, mut warnings, empty_views, .. } = writer;
+        warnings.extend(empty_views_warning(series, &empty_views, self.count()));
         for reel in reels {
             files.push(reel.finish()?);
         }
@@ -58,6 +65,22 @@ impl Export {
             warnings.extend(self.list_warning(path));
         }
         Ok(Report { files, warnings: warnings.into_iter().collect() })
+    }
+
+    /// Writes the files that hold one frame. None appears unless all could be encoded.
+    fn write_stills(&self, index: usize, frame: &Frame) -> Result<Report, Error> {
+        let scale = self.depth_scale;
+        let mut warnings = Vec::new();
+        let mut sinks = Vec::new();
+        for target in self.stills() {
+            let sink = self.open(&self.still_path(target, index))?;
+            if !sink.write_frame(target, frame, scale, self.style.array_steps())? {
+                warnings.push(depth_png_warning(scale));
+            }
+            sinks.push(sink);
+        }
+        let files = sinks.into_iter().map(Sink::commit).collect::<Result<_, _>>()?;
+        Ok(Report { files, warnings })
     }
 
     /// Those of the series, less the memory that writing takes.
@@ -93,6 +116,8 @@ struct Writer<'a> {
     reels: Vec<Reel<'a>>,
     files: Vec<PathBuf>,
     warnings: BTreeSet<String>,
+    /// The frames that show nothing.
+    empty_views: Vec<usize>,
 }
 
 impl<'a> Writer<'a> {
@@ -108,60 +133,39 @@ impl<'a> Writer<'a> {
         };
         let reels = export.targets.iter().filter(|target| export.is_reel(target));
         let reels = reels.map(reel).collect::<Result<_, _>>()?;
-        Ok(Self { export, reels, files: Vec::new(), warnings: BTreeSet::new() })
+        Ok(Self { export, reels, files: Vec::new(), warnings: BTreeSet::new(), empty_views: Vec::new() })
     }
 
-    fn draw(
-        &mut self,
-        series: &Series,
-        settings: &Settings,
-        renderer: &mut Renderer,
-        mut progress: impl FnMut(),
-    ) -> Result<(), Error> {
-        let count = self.export.count();
-        let mut frame = Frame::default();
-        let mut next = Frame::default();
-        let mut empty = Vec::new();
+    fn write_all(&mut self, rounds: &mut Rounds, mut progress: impl FnMut()) -> Result<(), Error> {
+        let mut round = Round::default();
+        let mut next = Round::default();
 
-        series.render_with(0, settings, renderer, &mut frame)?;
-        for index in 0..count {
-            let draw_next = || {
-                empty.extend(shows_nothing(series, index, &frame, renderer)?.then_some(index));
-                if index + 1 < count {
-                    series.render_with(index + 1, settings, renderer, &mut next)
-                } else {
-                    Ok(())
-                }
-            };
-            let (written, drawn) = rayon::join(|| self.add(index, &frame), draw_next);
-            written.and(drawn)?;
-            std::mem::swap(&mut frame, &mut next);
-            progress();
+        rounds.draw(&mut round);
+        while !round.frames.is_empty() || round.failure.is_some() {
+            rayon::join(|| self.add(&round), || rounds.draw(&mut next)).0?;
+            round.frames.iter().for_each(|_| progress());
+            if let Some(failure) = round.failure {
+                return Err(failure);
+            }
+            std::mem::swap(&mut round, &mut next);
         }
-        self.warnings.extend(empty_views_warning(series, &empty, count));
         Ok(())
     }
 
-    fn add(&mut self, index: usize, frame: &Frame) -> Result<(), Error> {
-        let export = self.export;
-        let scale = export.depth_scale;
-        let mut sinks = Vec::new();
-        for target in export.stills() {
-            let sink = export.open(&export.still_path(target, index))?;
-            if !sink.write_frame(target, frame, scale, export.style.array_steps())? {
-                self.warnings.insert(format!(
-                    "depths outside {} to {} do not fit a 16-bit PNG and are written as 0; {} \
-                     changes the range",
-                    0.5 / scale,
-                    f64::from(u16::MAX) / scale,
-                    OptionName("depth_scale")
-                ));
-            }
-            sinks.push(sink);
+    fn add(&mut self, round: &Round) -> Result<(), Error> {
+        for (index, drawn) in (round.first..).zip(&round.frames) {
+            self.reels.iter_mut().try_for_each(|reel| reel.add(index, &drawn.frame))?;
+            self.empty_views.extend(drawn.shows_nothing.then_some(index));
         }
-        self.reels.iter_mut().try_for_each(|reel| reel.add(index, frame))?;
-        for sink in sinks {
-            self.files.push(sink.commit()?);
+
+        let export = self.export;
+        let write =
+            |(offset, drawn): (usize, &Drawn)| export.write_stills(round.first + offset, &drawn.frame);
+        let written: Vec<_> = round.frames.par_iter().enumerate().map(write).collect();
+        for report in written {
+            let Report { files, warnings } = report?;
+            self.files.extend(files);
+            self.warnings.extend(warnings);
         }
         Ok(())
     }

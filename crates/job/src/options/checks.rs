@@ -5,7 +5,7 @@ use rastrum_pipeline::Settings;
 use rastrum_scene::{Camera, Lens};
 
 use super::Options;
-use super::values::MapSource;
+use super::sources::MapSource;
 use crate::Error;
 use crate::error::{require, require_of};
 use crate::views::{MAX_VIEWS, given_pose};

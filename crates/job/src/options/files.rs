@@ -6,7 +6,8 @@ use rastrum_io::LoadOptions;
 use rastrum_scene::Pose;
 
 use super::Options;
-use super::values::{Bytes, EnvironmentSource, MapSource};
+use super::sources::{BackgroundSource, EnvironmentSource, MapSource};
+use super::values::Bytes;
 
 pub fn load_options(asset_root: Option<PathBuf>, max_memory: Option<Bytes>) -> LoadOptions {
     let mut options = LoadOptions { asset_root, ..LoadOptions::default() };
@@ -52,6 +53,14 @@ impl Options {
         let maps =
             self.maps().filter_map(|map| if let MapSource::File(path) = map { Some(path) } else { None });
         let environment = environment_files(&self.environment, &self.cube_face);
-        maps.chain(&self.normal_map).chain(environment).chain(&self.cameras).map(AsRef::as_ref)
+        let background = match &self.background {
+            Some(BackgroundSource::File(path)) => Some(path),
+            _ => None,
+        };
+        maps.chain(&self.normal_map)
+            .chain(environment)
+            .chain(background)
+            .chain(&self.cameras)
+            .map(AsRef::as_ref)
     }
 }

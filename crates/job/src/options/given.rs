@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use rastrum_texture::Texture;
+
 /// How much of a value a message quotes, in characters.
 const QUOTED: usize = 200;
 
@@ -20,6 +22,8 @@ pub enum Given {
     Path(PathBuf),
     /// The numbers of a vector, the rows of a matrix, or the parts of a light.
     List(Vec<Given>),
+    /// An image in memory.
+    Image(Texture),
 }
 
 impl Given {
@@ -52,6 +56,7 @@ impl Given {
             Self::Number(number) => format!("{number:?}").trim_end_matches(".0").into(),
             Self::Text(text) => format!("\"{}\"", text.display()),
             Self::Path(path) => format!("\"{}\"", path.display()),
+            Self::Image(_) => "an image".into(),
             Self::List(items) => {
                 format!("({})", items.iter().map(Self::in_full).collect::<Vec<_>>().join(", "))
             }

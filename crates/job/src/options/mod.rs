@@ -4,6 +4,7 @@ mod checks;
 mod files;
 mod flags;
 mod given;
+mod sources;
 mod values;
 mod words;
 
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 
 use rastrum_math::nalgebra::{Matrix4, Point3};
 use rastrum_math::{Axis, Rgb, Rgba, SimdLevel};
-use rastrum_pipeline::{Antialiasing, Background, Frequency};
+use rastrum_pipeline::{Antialiasing, Frequency};
 use rastrum_raster::{Interpolation, Visibility};
 use rastrum_scene::Choice;
 use rastrum_shading::{Light, ToneMap};
@@ -23,7 +24,8 @@ pub(crate) use self::files::{environment_files, load_options};
 pub(crate) use self::flags::{Field, flags};
 pub use self::flags::{Flag, Flags};
 pub use self::given::Given;
-pub use self::values::{Bytes, EnvironmentSource, MapSource, Value};
+pub use self::sources::{BackgroundSource, EnvironmentSource, MapSource};
+pub use self::values::{Bytes, Headlight, Value};
 pub use self::words::{Shading, TransformsStyle, VertexNormals};
 
 flags! {
@@ -50,7 +52,8 @@ flags! {
             eye: Option<Point3<f64>> = "X,Y,Z",
             /// What the camera looks at and turns about; the model's centre, if not given
             target: Option<Point3<f64>> = "X,Y,Z",
-            /// Orients the camera and the default lighting: z for STL, else y. The model is never rotated
+            /// Orients the camera and the default lighting: -y for the identity as an OpenCV `pose`, z for STL,
+            /// else y. The model is never rotated
             up: Option<Axis> = "AXIS",
             /// The camera's angle about the up axis, from the front (default: 30)
             azimuth: Option<f64> = "DEGREES",
@@ -93,6 +96,9 @@ flags! {
             /// directional:X,Y,Z:I (towards the light), point:X,Y,Z:I or spot:X,Y,Z:DX,DY,DZ:INNER,OUTER:I,
             /// where I is a number or R,G,B. Repeatable; replaces the file's lights and the default ones
             light: Vec<Light> = "LIGHT",
+            /// A light that shines along the view axis: on, or its intensity as a number or R,G,B. It joins any
+            /// `light`, and replaces the file's lights and the default ones
+            headlight: Option<Headlight> = "",
             /// Light from everywhere, which adds A × ka × occlusion (default: 0)
             ambient: Option<Rgb> = "A",
             /// Image-based light: studio, none or an image file (default: studio)
@@ -111,8 +117,9 @@ flags! {
             ground_shadow: Option<bool> = "",
         }
         "Picture" {
-            /// #rrggbb, #rrggbbaa, transparent or environment (default: transparent)
-            background: Option<Background> = "COLOUR",
+            /// #rrggbb, #rrggbbaa, transparent, environment, or an image, which is stretched to fill the
+            /// picture (default: transparent)
+            background: Option<BackgroundSource> = "SOURCE",
             /// Multiplies all light before tone mapping (default: 1)
             exposure: Option<f32> = "FACTOR",
             /// The curve from light to picture; none clamps (default: neutral)
@@ -178,6 +185,12 @@ flags! {
             occlusion_map: Option<MapSource> = "MAP",
         }
         "Shape" {
+            /// Whether faces are drawn from behind; as each material says, if not given
+            back_faces: Option<bool> = "on|off",
+            /// Whether the model's lines are drawn (default: on)
+            lines: Option<bool> = "on|off",
+            /// Whether its points are drawn (default: on)
+            points: Option<bool> = "on|off",
             /// Makes vertex normals from the faces, weighted like this; none shades flat
             vertex_normals: Option<VertexNormals> = "WEIGHT",
             /// Makes vertex normals, and keeps edges that bend by more than this sharp

@@ -1,14 +1,12 @@
-//! Numbers, colours, lights and maps, from text or from a program's own types.
+//! Numbers, colours and lights, from text or from a program's own types.
 
 use std::fmt::Display;
 use std::path::PathBuf;
 
 use rastrum_math::nalgebra::{Matrix4, Point3, Vector3};
 use rastrum_math::{Rgb, Rgba, parse_srgb_hex};
-use rastrum_pipeline::{Background, Surroundings};
 use rastrum_scene::Choice;
 use rastrum_shading::Light;
-use rastrum_texture::Pattern;
 
 use super::given::Given;
 use crate::Error;
@@ -32,23 +30,9 @@ pub trait Value: Sized {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bytes(pub u64);
 
-/// Where image-based light comes from.
-#[derive(Clone, Debug)]
-pub enum EnvironmentSource {
-    /// What needs no reading.
-    Ready(Surroundings),
-    /// An image.
-    File(PathBuf),
-}
-
-/// Where a map comes from.
-#[derive(Clone, Debug, PartialEq)]
-pub enum MapSource {
-    /// An image, placed by the first set of texture coordinates.
-    File(PathBuf),
-    /// A solid texture, and the size of its features as a share of the model's longest side.
-    Solid(Pattern, f32),
-}
+/// The intensity of a light at the camera, unless it is off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Headlight(pub Option<Rgb>);
 
 impl Value for f64 {
     fn from_given(given: &Given) -> Result<Self, String> {
@@ -134,12 +118,11 @@ impl Value for Rgba {
     }
 }
 
-impl Value for Background {
+impl Value for Headlight {
     fn from_given(given: &Given) -> Result<Self, String> {
-        match given.text() {
-            Some("transparent") => Ok(Self::Color(Rgba::TRANSPARENT)),
-            Some("environment") => Ok(Self::Environment),
-            _ => Rgba::from_given(given).map(Self::Color).map_err(|hex| hex + ", transparent or environment"),
+        match bool::from_given(given) {
+            Ok(is_on) => Ok(Self(is_on.then_some(Rgb::WHITE))),
+            Err(_) => Rgb::from_given(given).map(Some).map(Self).map_err(|color| color + ", or on or off"),
         }
     }
 }
@@ -198,30 +181,6 @@ impl Value for PathBuf {
             Given::Text(text) if !text.is_empty() => Ok(text.into()),
             Given::Path(path) => Ok(path.clone()),
             _ => Err("expected the name of a file".into()),
-        }
-    }
-}
-
-impl Value for EnvironmentSource {
-    fn from_given(given: &Given) -> Result<Self, String> {
-        match given.text() {
-            Some("studio") => Ok(Self::Ready(Surroundings::Studio)),
-            Some("none") => Ok(Self::Ready(Surroundings::None)),
-            _ => PathBuf::from_given(given).map(Self::File),
-        }
-    }
-}
-
-impl Value for MapSource {
-    fn from_given(given: &Given) -> Result<Self, String> {
-        let file = || PathBuf::from_given(given).map(Self::File);
-        let Some(text) = given.text() else { return file() };
-
-        let (name, size) = text.split_once(':').unwrap_or((text, "0.2"));
-        match Pattern::from_given(&name.into()) {
-            Ok(pattern) => Ok(Self::Solid(pattern, f32::from_given(&size.into())?)),
-            Err(patterns) if !text.contains(['.', '/', '\\']) => Err(patterns + ", or an image file"),
-            Err(_) => file(),
         }
     }
 }

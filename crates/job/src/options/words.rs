@@ -64,7 +64,14 @@ impl Value for bool {
 }
 
 words! {
-    Axis { "x" => Self::X, "y" => Self::Y, "z" => Self::Z }
+    Axis {
+        "x" => Self::X,
+        "y" => Self::Y,
+        "z" => Self::Z,
+        "-x" => Self::NegativeX,
+        "-y" => Self::NegativeY,
+        "-z" => Self::NegativeZ,
+    }
     Axes { "opengl" => Self::OpenGl, "opencv" => Self::OpenCv }
     Antialiasing { "none" => Self::None, "msaa4" => Self::Msaa4, "ssaa4" => Self::Ssaa4, "ssaa16" => Self::Ssaa16 }
     Visibility { "zbuffer" => Self::ZBuffer, "painter" => Self::Painter }

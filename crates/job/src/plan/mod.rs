@@ -25,7 +25,7 @@ pub struct Preset {
 }
 
 /// How to draw, for any number of models.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub(crate) load_options: LoadOptions,
     pub(crate) staging: Staging,

@@ -14,8 +14,8 @@ use super::maps::Maps;
 use super::{Plan, Preset};
 use crate::Error;
 use crate::edits::{Edits, Paint};
-use crate::environment::read_environment_with;
-use crate::options::{EnvironmentSource, Options, environment_files, load_options};
+use crate::environment::{environment_of, read_environment_with};
+use crate::options::{BackgroundSource, EnvironmentSource, Options, environment_files, load_options};
 use crate::scenes::Staging;
 use crate::views::{CameraList, Replacements, Views, given_pose};
 
@@ -42,13 +42,13 @@ impl Plan {
             size, eye, target, up, azimuth, elevation, camera, pose, axes, fov, orthographic,
             intrinsics, near, far,
             turntable, views, elevations, seed, cameras, frames, fps,
-            light, ambient, environment, environment_layout, cube_face, environment_intensity,
+            light, headlight, ambient, environment, environment_layout, cube_face, environment_intensity,
             environment_rotation, shadows, ground_shadow,
             background, exposure, tonemap, aa, wireframe, wireframe_color, line_width, point_size,
             shading, frequency, filter, wrap, visibility, interpolation, mip_levels, simd,
             kd, kd_map, ka, ka_map, specular, specular_map, shininess, shininess_map, metallic, roughness,
             normal_map, bump_map, bump_height, occlusion_map,
-            vertex_normals, crease_angle, subdivide, displacement_map, displacement_height,
+            back_faces, lines, points, vertex_normals, crease_angle, subdivide, displacement_map, displacement_height,
         } = options.clone();
 
         let base = preset.settings;
@@ -71,11 +71,12 @@ impl Plan {
             },
             mip_levels: mip_levels.unwrap_or(base.mip_levels),
             lights: if light.is_empty() { base.lights } else { Some(light) },
+            headlight: headlight.map_or(base.headlight, |headlight| headlight.0),
             ambient: ambient.unwrap_or(base.ambient),
             environment: match &environment {
                 Some(EnvironmentSource::Ready(surroundings)) => surroundings.clone(),
-                _ if environment_files.is_empty() => base.environment,
-                // It stands in until the files are read.
+                None if environment_files.is_empty() => base.environment,
+                // It stands in until the image is ready.
                 _ => Surroundings::Studio,
             },
             environment_intensity: environment_intensity.unwrap_or(base.environment_intensity),
@@ -84,7 +85,10 @@ impl Plan {
             ground_shadow: ground_shadow.unwrap_or(base.ground_shadow),
             exposure: exposure.unwrap_or(base.exposure),
             tone_map: tonemap.unwrap_or(base.tone_map),
-            background: background.unwrap_or_else(|| inherited_background(base.background, &environment)),
+            background: match &background {
+                Some(BackgroundSource::Ready(background)) => background.clone(),
+                _ => inherited_background(base.background, &environment),
+            },
             wireframe: wireframe.unwrap_or(base.wireframe.is_some()).then_some(wireframe_color),
             point_size: point_size.unwrap_or(base.point_size),
             line_width: line_width.unwrap_or(base.line_width),
@@ -102,6 +106,8 @@ impl Plan {
         let views = Views {
             list: cameras.map(read_list).transpose()?,
             pose: given_pose(pose, axes)?,
+            axes,
+            up,
             camera,
             preset: preset.view,
             eye,
@@ -119,9 +125,18 @@ impl Plan {
         settings.size = views.list.as_ref().map_or(settings.size, |list| list.size);
 
         let images = ImageLoader::new(&load_options);
-        if outputs.any_color() && !environment_files.is_empty() {
-            let map = read_environment_with(&images, environment_files, environment_layout)?;
-            settings.environment = Surroundings::Map(Arc::new(EnvironmentLight::new(map)?));
+        if outputs.any_color() {
+            let map = match &environment {
+                Some(EnvironmentSource::Image(image)) => Some(environment_of(image, environment_layout)?),
+                _ if environment_files.is_empty() => None,
+                _ => Some(read_environment_with(&images, environment_files, environment_layout)?),
+            };
+            if let Some(map) = map {
+                settings.environment = Surroundings::Map(Arc::new(EnvironmentLight::new(map)?));
+            }
+            if let Some(BackgroundSource::File(path)) = &background {
+                settings.background = Background::Image(images.photograph(path)?);
+            }
         }
 
         let maps = Maps { images: &images, seed };
@@ -137,6 +152,9 @@ impl Plan {
             bump: maps.relief(bump_map, bump_height.unwrap_or(BUMP_HEIGHT))?,
             occlusion: maps.numbers(occlusion_map)?,
             wrap,
+            double_sided: back_faces,
+            without_lines: lines == Some(false),
+            without_points: points == Some(false),
             normals: vertex_normals.or(crease_angle.map(|_| Some(Default::default()))),
             crease_angle: crease_angle.map(f32::to_radians),
             subdivisions: subdivide,
@@ -148,7 +166,7 @@ impl Plan {
         Ok(Self {
             takes_shape_from_model: views.camera.is_some() && size.is_none(),
             load_options,
-            staging: Staging { pose: Pose { scene, animation, time, variant }, up, edits },
+            staging: Staging { pose: Pose { scene, animation, time, variant }, up: views.up(), edits },
             views,
             frames,
             fps,
@@ -170,7 +188,7 @@ fn lens(fov: Option<f64>, intrinsics: Option<[f64; 4]>, orthographic: Option<f64
 
 /// A preset's background, unless that is the environment which the options turn off.
 fn inherited_background(preset: Background, environment: &Option<EnvironmentSource>) -> Background {
-    match (preset, environment) {
+    match (&preset, environment) {
         (Background::Environment, Some(EnvironmentSource::Ready(Surroundings::None))) => {
             Settings::default().background
         }

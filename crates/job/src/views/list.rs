@@ -22,7 +22,7 @@ pub const MAX_VIEWS: u32 = 1_000_000;
 const PARSED_GROWTH: u64 = 16;
 
 /// One entry of a list.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct View {
     pub camera: Camera,
     /// Seconds into the model's animation.
@@ -30,7 +30,7 @@ pub struct View {
 }
 
 /// The cameras of a file, for pictures of one size.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CameraList {
     pub views: Vec<View>,
     pub size: [u32; 2],

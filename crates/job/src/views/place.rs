@@ -112,15 +112,16 @@ fn center(scene: &Scene) -> Result<Point3<f64>, Error> {
 /// A scene together with four flattened copies of it, which outline its shadow on the ground.
 fn with_ground(scene: &Scene) -> Scene {
     let bounds = scene.bounds();
-    let up = scene.up as usize;
-    let level = Vector3::repeat(1.0) - *scene.up.direction();
+    let up = scene.up.index();
+    let level = Vector3::repeat(1.0) - scene.up.direction().abs();
     let flatten = Affine3::from_matrix_unchecked(Matrix4::new_nonuniform_scaling(&level));
     let spread = SHADOW_SPREAD * bounds.size().component_mul(&level).max();
     let mut room = scene.clone();
     for (axis, shift) in
         [1, 2].into_iter().flat_map(|step| [spread, -spread].map(|shift| ((up + step) % 3, shift)))
     {
-        let offset = Translation3::from(Vector3::ith(up, bounds.min[up]) + Vector3::ith(axis, shift));
+        let offset =
+            Translation3::from(Vector3::ith(up, scene.up.floor_of(&bounds)) + Vector3::ith(axis, shift));
         for object in &scene.objects {
             let transform = offset * flatten * object.transform;
             room.objects.push(Object { transform, ..object.clone() });

@@ -1,9 +1,9 @@
 //! Camera poses as matrices.
 
-use std::fmt::Arguments;
+use std::fmt::{Arguments, Display};
 
 use rastrum_io::OptionName;
-use rastrum_math::nalgebra::{Isometry3, Matrix3, Matrix4, RowVector4, UnitQuaternion};
+use rastrum_math::nalgebra::{Isometry3, Matrix3, Matrix4, RowVector4, UnitQuaternion, Vector3};
 
 use crate::Error;
 
@@ -39,8 +39,22 @@ pub fn rigid(matrix: &Matrix4<f64>, axes: Axes) -> Result<Isometry3<f64>, &'stat
 
 /// The pose that the options give as a matrix, if they do.
 pub fn given_pose(matrix: Option<Matrix4<f64>>, axes: Option<Axes>) -> Result<Option<Isometry3<f64>>, Error> {
-    let Some(matrix) = matrix else { return Ok(None) };
-    let refusal = |fault: Arguments| Error::usage(format_args!("{} {fault}", OptionName("pose")));
+    matrix.map(|matrix| named_pose(OptionName("pose"), &matrix, axes)).transpose()
+}
+
+/// [`rigid`], with an error that says what the matrix was given as.
+pub fn named_pose(
+    name: impl Display,
+    matrix: &Matrix4<f64>,
+    axes: Option<Axes>,
+) -> Result<Isometry3<f64>, Error> {
+    let refusal = |fault: Arguments| Error::usage(format_args!("{name} {fault}"));
     let axes = axes.ok_or_else(|| refusal(format_args!("needs {} opencv or opengl", OptionName("axes"))))?;
-    rigid(&matrix, axes).map(Some).map_err(|fault| refusal(format_args!("is not rigid: {fault}")))
+    rigid(matrix, axes).map_err(|fault| refusal(format_args!("is not rigid: {fault}")))
+}
+
+/// Whether a pose is the identity in OpenCV's axes, to within the rounding of an `f32`.
+pub fn is_opencv_identity(pose: &Isometry3<f64>) -> bool {
+    let identity = Matrix4::new_nonuniform_scaling(&Vector3::new(1.0, -1.0, -1.0));
+    (pose.to_homogeneous() - identity).amax() < 1e-6
 }

@@ -5,7 +5,7 @@ use rastrum_math::{Aabb, Axis, look_at, normal_matrix};
 
 #[test]
 fn there_is_a_pose_straight_above_but_none_without_a_direction() {
-    for up in [Axis::X, Axis::Y, Axis::Z] {
+    for up in [Axis::X, Axis::Y, Axis::Z, Axis::NegativeX, Axis::NegativeY, Axis::NegativeZ] {
         let pose = look_at(&Point3::from(*up.direction()), &Point3::origin(), up).unwrap();
         assert!((pose * Vector3::z() - *up.direction()).norm() < 1e-12);
         assert_eq!(up.from_y_up() * Vector3::y(), *up.direction());

@@ -55,13 +55,15 @@ impl<'a> Drawing<'a> {
             _ => Samples::One,
         };
 
-        let (color, sky) = match settings.background {
-            Background::Color(color) => (color, None),
-            Background::Environment => (Rgba::TRANSPARENT, lighting.environment.as_ref()),
-        };
+        let color =
+            if let Background::Color(color) = settings.background { color } else { Rgba::TRANSPARENT };
         let mut backdrop = Backdrop::new(pose, &pass.projection, [width, height], color);
-        if let Some(environment) = sky {
-            backdrop.show_sky(environment, settings.exposure, outputs.color.then_some(settings.tone_map));
+        match (&settings.background, &lighting.environment) {
+            (Background::Environment, Some(sky)) => {
+                backdrop.show_sky(sky, settings.exposure, outputs.color.then_some(settings.tone_map))
+            }
+            (Background::Image(image), _) if outputs.any_color() => backdrop.show_image(image, pass.size),
+            _ => {}
         }
 
         Ok(Self {

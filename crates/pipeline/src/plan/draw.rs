@@ -85,7 +85,7 @@ impl<'a> Culler<'a> {
             tangent_set: None,
         };
 
-        let mut stops_light = is_surface;
+        let mut stops_light = is_surface && (object.casts_shadows || self.selection == Selection::Receivers);
         let mut blends = self.has_color;
         match &object.appearance {
             Appearance::Material(material) => {

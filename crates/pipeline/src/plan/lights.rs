@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rastrum_math::Aabb;
-use rastrum_scene::Scene;
+use rastrum_scene::{Camera, Scene};
 use rastrum_shading::{
     Environment, EnvironmentLight, Light, Lighting, PlacedLight, Receiver, Rig, ShadowMap, ShadowView,
 };
@@ -21,15 +21,17 @@ pub struct PlannedLight {
 }
 
 /// Those of the settings, or else of the scene, or else some that suit the environment.
-pub fn choose(scene: &Scene, settings: &Settings) -> Result<Vec<PlannedLight>, Error> {
+pub fn choose(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<Vec<PlannedLight>, Error> {
     let rig = |rig: Rig| rig.lights(scene.up, settings.environment_rotation);
-    let lights = match (&settings.lights, &settings.environment) {
+    let mut lights = match (&settings.lights, &settings.environment) {
         (Some(lights), _) => lights.clone(),
+        _ if settings.headlight.is_some() => Vec::new(),
         _ if !scene.lights.is_empty() => scene.lights.clone(),
         (_, Surroundings::Studio) => rig(Rig::KEY)?,
         (_, Surroundings::None) => rig(Rig::THREE_POINT)?,
         (_, Surroundings::Map(_)) => Vec::new(),
     };
+    lights.extend(settings.headlight.map(|color| Light::directional(-camera.forward(), color)).transpose()?);
     if lights.len() > MAX_LIGHTS {
         return Err(Error::TooManyLights(lights.len()));
     }

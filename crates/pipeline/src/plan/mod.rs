@@ -62,7 +62,7 @@ impl Planner {
         let (mut plan, nearest) = self.begin(scene, camera, settings)?;
         let is_lit = plan.settings.outputs.any_color();
         if is_lit {
-            plan.lights = lights::choose(&plan.scene, settings)?;
+            plan.lights = lights::choose(&plan.scene, camera, settings)?;
         }
 
         if is_lit && (settings.shadows || settings.ground_shadow) {

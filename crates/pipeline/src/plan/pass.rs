@@ -13,7 +13,7 @@ pub enum Selection {
     All,
     /// The surfaces that stop light, and so show shadows.
     Receivers,
-    /// The same surfaces, from both sides.
+    /// Those of them that cast shadows, from both sides.
     Casters,
 }
 

@@ -1,6 +1,7 @@
 //! Options, series, edits and comparisons.
 
 mod compare;
+mod compositing;
 mod edits;
 mod errors;
 mod face_order;
@@ -9,6 +10,7 @@ mod ground_truth;
 mod options;
 mod saving;
 mod views;
+mod worlds;
 
 use rastrum::geometry::shapes;
 use rastrum::job::{Error, Flags, Options, Plan, Subject};

@@ -23,7 +23,8 @@ fn compass() -> EnvironmentMap {
 fn every_layout_shows_as_background_and_in_a_mirror_with_any_axis_up() {
     for (layout, height) in [(Layout::Sphere, 192), (Layout::LatLong, 64), (Layout::Cube, 32)] {
         let light = Arc::new(EnvironmentLight::new(compass().converted(layout, height).unwrap()).unwrap());
-        for (up, turn) in [(Axis::Y, 0.0), (Axis::Z, 0.0), (Axis::X, 0.0), (Axis::Z, 2.0)] {
+        let axes = [Axis::X, Axis::Y, Axis::Z, Axis::NegativeX, Axis::NegativeY, Axis::NegativeZ];
+        for (up, turn) in axes.map(|up| (up, 0.0)).into_iter().chain([(Axis::Z, 2.0)]) {
             let mut scene = Scene { up, ..Scene::default() };
             scene.add(shapes::quad(1.8, 1.8).unwrap(), Material::pbr(Rgb::WHITE, 1.0, 0.0));
             let camera =
@@ -45,6 +46,9 @@ fn every_layout_shows_as_background_and_in_a_mirror_with_any_axis_up() {
                     Axis::X => Vector3::new(-d.y, d.x, d.z),
                     Axis::Y => d,
                     Axis::Z => Vector3::new(d.x, d.z, -d.y),
+                    Axis::NegativeX => Vector3::new(d.y, -d.x, d.z),
+                    Axis::NegativeY => Vector3::new(d.x, -d.y, -d.z),
+                    Axis::NegativeZ => Vector3::new(d.x, -d.z, d.y),
                 };
                 let blind = layout == Layout::Sphere && in_map.z < -0.9;
                 ((reach - 0.9).abs() > 0.01 && !blind).then(|| in_map.add_scalar(1.0))

@@ -1,0 +1,171 @@
+//! Many frames of one scene, each with its own places for the objects and its own camera.
+
+mod variations;
+
+use rastrum_math::nalgebra::{Affine3, Isometry3};
+use rastrum_pipeline::{Frame, Renderer, Settings};
+use rastrum_scene::{Camera, Interrupt, Lens, Scene};
+
+pub use self::variations::Variations;
+use crate::Error;
+use crate::error::require;
+use crate::plan::Plan;
+use crate::scenes::{Scenes, Staging, Subject};
+use crate::series::Series;
+use crate::side_by_side::{side_by_side, worker_count};
+
+/// Frames that are drawn side by side. Each has the bytes that a [`Series`] of its scene alone would give.
+///
+/// ```
+/// use rastrum_geometry::shapes;
+/// use rastrum_job::{Options, Plan, Variations};
+/// use rastrum_math::nalgebra::{Point3, Translation3, convert};
+/// use rastrum_pipeline::Outputs;
+/// use rastrum_scene::Scene;
+/// use rastrum_shading::Material;
+///
+/// let mut scene = Scene::default();
+/// scene.add(shapes::quad(100.0, 100.0)?, Material::default());
+/// let eye = Some(Point3::new(0.0, 0.0, 1.0));
+/// let options = Options { size: Some([8, 8]), eye, ..Options::default() };
+///
+/// let transforms = [0.0, -1.0, -3.0].map(|z| convert(Translation3::new(0.0, 0.0, z))).into();
+/// let variations = Variations { count: 3, transforms, ..Variations::default() };
+/// let worlds = Plan::new(&options, Outputs::DEPTH)?.worlds(&scene, variations)?;
+///
+/// let mut depths = [[0.0; 64]; 3];
+/// worlds.render(&mut Vec::new(), &mut depths, |depth, frame, _| depth.copy_from_slice(&frame.depth))?;
+/// assert_eq!(depths.map(|depth| depth[0].round()), [1.0, 2.0, 4.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Worlds {
+    /// What is left to do for each frame.
+    plan: Plan,
+    /// With all done that is the same in every frame.
+    scene: Scene,
+    count: usize,
+    transforms: Vec<Affine3<f64>>,
+    /// For each object, which of a frame's transforms moves it.
+    groups: Vec<usize>,
+    poses: Vec<Isometry3<f64>>,
+    lenses: Vec<Lens>,
+    /// What the model and its images have left of the limit.
+    memory: u64,
+    /// Those of the first frame.
+    settings: Settings,
+}
+
+/// What one thread keeps from frame to frame.
+#[derive(Default)]
+struct Worker {
+    renderer: Renderer,
+    frame: Frame,
+    /// Its own copies, of which each frame changes only a few numbers.
+    world: Option<(Plan, Scene)>,
+}
+
+impl Plan {
+    /// Poses and edits a model or a scene once for many frames. The options must not ask for a series.
+    pub fn worlds<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        variations: Variations,
+    ) -> Result<Worlds, Error> {
+        require(self.frame_count().is_none(), "worlds cannot go with the options of a series")?;
+        let subject = subject.into();
+        let mut budget = self.budget(subject, self.load_options.limits.memory)?;
+
+        let mut plan = Self { staging: Staging::default(), image_memory: 0, ..self.clone() };
+        let posed = Staging { pose: self.staging.pose.clone(), ..Staging::default() }.posed(subject, None)?;
+        variations.validate(posed.objects.len())?;
+
+        // Moving the objects changes the size of the model, and some edits follow that.
+        let mut once = Staging { edits: self.staging.edits.clone(), ..Staging::default() };
+        if !variations.transforms.is_empty() && once.edits.depend_on_extent() {
+            std::mem::swap(&mut once, &mut plan.staging);
+        }
+        let groups = variations.group_of_each(posed.objects.len()).into_iter().zip(&posed.objects);
+        let groups = groups.filter_map(|(group, object)| once.edits.keep(object).then_some(group)).collect();
+        let scene = Scenes::new(&once, Subject::Scene(&posed), Vec::new(), &mut budget)?.first.into_owned();
+        scene.prepare();
+
+        let mut worlds = Worlds {
+            scene,
+            count: variations.count,
+            groups,
+            poses: variations.rigid_poses(plan.views.axes)?,
+            lenses: variations.lenses(plan.settings.size)?,
+            transforms: variations.transforms,
+            memory: budget.0,
+            settings: Settings::default(),
+            plan,
+        };
+        worlds.settings = worlds.series(0, &mut None, worlds.memory)?.settings().clone();
+        Ok(worlds)
+    }
+}
+
+impl Worlds {
+    /// The same worlds, whose frames stop when the flag is raised.
+    pub fn with_interrupt(self, interrupt: Interrupt) -> Self {
+        Self { plan: self.plan.with_interrupt(interrupt), ..self }
+    }
+
+    /// The number of frames, which is at least one.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The width and height of every frame.
+    pub fn size(&self) -> [u32; 2] {
+        self.settings.size
+    }
+
+    /// Draws a frame for each of the `places`. The thread that drew it hands it to `keep`, with its camera.
+    ///
+    /// It adds to the `renderers` until each thread has one. Keep them for the next call.
+    pub fn render<T: Send>(
+        &self,
+        renderers: &mut Vec<Renderer>,
+        places: &mut [T],
+        keep: impl Fn(&mut T, &mut Frame, &Camera) + Sync,
+    ) -> Result<(), Error> {
+        require(places.len() == self.count, format_args!("{} frames need as many places", self.count))?;
+        let hire = |_| Worker { renderer: renderers.pop().unwrap_or_default(), ..Worker::default() };
+        let count = worker_count(&self.scene, &self.settings, 1, self.count);
+        let mut workers: Vec<_> = (0..count).map(hire).collect();
+
+        let outcome = side_by_side(&mut workers, places, self.memory, |worker, index, place, memory| {
+            let series = self.series(index, &mut worker.world, memory)?;
+            series.render(0, &mut worker.renderer, &mut worker.frame)?;
+            keep(place, &mut worker.frame, &series.cameras[0]);
+            Ok(())
+        });
+        renderers.extend(workers.into_iter().rev().map(|worker| worker.renderer));
+        outcome.map_err(|failure| failure.error)
+    }
+
+    /// Turns a worker's copies into those of one frame, and places its camera.
+    fn series<'a>(
+        &self,
+        index: usize,
+        world: &'a mut Option<(Plan, Scene)>,
+        memory: u64,
+    ) -> Result<Series<'a>, Error> {
+        let (plan, scene) = world.get_or_insert_with(|| (self.plan.clone(), self.scene.clone()));
+        plan.views.pose = self.poses.get(index).copied().or(plan.views.pose);
+        plan.views.lens = self.lenses.get(index).copied().or(plan.views.lens);
+        scene.up = plan.views.up().unwrap_or(self.scene.up);
+
+        if !self.transforms.is_empty() {
+            let per_frame = self.transforms.len() / self.count;
+            let transforms = &self.transforms[index * per_frame..][..per_frame];
+            for ((moved, own), &group) in scene.objects.iter_mut().zip(&self.scene.objects).zip(&self.groups)
+            {
+                moved.transform = transforms[group] * own.transform;
+            }
+        }
+        Series::new(plan, Subject::Scene(scene), memory)
+    }
+}

@@ -1,0 +1,81 @@
+//! Many frames of one scene, side by side.
+
+use rastrum::job::{Error, Plan, Variations};
+use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Vector3, convert};
+use rastrum::{Frame, Scene};
+use rayon::ThreadPoolBuilder;
+
+use super::{EVERYTHING, fixture, frame, options, wall};
+
+const COUNT: usize = 9;
+
+fn step(number: usize) -> Affine3<f64> {
+    let share = (number * 7 % 11) as f64 / 11.0;
+    convert(Isometry3::new(Vector3::new(share, 0.0, -share), Vector3::y() * share))
+}
+
+fn drawn(scene: &Scene, words: &str, variations: Variations, threads: usize) -> Result<Vec<Frame>, Error> {
+    let worlds = Plan::new(&options(words)?, EVERYTHING)?.worlds(scene, variations)?;
+    let mut frames = vec![Frame::default(); worlds.count()];
+    let render = || worlds.render(&mut Vec::new(), &mut frames, |place, frame, _| place.clone_from(frame));
+    ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(render)?;
+    Ok(frames)
+}
+
+#[test]
+fn each_frame_is_that_of_its_scene_alone() {
+    let scene = fixture("gltf/still-life.glb").pose(&Default::default()).unwrap();
+    let objects = scene.objects.len();
+    let transforms: Vec<_> = (0..COUNT * objects).map(step).collect();
+
+    for words in ["", "eye=1,3,8 shadows=on ground-shadow=on up=z", "kd-map=wood", "subdivide=1 lines=off"] {
+        let alone = |transforms: &[Affine3<f64>]| {
+            let mut moved = scene.clone();
+            for (object, transform) in moved.objects.iter_mut().zip(transforms) {
+                object.transform = transform * object.transform;
+            }
+            frame(&moved, words)
+        };
+        let expected: Vec<_> = transforms.chunks(objects).map(alone).collect();
+        assert!(expected[0] != expected[1]);
+
+        for threads in [1, 3] {
+            let variations =
+                Variations { count: COUNT, transforms: transforms.clone(), ..Default::default() };
+            assert!(drawn(&scene, words, variations, threads).unwrap() == expected, "{words} {threads}");
+        }
+    }
+}
+
+#[test]
+fn lists_of_the_wrong_length_and_wrong_cameras_are_refused() {
+    let two = || Variations { count: 2, ..Default::default() };
+    let stretched = Matrix4::new_scaling(2.0);
+    for (words, variations, cause) in [
+        ("", Variations::default(), "from 1 to"),
+        ("turntable=2", two(), "a series"),
+        ("", Variations { transforms: vec![step(0); 3], ..two() }, "transforms must have 2 entries"),
+        ("", Variations { groups: vec![1, 1], ..two() }, "the scene's 1 objects"),
+        ("", Variations { poses: vec![Matrix4::identity(); 2], ..two() }, "needs axes"),
+        (
+            "axes=opencv",
+            Variations { poses: vec![Matrix4::identity(), stretched], ..two() },
+            "pose[1] is not",
+        ),
+        ("", Variations { intrinsics: vec![[9.0; 4], [f64::NAN; 4]], ..two() }, "intrinsics[1]: "),
+    ] {
+        let error = drawn(&wall(1.0), words, variations, 2).unwrap_err();
+        assert!(matches!(&error, Error::Usage(message) if message.contains(cause)), "{error}");
+    }
+}
+
+#[test]
+fn a_frame_that_cannot_be_drawn_fails_the_call_at_any_thread_count() {
+    let mut transforms = vec![step(0); COUNT];
+    transforms[5] = Affine3::from_matrix_unchecked(Matrix4::repeat(f64::NAN));
+    for threads in [1, 3] {
+        let variations = Variations { count: COUNT, transforms: transforms.clone(), ..Default::default() };
+        let error = drawn(&wall(1.0), "", variations, threads).unwrap_err();
+        assert_eq!(error.to_string(), "there is nothing to draw");
+    }
+}
