@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
+use crate::error::{exception, not_granted};
 use crate::locked;
 
 /// The most bytes, and the most buffers, that wait for another frame.
@@ -60,21 +61,22 @@ pub struct Buffer {
 
 impl Buffer {
     /// None, for a buffer that was not drawn.
-    pub fn new<T: Pixel>(mut pixels: Vec<T>, [width, height]: [u32; 2]) -> Option<Self> {
-        (!pixels.is_empty()).then(|| {
-            assert_eq!(pixels.len(), width as usize * height as usize, "numpy would read past the end");
-            Self {
-                address: pixels.as_mut_ptr().expose_provenance(),
-                shape: [height as usize, width as usize].into_iter().chain(T::CHANNELS).collect(),
-                channel_type: T::TYPE,
-                memory: Some(Memory { bytes: size_of_val(&pixels[..]), pixels: Box::new(pixels) }),
-            }
-        })
+    pub fn of_picture<T: Pixel>(pixels: Vec<T>, [width, height]: [u32; 2]) -> Option<Self> {
+        (!pixels.is_empty()).then(|| Self::with_shape(pixels, &[height as usize, width as usize]))
     }
 
-    /// A released buffer for a picture of this size, or else a new one if the system grants it.
-    pub fn for_picture<T: Pixel>([width, height]: [u32; 2]) -> Option<Vec<T>> {
-        let pixels = width as usize * height as usize;
+    fn with_shape<T: Pixel>(mut pixels: Vec<T>, shape: &[usize]) -> Self {
+        assert_eq!(pixels.len(), shape.iter().product::<usize>(), "numpy would read past the end");
+        Self {
+            address: pixels.as_mut_ptr().expose_provenance(),
+            shape: shape.iter().copied().chain(T::CHANNELS).collect(),
+            channel_type: T::TYPE,
+            memory: Some(Memory { bytes: size_of_val(&pixels[..]), pixels: Box::new(pixels) }),
+        }
+    }
+
+    /// A released buffer for so many pixels, or else a new one if the system grants it.
+    pub fn spare<T: Pixel>(pixels: usize) -> Option<Vec<T>> {
         let fits = |memory: &Memory| memory.bytes == pixels * size_of::<T>() && memory.pixels.is::<Vec<T>>();
         let mut spare = locked(&SPARE);
         match spare.iter().rposition(fits) {
@@ -86,6 +88,13 @@ impl Buffer {
 
 #[pymethods]
 impl Buffer {
+    /// So many 32-bit words, which may hold what an earlier frame left in them.
+    #[new]
+    fn new(py: Python, words: usize) -> PyResult<Self> {
+        let memory = Self::spare::<u32>(words).ok_or_else(|| exception(py, not_granted("the batch")))?;
+        Ok(Self::with_shape(memory, &[words]))
+    }
+
     #[getter]
     fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let interface = PyDict::new(py);

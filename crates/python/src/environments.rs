@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use pyo3::prelude::*;
 use rastrum::io::Stamp;
 use rastrum::job::{EnvironmentSource, Error, Options, Plan};
-use rastrum::texture::Layout;
+use rastrum::texture::{Layout, Texture};
 use rastrum::{Outputs, Surroundings};
 
 use crate::locked;
@@ -15,29 +17,50 @@ const KEPT: usize = 8;
 /// The most recently used is last.
 static READY: Mutex<Vec<(Key, Surroundings)>> = Mutex::new(Vec::new());
 
-/// A file that is written again is read again.
+/// How many have been filtered. It tells a test that one was recalled.
+static PREPARED: AtomicUsize = AtomicUsize::new(0);
+
 #[derive(PartialEq)]
 struct Key {
-    files: Vec<(PathBuf, Stamp)>,
+    origin: Origin,
     layout: Option<Layout>,
+}
+
+#[derive(PartialEq)]
+enum Origin {
+    /// A file that is written again is read again.
+    Files(Vec<(PathBuf, Stamp)>),
+    Array(Content),
+}
+
+/// An image that equals any other with the same pixels.
+struct Content(Texture);
+
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.size() == other.0.size() && self.0.source() == other.0.source()
+    }
 }
 
 impl Key {
     fn of(options: &Options) -> Option<Self> {
-        let files = match (&options.environment, &options.cube_face[..]) {
-            (Some(EnvironmentSource::File(path)), []) => std::slice::from_ref(path),
-            (None, faces @ [_, ..]) => faces,
+        let stamp = |path: &PathBuf| std::path::absolute(path).ok().zip(Stamp::of(path));
+        let origin = match (&options.environment, &options.cube_face[..]) {
+            (Some(EnvironmentSource::Image(image)), []) => Origin::Array(Content(image.clone())),
+            (Some(EnvironmentSource::File(path)), []) => Origin::Files(vec![stamp(path)?]),
+            (None, faces @ [_, ..]) => Origin::Files(faces.iter().map(stamp).collect::<Option<_>>()?),
             _ => return None,
         };
-        let stamp = |path: &PathBuf| std::path::absolute(path).ok().zip(Stamp::of(path));
-        Some(Self {
-            files: files.iter().map(stamp).collect::<Option<_>>()?,
-            layout: options.environment_layout,
-        })
+        Some(Self { origin, layout: options.environment_layout })
     }
 }
 
-/// Puts an environment from an earlier call in the place of its files.
+#[pyfunction]
+pub fn environments_prepared() -> usize {
+    PREPARED.load(Ordering::Relaxed)
+}
+
+/// Puts an environment from an earlier call in the place of its files or its array.
 pub fn recall(options: &mut Options) {
     let Some(key) = Key::of(options) else { return };
     let mut kept = locked(&READY);
@@ -53,6 +76,7 @@ pub fn plan(options: &Options, outputs: Outputs) -> Result<Plan, Error> {
     let key = Key::of(options);
     let plan = Plan::new(options, outputs)?;
     if let (Some(key), ready @ Surroundings::Map(_)) = (key, &plan.settings().environment) {
+        PREPARED.fetch_add(1, Ordering::Relaxed);
         let mut kept = locked(&READY);
         kept.retain(|entry| entry.0 != key);
         if kept.len() == KEPT {

@@ -7,8 +7,9 @@ use rastrum::shading::{
     Anisotropy, Channel, ColorInput, DiffuseTransmission, Iridescence, ScalarInput, Volume,
 };
 
-use crate::material::{Texture, map, value};
+use crate::material::{map, value};
 use crate::options::Plain;
+use crate::texture::Texture;
 
 /// Python has already refused those that would have no effect without another.
 #[derive(FromPyObject)]

@@ -19,17 +19,53 @@ static RENDERERS: Mutex<Vec<Renderer>> = Mutex::new(Vec::new());
 pub struct Drawn(
     /// The name of each buffer, and its pixels if it was drawn.
     Vec<(&'static str, Option<Buffer>)>,
+    Viewpoint,
+);
+
+/// The camera of a frame.
+#[derive(Default, IntoPyObject)]
+pub struct Viewpoint(
     /// From the camera, with OpenCV's axes, to the world, column by column.
     [f64; 16],
     /// The name of the option that describes the lens, and its numbers.
     (&'static str, Vec<f64>),
 );
 
+impl Viewpoint {
+    pub fn of(frame: &Frame, camera: &Camera) -> Self {
+        let pose =
+            camera.pose.to_homogeneous() * Matrix4::new_nonuniform_scaling(&Vector3::new(1.0, -1.0, -1.0));
+        let [half_width, half_height] = frame.size.map(|side| f64::from(side) / 2.0);
+        let lens = match camera.lens {
+            rastrum::Lens::Orthographic { height } => ("orthographic", vec![height]),
+            rastrum::Lens::Intrinsics { focal, principal } => ("intrinsics", [focal, principal].concat()),
+            rastrum::Lens::Perspective { .. } => {
+                let projection = frame.projection.expect("a drawn frame has a projection");
+                let focal = projection.matrix().m22 * half_height;
+                ("intrinsics", vec![focal, focal, half_width - 0.5, half_height - 0.5])
+            }
+        };
+        Self(bytemuck::cast(pose), lens)
+    }
+}
+
+/// Lends a job the idle renderers, up to one for each of its threads. It may add more.
+pub fn with_renderers<T>(job: impl FnOnce(&mut Vec<Renderer>) -> T) -> T {
+    let mut idle = locked(&RENDERERS);
+    let left = idle.len().saturating_sub(rayon::current_num_threads());
+    let mut lent = idle.split_off(left);
+    drop(idle);
+
+    let result = job(&mut lent);
+    locked(&RENDERERS).append(&mut lent);
+    result
+}
+
 /// Draws a frame, into memory that numpy has released if there is some.
 pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Frame, Camera), Error> {
-    fn spare<T: Pixel>(wanted: bool, size: [u32; 2]) -> Result<Vec<T>, Error> {
+    fn spare<T: Pixel>(wanted: bool, [width, height]: [u32; 2]) -> Result<Vec<T>, Error> {
         if wanted {
-            Buffer::for_picture(size).ok_or_else(|| not_granted("the frame"))
+            Buffer::spare(width as usize * height as usize).ok_or_else(|| not_granted("the frame"))
         } else {
             Ok(Vec::new())
         }
@@ -55,28 +91,18 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
 /// Only with the GIL, which dropping a [`Buffer`] needs.
 impl From<(Frame, Camera)> for Drawn {
     fn from((frame, camera): (Frame, Camera)) -> Self {
-        let Frame { size, projection, color, linear, depth, normals, ids, triangles, barycentrics } = frame;
-        let projection = projection.expect("a drawn frame has a projection");
+        let viewpoint = Viewpoint::of(&frame, &camera);
+        let Frame { size, projection: _, color, linear, depth, normals, ids, triangles, barycentrics } =
+            frame;
         let buffers: [_; Layer::ALL.len()] = [
-            (Layer::Color.field(), Buffer::new(color, size)),
-            (Layer::Linear.field(), Buffer::new(linear, size)),
-            (Layer::Depth.field(), Buffer::new(depth, size)),
-            (Layer::Normals.field(), Buffer::new(normals, size)),
-            (Layer::Ids.field(), Buffer::new(ids, size)),
-            (Layer::Triangles.field(), Buffer::new(triangles, size)),
-            (Layer::Barycentrics.field(), Buffer::new(barycentrics, size)),
+            (Layer::Color.field(), Buffer::of_picture(color, size)),
+            (Layer::Linear.field(), Buffer::of_picture(linear, size)),
+            (Layer::Depth.field(), Buffer::of_picture(depth, size)),
+            (Layer::Normals.field(), Buffer::of_picture(normals, size)),
+            (Layer::Ids.field(), Buffer::of_picture(ids, size)),
+            (Layer::Triangles.field(), Buffer::of_picture(triangles, size)),
+            (Layer::Barycentrics.field(), Buffer::of_picture(barycentrics, size)),
         ];
-        let pose =
-            camera.pose.to_homogeneous() * Matrix4::new_nonuniform_scaling(&Vector3::new(1.0, -1.0, -1.0));
-        let [half_width, half_height] = size.map(|side| f64::from(side) / 2.0);
-        let lens = match camera.lens {
-            rastrum::Lens::Orthographic { height } => ("orthographic", vec![height]),
-            rastrum::Lens::Intrinsics { focal, principal } => ("intrinsics", [focal, principal].concat()),
-            rastrum::Lens::Perspective { .. } => {
-                let focal = projection.matrix().m22 * half_height;
-                ("intrinsics", vec![focal, focal, half_width - 0.5, half_height - 0.5])
-            }
-        };
-        Self(buffers.into(), bytemuck::cast(pose), lens)
+        Self(buffers.into(), viewpoint)
     }
 }

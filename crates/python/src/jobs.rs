@@ -5,8 +5,10 @@
 //! all else in a call, so it does a short job itself.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use pyo3::exceptions::PyOSError;
@@ -67,9 +69,42 @@ pub fn run<T: Send + 'static>(
         };
         start(threads, Box::new(answer))
     })
-    .map_err(|cause| PyOSError::new_err(format!("cannot start threads: {cause}")))?;
+    .map_err(cannot_start)?;
 
     let outcome = wait(py, &mut receiver).inspect_err(|_| interrupt.raise())?;
+    result_of(py, outcome)
+}
+
+/// Runs a long job that uses the caller's memory. After a signal it waits until the job has stopped, so
+/// the job must heed its flag promptly.
+pub fn run_borrowing<T: Send>(
+    py: Python,
+    threads: usize,
+    job: impl FnOnce(&Interrupt) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let interrupt = Interrupt::default();
+    let (sender, mut receiver) = mpsc::sync_channel(1);
+    let answer = || {
+        let _no_fork = NoFork::begin();
+        let outcome = threads::install(threads, || catch_unwind(AssertUnwindSafe(|| job(&interrupt))));
+        _ = sender.send(outcome);
+    };
+
+    let outcome = py.detach(|| {
+        thread::scope(|scope| {
+            thread::Builder::new().spawn_scoped(scope, answer).map_err(cannot_start)?;
+            let receiver = &mut receiver;
+            Python::attach(|py| wait(py, receiver)).inspect_err(|_| interrupt.raise())
+        })
+    })?;
+    result_of(py, outcome.map_err(cannot_start)?)
+}
+
+fn cannot_start(cause: impl Display) -> PyErr {
+    PyOSError::new_err(format!("cannot start threads: {cause}"))
+}
+
+fn result_of<T>(py: Python, outcome: thread::Result<Result<T, Error>>) -> PyResult<T> {
     outcome.map_err(error::of_panic)?.map_err(|cause| error::exception(py, cause))
 }
 

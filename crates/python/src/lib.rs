@@ -1,6 +1,7 @@
 //! The native half of the Python package. It hands typed options to [`rastrum::job`], and
 //! hands back buffers; the package in `python/rastrum` gives that the manners of Python.
 
+mod batch;
 mod buffer;
 mod environments;
 mod error;
@@ -11,9 +12,12 @@ mod jobs;
 mod material;
 mod memory;
 mod options;
+mod pickling;
 mod pictures;
 mod scene;
 mod series;
+mod shape;
+mod texture;
 mod threads;
 mod watchdog;
 
@@ -30,15 +34,19 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod _rastrum {
     #[pymodule_export]
     use crate::{
+        batch::render_batch,
         buffer::Buffer,
+        environments::environments_prepared,
         error::LoadError,
         fork::{after_fork_in_child, after_fork_in_parent, before_fork},
-        material::Texture,
         memory::{memory_limit, require_memory},
         options::flags,
-        pictures::{png, save, view, write},
-        scene::{Scene, compose, load, mesh},
+        pickling::{Shared, restore},
+        pictures::{png, save, save_depth_png, view, write},
+        scene::{Scene, compose, load},
         series::{Series, blank, render},
+        shape::{Shape, mesh},
+        texture::Texture,
     };
 
     #[pymodule_export]

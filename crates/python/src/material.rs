@@ -1,51 +1,14 @@
-//! Materials and textures from keywords and arrays.
+//! Materials from keywords.
 
-use image::{DynamicImage, ImageBuffer};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use rastrum::io::cut_out_mode;
 use rastrum::job::{Error, Value};
 use rastrum::shading::{AlphaMode, Channel, ColorInput, Map, ScalarInput, ScaledMap};
-use rastrum::texture::ColorSpace;
 use rastrum::{Material, Mesh, Reflectance, Rgb};
 
 use crate::extensions::Extensions;
-use crate::jobs::{self, Length};
 use crate::options::Plain;
-
-pub fn color_space(is_srgb: bool) -> ColorSpace {
-    if is_srgb { ColorSpace::Srgb } else { ColorSpace::Linear }
-}
-
-/// An image with its mip levels, which any number of meshes can share.
-#[pyclass(frozen, from_py_object, module = "rastrum._rastrum")]
-#[derive(Clone)]
-pub struct Texture(rastrum::texture::Texture);
-
-#[pymethods]
-impl Texture {
-    /// Takes RGBA pixels with 8 or 16 bits in each channel.
-    #[new]
-    fn new(
-        py: Python,
-        pixels: PyBackedBytes,
-        size: [u32; 2],
-        is_srgb: bool,
-        threads: usize,
-    ) -> PyResult<Self> {
-        jobs::run(py, threads, Length::of_bytes(pixels.len()), move |_| {
-            let [width, height] = size;
-            let image = if pixels.len() == 4 * width as usize * height as usize {
-                ImageBuffer::from_raw(width, height, pixels.to_vec()).map(DynamicImage::ImageRgba8)
-            } else {
-                ImageBuffer::from_raw(width, height, bytemuck::pod_collect_to_vec(&pixels))
-                    .map(DynamicImage::ImageRgba16)
-            };
-            let image = image.ok_or_else(|| Error::Usage("the pixels do not fill the texture".into()))?;
-            Ok(Self(rastrum::texture::Texture::new(image, color_space(is_srgb))?))
-        })
-    }
-}
+use crate::texture::Texture;
 
 /// The keywords of `rastrum.Material`.
 #[derive(FromPyObject)]

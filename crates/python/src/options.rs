@@ -8,7 +8,9 @@ use pyo3::types::{PyBool, PyFloat, PyList, PyString};
 use rastrum::job::{Error, Flags, Given, Options};
 use rastrum::{Layer, Outputs};
 
-/// A value that the package has made plain and small: a bool, a float, a string, a path or a list of those.
+use crate::texture::Texture;
+
+/// A value that the package has made plain: a bool, a float, a string, a path, a texture or a short list.
 pub struct Plain(pub Given);
 
 impl FromPyObject<'_, '_> for Plain {
@@ -23,6 +25,8 @@ impl FromPyObject<'_, '_> for Plain {
             Given::Text(value.extract::<OsString>()?)
         } else if value.is_instance_of::<PyList>() {
             Given::List(value.extract::<Vec<Self>>()?.into_iter().map(|item| item.0).collect())
+        } else if let Ok(image) = value.cast::<Texture>() {
+            Given::Image(image.get().0.clone())
         } else {
             Given::Path(value.extract::<PathBuf>()?)
         }))

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use rastrum::io::{OutputFormat, WriteError, write_picture};
-use rastrum::job::Error;
+use rastrum::io::{OutputFormat, WriteError, depth_png_warning, write_depth_png, write_picture};
+use rastrum::job::{Error, Value};
 use rastrum::{Frame, Layer, Outputs};
 
 use crate::error::exception;
 use crate::jobs::{self, Length};
-use crate::options::layer;
+use crate::options::{Plain, layer};
 
 /// One of a frame's buffers: its name, the picture's size, and its bytes.
 #[derive(FromPyObject)]
@@ -76,6 +76,31 @@ pub fn save(py: Python, pixels: Pixels, path: PathBuf, threads: usize) -> PyResu
         pixels.encode(OutputFormat::from_path(&name, &formats)?, &name)
     })?;
     write(py, &content, path)
+}
+
+/// Writes depth as a 16-bit PNG. Returns a warning if some of it did not fit.
+#[pyfunction]
+pub fn save_depth_png(
+    py: Python,
+    pixels: Pixels,
+    path: PathBuf,
+    scale: Plain,
+    threads: usize,
+) -> PyResult<Option<String>> {
+    let name = path.clone();
+    let (content, warning) = jobs::run(py, threads, pixels.length(), move |_| {
+        let scale = f64::named("depth_scale", &scale.0)?;
+        if scale <= 0.0 {
+            return Err(Error::usage("depth_scale must be above 0"));
+        }
+        let (frame, _) = pixels.into_frame()?;
+        let mut file = Vec::new();
+        let written = write_depth_png(&mut file, frame.size, &frame.depth, scale);
+        let all_fit = written.map_err(|cause| WriteError { path: name, cause })?;
+        Ok((file, (!all_fit).then(|| depth_png_warning(scale))))
+    })?;
+    write(py, &content, path)?;
+    Ok(warning)
 }
 
 /// Writes a file as a whole, or else leaves an old one as it was.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use rastrum::job::{self, Error, Options, Plan};
+use rastrum::job::{self, EnvironmentSource, Error, Options, Plan};
 use rastrum::{Antialiasing, Camera, Frame, Interrupt, Outputs, Settings};
 
 use crate::environments;
@@ -42,8 +42,7 @@ impl Shots {
         outputs: Outputs,
         interrupt: &Interrupt,
     ) -> Result<Self, Error> {
-        let needs_posing = scene.needs_posing(&mut shared)?;
-        scene.share_memory(&mut shared);
+        let needs_posing = scene.complete(&mut shared)?;
         let count = cameras.len();
         if count > 0 && shared.frames.is_some_and(|frames| frames as usize != count) {
             return Err(Error::Usage(format!("frames must equal the number of cameras, which is {count}")));
@@ -96,7 +95,7 @@ fn of_camera(index: usize) -> impl Fn(Error) -> Error {
 }
 
 /// The options, with their environment if an earlier call has read it, and the outputs.
-fn request(keywords: &Keywords, names: &[String]) -> Result<(Options, Outputs), Error> {
+pub fn request(keywords: &Keywords, names: &[String]) -> Result<(Options, Outputs), Error> {
     let mut options = options(keywords)?;
     environments::recall(&mut options);
     Ok((options, outputs(names)?))
@@ -107,12 +106,13 @@ fn is_small_picture([width, height]: [u32; 2], antialiasing: Antialiasing) -> bo
     u64::from(width) * u64::from(height) <= SMALL_SAMPLES / samples
 }
 
-/// Whether the picture is small, and no file is read and no triangle made for it.
-fn asks_little(options: &Options) -> bool {
+/// Whether the picture is small, and no file is read, no light filtered and no triangle made for it.
+pub fn asks_little(options: &Options) -> bool {
     let size = options.size.unwrap_or_else(|| Settings::default().size);
     let makes_triangles = options.subdivide.is_some() || options.displacement_map.is_some();
     is_small_picture(size, options.aa.unwrap_or_default())
         && !makes_triangles
+        && !matches!(options.environment, Some(EnvironmentSource::Image(_)))
         && options.files().next().is_none()
 }
 

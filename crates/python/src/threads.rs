@@ -60,6 +60,12 @@ pub fn start_elsewhere(threads: usize, job: Job) -> Result<(), ThreadPoolBuildEr
     Ok(())
 }
 
+/// Runs a job on other threads, and waits for it. A job on one thread waits for no other job.
+pub fn install<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> Result<T, ThreadPoolBuildError> {
+    let pool = if threads == 1 { builder(1).build()?.into() } else { shared_pool(threads)? };
+    Ok(pool.install(job))
+}
+
 fn builder(threads: usize) -> ThreadPoolBuilder {
     ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("rastrum-{index}"))
 }

@@ -42,8 +42,16 @@ def in_new_process():
     return run
 
 
+def python_blocks(page):
+    blocks = (ROOT / "docs" / page).read_text(encoding="utf-8").split("```python\n")[1:]
+    return [block.partition("```")[0] for block in blocks]
+
+
 @pytest.fixture
 def examples():
-    """The Python blocks of the manual."""
-    blocks = (ROOT / "docs/python.md").read_text(encoding="utf-8").split("```python\n")[1:]
-    return [block.partition("```")[0] for block in blocks]
+    return python_blocks("python.md")
+
+
+@pytest.fixture
+def recipes():
+    return python_blocks("recipes.md")

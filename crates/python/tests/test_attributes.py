@@ -20,7 +20,7 @@ FRAME = render(SCENE, size=4)
     ("thing", "names"),
     [
         (SCENE, ["background", "ambient_light", "up", "camera", "objects", "bounds"]),
-        (SCENE.objects[0], ["pose", "matrix", "visible", "material"]),
+        (SCENE.objects[0], ["pose", "matrix", "hidden", "vertices", "faces", "uvs"]),
         (TILE, ["vertices", "material", "colors"]),
         (Material(), ["color", "roughness"]),
         (FRAME, ["colour", "depth", "outputs", "pose", "intrinsics", "camera", "size"]),
@@ -65,7 +65,7 @@ def test_an_object_that_is_in_no_scene_cannot_be_moved():
     scene = Scene([TILE])
     (member,) = scene.objects
     scene.remove(member)
-    for name, value in (("transform", np.eye(4)), ("id", 4)):
+    for name, value in (("transform", np.eye(4)), ("id", 4), ("visible", False), ("material", None)):
         with pytest.raises(AttributeError, match="is in no scene"):
             setattr(member, name, value)
 

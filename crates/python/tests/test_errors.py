@@ -11,6 +11,7 @@ from rastrum import LoadError, Material, Mesh, Scene, load, render, render_serie
 
 POINTS, FACE = np.eye(3), [[0, 1, 2]]
 MESH = Mesh(POINTS, FACE)
+SCENE = Scene([MESH])
 NAN_POSE = np.full((4, 4), np.nan)
 MODEL = "fixtures/gltf/still-life.glb"
 
@@ -39,6 +40,31 @@ CASES = [
     (lambda: Material(normal_map=np.zeros((0, 8, 3))), ValueError, "normal_map: "),
     (lambda: Mesh(POINTS, material=Material("red")), ValueError, 'color cannot be "red"'),
     (lambda: Mesh(POINTS, material=Material(roughness=-1)), ValueError, "roughness"),
+    (lambda: Mesh(POINTS, FACE, normals="smooth"), ValueError, 'normals cannot be "smooth": expected one of'),
+    (lambda: Mesh(POINTS, normals="angle"), ValueError, "normals='angle' needs faces"),
+    (lambda: MESH.update(POINTS[:2]), ValueError, "vertices must have the shape (3, 3), not (2, 3)"),
+    (
+        lambda: MESH.update(POINTS, normals=POINTS[0]),
+        ValueError,
+        "normals must have the shape (3, 3), not (3,)",
+    ),
+    (lambda: setattr(SCENE.objects[0], "visible", "no"), TypeError, "visible must be True or False"),
+    (
+        lambda: setattr(SCENE.objects[0], "material", "red"),
+        TypeError,
+        "material must be a rastrum.Material or",
+    ),
+    (lambda: render(MESH, background=np.zeros((3, 8, 8))), ValueError, "background must have the shape"),
+    (lambda: render(MESH, background=np.full((2, 2), 255.0)), ValueError, "background must be from 0 to 1"),
+    (lambda: render(MESH, environment=NAN_POSE), ValueError, "environment must be finite"),
+    (lambda: render(MESH, environment=POINTS, environment_layout="cube"), ValueError, "environment: "),
+    (lambda: render(MESH, headlight=-1), ValueError, "the headlight must be finite and not negative"),
+    (lambda: render(MESH, size=4).save("a.jpg", depth_scale=1), ValueError, "depth to a .png file"),
+    (
+        lambda: render(MESH, size=4, outputs="depth").save("a.png", depth_scale=0),
+        ValueError,
+        "must be above 0",
+    ),
     (lambda: Scene().add(MESH, NAN_POSE), ValueError, "transform must be finite"),
     (lambda: Scene().add(MESH, np.ones((4, 4))), ValueError, "the last row of transform"),
     (lambda: Scene().add(MESH, id=0), ValueError, "id must be from 1"),

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rastrum import Material, Mesh, Scene, _rastrum, load, render, render_series
+from rastrum import Material, Mesh, Scene, _rastrum, load, render, render_batch, render_series
 
 MESH = Mesh(np.eye(3), [[0, 1, 2]])
 MODEL = "fixtures/gltf/still-life.glb"
@@ -21,7 +21,9 @@ def vast(value, *shape):
 
 
 CASES = {
-    "picture as background": (lambda: render(MESH, background=np.zeros((480, 640, 3))), ValueError),
+    "picture as exposure": (lambda: render(MESH, exposure=np.zeros((480, 640, 3))), ValueError),
+    "vast background": (lambda: render(MESH, background=vast(0.0, 10**6, 10**6, 3)), ValueError),
+    "vast batch": (lambda: render_batch(MESH, intrinsics=np.ones((10**5, 4)), size=4096), MemoryError),
     "list as background": (lambda: render(MESH, background=[[0.5] * 3] * 10**5), ValueError),
     "nested lists": (lambda: render(MESH, eye=[[[1 / 3] * 16] * 16] * 16), ValueError),
     "list in itself": (lambda: render(MESH, eye=ENDLESS), ValueError),

@@ -13,7 +13,8 @@ START = """
         import rastrum
         MODEL = "fixtures/gltf/still-life.glb"
         def picture(source=MODEL, threads=None):
-            return rastrum.render(source, size=200, threads=threads).color.tobytes()
+            batch = rastrum.render_batch(source, intrinsics=[(9, 9, 4, 4)] * 3, size=9, threads=threads)
+            return rastrum.render(source, size=200, threads=threads).color.tobytes() + batch.color.tobytes()
 """
 
 

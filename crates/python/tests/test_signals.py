@@ -29,6 +29,7 @@ START = """
         "rastrum.render(scene, size=360, aa='ssaa16', **VIEW)",
         "rastrum.render(scene, size=2048, aa='ssaa4', **VIEW)",
         "rastrum.render_series(scene, size=360, aa='ssaa16', **VIEW)[0]",
+        "rastrum.render_batch(scene, transforms=[[np.eye(4)]] * 500, size=64, aa='ssaa16', **VIEW)",
     ],
 )
 def test_ctrl_c_ends_a_frame(in_new_process, call, threads):

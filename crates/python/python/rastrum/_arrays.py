@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 # A channel's copies on the way to a texture, and its share of the mip levels.
 _BYTES_PER_NARROW_CHANNEL = 6
 _BYTES_PER_WIDE_CHANNEL = 14
+# The copies of a number in a matrix.
+_BYTES_PER_MATRIX_ENTRY = 48
+
+_LAST_ROW = np.array([0.0, 0.0, 0.0, 1.0])
+_LAST_ROW_RULE = "the last row of {} must be 0, 0, 0, 1 (is it transposed?)"
 
 
 def whole_number(name: str, value: int, most: int) -> int:
@@ -83,8 +88,8 @@ def with_alpha(colors: NDArray[Any], opaque: int) -> NDArray[Any]:
     return rgba
 
 
-def pixels(name: str, image: ArrayLike) -> NDArray[np.uint8 | np.uint16]:
-    """An array or a PIL image as RGBA, in 8 bits if that loses nothing."""
+def _image(name: str, image: ArrayLike) -> NDArray[Any]:
+    """An array or a PIL image as (h, w, channels), if a texture of it would fit."""
     source: Any = image
     # As an array, a palette image would give its indices and CMYK would pass for RGBA.
     if hasattr(source, "getbands") and not source.mode.startswith(("I", "F")):
@@ -93,23 +98,65 @@ def pixels(name: str, image: ArrayLike) -> NDArray[np.uint8 | np.uint16]:
     height, width = array.shape[:2]
     if max(height, width) > _rastrum.MAX_TEXTURE_SIDE:
         raise ValueError(f"{name}'s sides must be at most {_rastrum.MAX_TEXTURE_SIDE}, not {width}x{height}")
-    is_narrow = array.dtype == np.uint8
-    channel_bytes = _BYTES_PER_NARROW_CHANNEL if is_narrow else _BYTES_PER_WIDE_CHANNEL
+    channel_bytes = _BYTES_PER_NARROW_CHANNEL if array.dtype == np.uint8 else _BYTES_PER_WIDE_CHANNEL
     _rastrum.require_memory(name, height * width * 4 * channel_bytes)
+    return array
 
-    if is_narrow:
-        return with_alpha(array, 255)
+
+def pixels(name: str, image: ArrayLike) -> NDArray[np.uint8 | np.uint16]:
+    """An array or a PIL image as grey, RGB or RGBA in 8 bits if that loses nothing, or else as RGBA in 16."""
+    array = _image(name, image)
+    if array.dtype == np.uint8:
+        return with_alpha(array, 255) if array.shape[2] == 2 else array
     wide = with_alpha(np.rint(shares(name, array) * 65535).astype(np.uint16), 65535)
     return wide if (wide % 257).any() else (wide // 257).astype(np.uint8)
 
 
+def radiance(name: str, image: ArrayLike) -> NDArray[Any]:
+    """`pixels`, except that floats are linear light of any brightness, and become RGB."""
+    array = _image(name, image)
+    if array.dtype.kind != "f":
+        return pixels(name, array)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite")
+    rgb = array[..., :3] if array.shape[2] >= 3 else array[..., :1].repeat(3, axis=2)
+    return rgb.astype(np.float32, copy=False)
+
+
 def affine(name: str, value: ArrayLike) -> NDArray[np.float64]:
     """A read-only 4x4 copy of a matrix that may move, turn, scale, shear and mirror."""
-    given = numbers(name, value, (4, 4), (3, 4))
-    if not np.isfinite(given).all():
-        raise ValueError(f"{name} must be finite")
-    matrix = np.eye(4)
-    matrix[:3] = given[:3]
-    if len(given) == 4 and np.abs(given[3] - matrix[3]).max() > 1e-6:
-        raise ValueError(f"the last row of {name} must be 0, 0, 0, 1 (is it transposed?)")
-    return read_only(matrix)
+    return read_only(affines(name, numbers(name, value, (4, 4), (3, 4))))
+
+
+def affines(name: str, given: NDArray[Any]) -> NDArray[np.float64]:
+    """The same for any number of 4x4 or 3x4 matrices."""
+    matrices = completed(name, given)
+    last_rows = matrices[..., 3, :]
+    _require_each(np.abs(last_rows - _LAST_ROW) <= 1e-6, 1, name, _LAST_ROW_RULE)
+    last_rows[...] = _LAST_ROW
+    return matrices
+
+
+def completed(name: str, given: NDArray[Any]) -> NDArray[np.float64]:
+    """A finite 4x4 copy of each 4x4 or 3x4 matrix."""
+    _rastrum.require_memory(name, given.size * _BYTES_PER_MATRIX_ENTRY)
+    _require_each(np.isfinite(given), 2, name, "{} must be finite")
+    matrices = np.empty((*given.shape[:-2], 4, 4))
+    matrices[..., 3, :] = _LAST_ROW
+    matrices[..., : given.shape[-2], :] = given
+    return matrices
+
+
+def pinholes(name: str, given: NDArray[Any]) -> NDArray[np.float64]:
+    """fx, fy, cx and cy from each 3x3 K."""
+    rest = given[..., [0, 1, 2, 2, 2], [1, 0, 0, 1, 2]]
+    rule = "{} must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]"
+    _require_each(rest == (0, 0, 0, 0, 1), 1, name, rule)
+    return given[..., [0, 1, 0, 1], [0, 1, 2, 2]].astype(np.float64)
+
+
+def _require_each(holds: NDArray[np.bool_], item_axes: int, name: str, rule: str) -> None:
+    """Puts the name into the rule, with the index of the first item that breaks it."""
+    if not holds.all():
+        index = np.argwhere(~holds)[0, :-item_axes].tolist()
+        raise ValueError(rule.format(f"{name}{index or ''}"))

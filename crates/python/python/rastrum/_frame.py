@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from typing import TYPE_CHECKING, Any, cast, get_args
 
 import numpy as np
 
 from . import _rastrum, _threads
 from ._arrays import with_alpha
+from ._given import plain
 from ._keywords import Output
 from ._messages import quoted
 from ._read_only import ReadOnlyDict, read_only
@@ -53,7 +55,7 @@ class Frame:
     _lens: tuple[str, list[float]]
 
     def __init__(self, drawn: _rastrum._Drawn) -> None:
-        buffers, pose, lens = drawn
+        buffers, (pose, lens) = drawn
         arrays = {name: np.asarray(buffer) for name, buffer in buffers if buffer is not None}
         self.__dict__.update(arrays, outputs=tuple(arrays), _pose=pose, _lens=lens)
 
@@ -110,15 +112,25 @@ class Frame:
         picture = _rastrum.view(self._pixels(output), _threads.count())
         return np.frombuffer(picture, np.uint8).reshape(*self.size[::-1], 4).copy()
 
-    def save(self, path: Path, output: Output | None = None) -> None:
+    def save(self, path: Path, output: Output | None = None, *, depth_scale: float | None = None) -> None:
         """Writes an output in the format that the path's extension names.
 
         .npy and .exr get the values. PNG, JPEG, WebP and GIF get the `view`, a picture to look at.
 
         Args:
             output: The frame's first, unless it is given; for .exr the linear colour, if it has that.
+            depth_scale: Writes depth as a 16-bit PNG, with so many steps in one unit: 1000 gives
+                millimetres for a model in metres. A depth that does not fit is 0, with a warning.
         """
         extension = os.path.splitext(os.fsdecode(path))[1].lower()
+        if depth_scale is not None:
+            if extension != ".png" or output not in (None, "depth"):
+                raise ValueError("depth_scale is for saving depth to a .png file")
+            scale = plain("depth_scale", depth_scale)
+            if warning := _rastrum.save_depth_png(self._pixels("depth"), path, scale, _threads.count()):
+                warnings.warn(warning, RuntimeWarning, stacklevel=2)
+            return
+
         if output is None and extension == ".exr" and "linear" in self.outputs:
             output = "linear"
         name = self._chosen(output)

@@ -9,10 +9,11 @@ from numbers import Real
 from typing import Any, TypeAlias
 
 from . import _rastrum
-from ._arrays import numbers
+from ._arrays import numbers, pinholes, pixels, radiance
 from ._messages import quoted
+from ._textures import is_image, texture_of
 
-Plain: TypeAlias = "bool | float | str | os.PathLike[str] | list[Plain]"
+Plain: TypeAlias = "bool | float | str | os.PathLike[str] | _rastrum.Texture | list[Plain]"
 Keywords: TypeAlias = "list[tuple[str, Plain]]"
 
 # No value has more numbers than a 4x4 matrix, or lies deeper than a number in one of a light's vectors.
@@ -34,7 +35,7 @@ def keywords(options: Mapping[str, object], known: Collection[str], taker: str) 
         if name in _REPEATING:
             result += [(name, plain(name, item)) for item in _items(value)]
         else:
-            result.append((name, _MATRICES.get(name, plain)(name, value)))
+            result.append((name, _CONVERTERS.get(name, plain)(name, value)))
     return result
 
 
@@ -91,15 +92,23 @@ def _intrinsics(name: str, value: Any) -> Plain:
     if isinstance(value, str):
         return value
     array = numbers(name, value, (3, 3), (4,))
-    if array.ndim == 1:
-        return plain(name, array)
-    (fx, skew, cx), (zero, fy, cy), last = array.tolist()
-    if [skew, zero, *last] != [0, 0, 0, 0, 1]:
-        raise ValueError(f"{name} must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], not {array.tolist()}")
-    return plain(name, (fx, fy, cx, cy))
+    return plain(name, array if array.ndim == 1 else pinholes(name, array))
 
 
-_MATRICES: dict[str, Callable[[str, Any], Plain]] = {"pose": _pose, "intrinsics": _intrinsics}
+def _background(name: str, value: Any) -> Plain:
+    return texture_of(name, pixels(name, value), is_srgb=True) if is_image(value) else plain(name, value)
+
+
+def _environment(name: str, value: Any) -> Plain:
+    return texture_of(name, radiance(name, value), is_srgb=True) if is_image(value) else plain(name, value)
+
+
+_CONVERTERS: dict[str, Callable[[str, Any], Plain]] = {
+    "pose": _pose,
+    "intrinsics": _intrinsics,
+    "background": _background,
+    "environment": _environment,
+}
 
 
 def manual(names: Collection[str]) -> str:

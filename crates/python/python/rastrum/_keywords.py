@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Path = str | PathLike[str]
     Light = str | tuple[str | ArrayLike, ...]
-    Axis = Literal["x", "y", "z"]
+    Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 
 Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics"]
 
@@ -63,8 +63,9 @@ class Options(Camera, LoadOptions, total=False):
     seed: int | None
 
     light: Light | Sequence[Light] | None
+    headlight: bool | ArrayLike | None
     ambient: ArrayLike | None
-    environment: Path | None
+    environment: Path | ArrayLike | None
     environment_layout: Literal["latlong", "sphere", "cube"] | None
     cube_face: Sequence[Path] | None
     environment_intensity: float | None
@@ -72,7 +73,7 @@ class Options(Camera, LoadOptions, total=False):
     shadows: bool | None
     ground_shadow: bool | None
 
-    background: str | None
+    background: Path | ArrayLike | None
     exposure: float | None
     tonemap: Literal["neutral", "aces", "none"] | None
     aa: Literal["none", "msaa4", "ssaa4", "ssaa16"] | None
@@ -105,6 +106,9 @@ class Options(Camera, LoadOptions, total=False):
     bump_height: float | None
     occlusion_map: Path | None
 
+    back_faces: bool | None
+    lines: bool | None
+    points: bool | None
     vertex_normals: Literal["average", "area", "angle", "none"] | None
     crease_angle: float | None
     subdivide: int | None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from . import _arrays, _rastrum, _threads
 from ._given import plain
 from ._messages import quoted
+from ._textures import texture_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -41,13 +43,7 @@ _COMPANIONS = (
 
 
 def _texture(name: str, image: ArrayLike | None, *, is_srgb: bool) -> _rastrum.Texture | None:
-    if image is None:
-        return None
-    rgba = _arrays.pixels(name, image)
-    try:
-        return _rastrum.Texture(rgba.tobytes(), (rgba.shape[1], rgba.shape[0]), is_srgb, _threads.count())
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+    return None if image is None else texture_of(name, _arrays.pixels(name, image), is_srgb=is_srgb)
 
 
 class Material:
@@ -208,13 +204,14 @@ def _plain_values(constants: Mapping[str, object]) -> dict[str, object]:
 class Mesh:
     """Triangles, lines or points. The arrays are copied, and may have any real dtype and memory order.
 
-    A mesh cannot be changed, and is prepared once, however many objects and scenes show it.
+    A mesh is prepared once, however many objects and scenes show it. `update` moves its vertices.
 
     Args:
         vertices: (n, 3) positions. Doubles keep their detail however far they lie from the origin.
         faces: (m, 3) indices of triangles. Without faces or lines, the vertices are points.
         lines: (m, 2) indices of lines, in place of faces.
-        normals: (n, 3). Without them the faces are flat, unless `render` is given `vertex_normals`.
+        normals: (n, 3); or "angle", "area" or "average" for smooth ones, in which each face counts by
+            that measure. Without any the faces are flat, unless `render` is given `vertex_normals`.
         colors: (n, 3) or (n, 4) vertex colours. Floats run to 1, uint16 to 65535, other integers to 255.
         face_colors: The same for each face, in place of `colors`.
         color_space: That of `colors` and `face_colors`.
@@ -229,7 +226,7 @@ class Mesh:
         MemoryError: The mesh would not fit in memory.
     """
 
-    __slots__ = ("__weakref__", "_native", "_vertex_count")
+    __slots__ = ("__weakref__", "_corners", "_native", "_shape", "_vertex_count")
 
     def __init__(
         self,
@@ -237,7 +234,7 @@ class Mesh:
         faces: ArrayLike | None = None,
         *,
         lines: ArrayLike | None = None,
-        normals: ArrayLike | None = None,
+        normals: ArrayLike | Literal["angle", "area", "average"] | None = None,
         colors: ArrayLike | None = None,
         face_colors: ArrayLike | None = None,
         color_space: Literal["srgb", "linear"] = "srgb",
@@ -254,11 +251,15 @@ class Mesh:
         if not isinstance(material, Material | None):
             raise TypeError(f"material must be a rastrum.Material, not {type(material).__name__}")
 
+        smoothing = normals if isinstance(normals, str) else None
+        if smoothing is not None and faces is None:
+            raise ValueError(f"normals={quoted(smoothing)} needs faces")
+
         positions = _arrays.numbers("vertices", vertices, ("n", 3))
         count = len(positions)
         arrays = {"vertices": positions}
         for name, value, shapes in (
-            ("normals", normals, [(count, 3)]),
+            ("normals", normals if smoothing is None else None, [(count, 3)]),
             ("uvs", uvs, [(count, 2)]),
             ("colors", colors, [(count, 3), (count, 4)]),
         ):
@@ -274,11 +275,14 @@ class Mesh:
         for name, array in arrays.items():
             arrays[name] = _rgba(name, array) if name == "colors" else array.astype(np.float64, copy=False)
         indices = {name: _arrays.indices(name, array, count) for name, array in indices.items()}
+        # Which of the given vertices each of its own is, if they differ.
+        self._corners: np.ndarray | None = None
         if face_colors is not None:
             corners = indices["faces"]
             given = _arrays.numbers("face_colors", face_colors, (len(corners), 3), (len(corners), 4))
             # Faces of different colours can share no vertex.
-            arrays = {name: array[corners.ravel()] for name, array in arrays.items()}
+            self._corners = corners.flatten()
+            arrays = {name: array[self._corners] for name, array in arrays.items()}
             arrays["colors"] = _rgba("face_colors", given).repeat(3, axis=0)
             indices["faces"] = np.arange(corners.size, dtype=np.uint32)
 
@@ -287,8 +291,29 @@ class Mesh:
             look = look | {"texture": _texture("texture", texture, is_srgb=True)}
         packed: dict[str, object] = dict.fromkeys(("faces", "lines", "normals", "uvs", "colors"))
         packed |= {name: array.tobytes() for name, array in (arrays | indices).items()}
-        self._native = _rastrum.mesh(packed | {"is_srgb": color_space == "srgb"}, look, _threads.count())
+        packed |= {"smoothing": smoothing, "is_srgb": color_space == "srgb"}
+        self._shape, self._native = _rastrum.mesh(packed, look, _threads.count())
         self._vertex_count = count
+
+    def update(self, vertices: ArrayLike, *, normals: ArrayLike | None = None) -> None:
+        """Moves the vertices. Every object that shows the mesh follows, in every scene.
+
+        Args:
+            vertices: (n, 3), as many as the mesh was made with.
+            normals: (n, 3). Without them, triangles that were made with normals get new ones from their
+                faces, lines and points keep theirs, and flat faces stay flat.
+        """
+        positions = self._per_vertex("vertices", vertices)
+        given = None if normals is None else self._per_vertex("normals", normals)
+        self._shape.update(positions, given, _threads.count())
+
+    def _per_vertex(self, name: str, value: ArrayLike) -> bytes:
+        array = _arrays.numbers(name, value, (self._vertex_count, 3)).astype(np.float64, copy=False)
+        return (array if self._corners is None else array[self._corners]).tobytes()
+
+    def __copy__(self) -> Mesh:
+        """A copy that followed this mesh's updates would be no copy."""
+        return copy.deepcopy(self)
 
     def _number_faces(self, numbers: np.ndarray) -> None:
         """Gives its faces the numbers, from 0, that they have in a larger mesh."""

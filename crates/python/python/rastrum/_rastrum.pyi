@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias, final
 
@@ -9,27 +9,35 @@ __all__ = [
     "LoadError",
     "Scene",
     "Series",
+    "Shape",
+    "Shared",
     "Texture",
     "after_fork_in_child",
     "after_fork_in_parent",
     "before_fork",
     "blank",
     "compose",
+    "environments_prepared",
     "flags",
     "load",
     "memory_limit",
     "mesh",
     "png",
     "render",
+    "render_batch",
     "require_memory",
+    "restore",
     "save",
+    "save_depth_png",
     "view",
     "write",
 ]
 
 _Keywords: TypeAlias = Sequence[tuple[str, object]]
 _Pixels: TypeAlias = tuple[str, tuple[int, int], bytes]
-_Drawn: TypeAlias = tuple[list[tuple[str, Buffer | None]], list[float], tuple[str, list[float]]]
+_Viewpoint: TypeAlias = tuple[list[float], tuple[str, list[float]]]
+_Drawn: TypeAlias = tuple[Sequence[tuple[str, object]], _Viewpoint]
+_Placement: TypeAlias = tuple[Scene, list[float] | None, int, bool]
 
 VERSION: str
 MAX_TEXTURE_SIDE: int
@@ -38,6 +46,7 @@ class LoadError(ValueError): ...
 
 @final
 class Buffer:
+    def __new__(cls, words: int) -> Buffer: ...
     @property
     def __array_interface__(self) -> dict[str, Any]: ...
 
@@ -46,7 +55,20 @@ class Texture:
     def __new__(cls, pixels: bytes, size: tuple[int, int], is_srgb: bool, threads: int) -> Texture: ...
 
 @final
+class Shared:
+    def __new__(cls, state: object) -> Shared: ...
+    def __deepcopy__(self, _memo: object) -> Shared: ...
+
+@final
+class Shape:
+    def update(self, vertices: bytes, normals: bytes | None, threads: int) -> None: ...
+
+@final
 class Scene:
+    def refreshed(self) -> Scene | None: ...
+    def object_count(self) -> int: ...
+    def with_look(self, look: Mapping[str, object], threads: int) -> Scene: ...
+    def faces(self, threads: int) -> tuple[bytes, bytes, bytes | None]: ...
     def nodes(self) -> list[tuple[int, str, Scene]]: ...
     def emptied(self) -> Scene: ...
     def numbered(self, numbers: bytes) -> Scene: ...
@@ -69,10 +91,19 @@ class Series:
 
 def flags() -> list[tuple[str, str, str, str, bool]]: ...
 def load(path: str, bytes: bytes | None, keywords: _Keywords, threads: int) -> Scene: ...
-def mesh(arrays: Mapping[str, object], look: Mapping[str, object], threads: int) -> Scene: ...
-def compose(
-    stage: Scene | None, placements: Sequence[tuple[Scene, list[float] | None, int]], keywords: _Keywords
-) -> Scene: ...
+def mesh(arrays: Mapping[str, object], look: Mapping[str, object], threads: int) -> tuple[Shape, Scene]: ...
+def compose(stage: Scene | None, placements: Sequence[_Placement], keywords: _Keywords) -> Scene: ...
+def restore(version: str, class_name: str, state: object) -> Scene | Shape | Texture: ...
+def environments_prepared() -> int: ...
+def render_batch(
+    scene: Scene,
+    keywords: _Keywords,
+    outputs: Sequence[str],
+    varying: Mapping[str, object],
+    arrays_for: Callable[[list[int], list[tuple[str, str, int]]], Sequence[object]],
+    threads: int,
+) -> list[_Viewpoint]: ...
+def save_depth_png(pixels: _Pixels, path: str | PathLike[str], scale: object, threads: int) -> str | None: ...
 def blank(keywords: _Keywords, outputs: Sequence[str], threads: int) -> _Drawn: ...
 def render(scene: Scene, keywords: _Keywords, outputs: Sequence[str], threads: int) -> _Drawn: ...
 def view(pixels: _Pixels, threads: int) -> bytes: ...

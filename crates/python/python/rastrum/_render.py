@@ -44,17 +44,15 @@ def render(
         threads: The number of threads. See `set_threads`.
         **options: The command line's flags, listed below. Each takes the command line's text, or
             numbers in a tuple, list or array; `intrinsics` also takes a 3x3 K, and a light may be
-            written ("directional", (1, 2, 3), 0.8). None leaves an option unset.
+            written ("directional", (1, 2, 3), 0.8). `background` and `environment` also take an array or
+            a PIL image. None leaves an option unset.
 
     Raises:
         TypeError: A keyword is unknown, or its value is of no usable type.
-        ValueError: A value makes no sense, or there is nothing to draw.
+        ValueError: A value makes no sense, or there is nothing to aim the camera at.
         MemoryError: The frame would pass `max_memory`.
     """
-    if not _SERIES_KEYWORDS.isdisjoint(options):
-        name = min(_SERIES_KEYWORDS.intersection(options))
-        raise TypeError(f"render() draws one frame; render_series() takes {name!r}")
-    given = keywords(options, _FRAME_KEYWORDS, "render()")
+    given = frame_keywords(options, "render()")
     scene = as_scene(source, reading(options, source), threads=threads)
     return Frame(_rastrum.render(scene._native, given, output_names(outputs), _threads.count(threads)))
 
@@ -134,6 +132,13 @@ def reading(options: Mapping[str, object], source: object) -> dict[str, object]:
     """The keywords that bear on reading a file. `max_memory` bounds frames too, so it suits any source."""
     names = _READING_KEYWORDS.intersection(options)
     return {name: options[name] for name in names if name != "max_memory" or not is_in_memory(source)}
+
+
+def frame_keywords(options: Mapping[str, object], taker: str) -> Keywords:
+    if not _SERIES_KEYWORDS.isdisjoint(options):
+        name = min(_SERIES_KEYWORDS.intersection(options))
+        raise TypeError(f"render_series() takes {name!r}, and {taker} does not")
+    return keywords(options, _FRAME_KEYWORDS, taker)
 
 
 def series_keywords(options: Mapping[str, Any], taker: str) -> tuple[Keywords, list[Keywords]]:

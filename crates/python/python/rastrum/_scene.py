@@ -1,11 +1,9 @@
-"""Scenes, and the objects in them."""
+"""Scenes, and what they are made from."""
 
 from __future__ import annotations
 
-import copy
 import os
 import warnings
-import weakref
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
@@ -15,10 +13,11 @@ from ._given import keywords, manual
 from ._keywords import LoadOptions
 from ._mesh import Mesh
 from ._messages import quoted
+from ._object import MAX_ID, Object
 from ._read_only import read_only
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
@@ -35,89 +34,23 @@ if TYPE_CHECKING:
 
     Source: TypeAlias = "Path | bytes | bytearray | memoryview | Readable | Mesh | Scene | Geometry"
 
-MAX_ID = 2**32 - 1
 LOAD_KEYWORDS = frozenset(LoadOptions.__annotations__)
-
-_IDENTITY = _arrays.affine("identity", np.eye(4))
 
 
 class ModelWarning(UserWarning):
     """A part of a file was left out or guessed."""
 
 
-class Object:
-    """Something in a scene that moves as one and has one ID. `Scene.add` makes it.
-
-    Attributes:
-        name: That of the file's node, or the one that was given.
-    """
-
-    __slots__ = ("__weakref__", "_content", "_id", "_rows", "_scene", "_transform", "name")
-
-    def __init__(self, scene: Scene, content: _rastrum.Scene, id: int, name: str) -> None:
-        # Weak, so that a scene's meshes are freed with it and not by some later garbage collection.
-        self._scene = weakref.ref(scene)
-        self._content = content
-        self._id = id
-        self._transform = _IDENTITY
-        self._rows: list[float] | None = None
-        self.name = name
-
-    @property
-    def id(self) -> int:
-        """What `Frame.ids` holds where the object is seen. Objects may share an ID."""
-        return self._id
-
-    @id.setter
-    def id(self, id: int) -> None:
-        number = _arrays.whole_number("id", id, MAX_ID)
-        scene = self._owner()
-        scene._changed()
-        scene._last_id = max(scene._last_id, number)
-        self._id = number
-
-    @property
-    def transform(self) -> NDArray[np.float64]:
-        """The 4x4 matrix from its own coordinates, or from where its file put it, to the world.
-
-        The array is read-only: assign a whole matrix to move the object.
-        """
-        return self._transform
-
-    @transform.setter
-    def transform(self, transform: ArrayLike) -> None:
-        matrix = _arrays.affine("transform", transform)
-        self._owner()._changed()
-        self._place(matrix)
-
-    def _place(self, matrix: NDArray[np.float64]) -> None:
-        self._transform = matrix
-        self._rows = matrix.ravel().tolist()
-
-    def _owner(self) -> Scene:
-        scene = self._scene()
-        if scene is None or self not in scene._members():
-            raise AttributeError(f"{self!r} is in no scene, so changing it would do nothing")
-        return scene
-
-    def _copy_for(self, scene: Scene) -> Object:
-        twin = copy.copy(self)
-        twin._scene = weakref.ref(scene)
-        return twin
-
-    def __repr__(self) -> str:
-        return f"<rastrum.Object {self._id} {quoted(self.name)}>"
-
-
 class Scene:
     """A list of objects. Adding, moving or removing one prepares none of the others again.
 
     Any number of threads may render a scene at once, but none may change it meanwhile. `copy.copy`
-    gives a scene with objects of its own, which share the meshes.
+    gives a scene with objects of its own, which share the meshes. `copy.deepcopy` and `pickle` give one
+    that does not follow later updates of those.
 
     Args:
         sources: What to `add`, one after the other.
-        up: Orients the default camera and lighting. It is "y" unless it is given.
+        up: Orients the default camera and lighting. See `render` for the default.
     """
 
     __slots__ = ("__weakref__", "_drawn", "_last_id", "_objects", "_stage")
@@ -153,6 +86,13 @@ class Scene:
             None if self._objects is None else {one._copy_for(twin): None for one in self._objects}
         )
         return twin
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        of_subclass, slots = state
+        for name, value in ((of_subclass or {}) | slots).items():
+            setattr(self, name, value)
+        for member in self._objects or ():
+            member._join(self)
 
     @property
     def objects(self) -> tuple[Object, ...]:
@@ -220,10 +160,23 @@ class Scene:
 
     @property
     def _native(self) -> _rastrum.Scene:
-        if self._drawn is None:
-            placements = [(member._content, member._rows, member._id) for member in self._members()]
-            self._drawn = _rastrum.compose(self._stage, placements, [])
+        drawn = self._drawn
+        if drawn is None:
+            drawn = self._composed([member._placement(member._rows) for member in self._visible()])
+        self._drawn = drawn.refreshed() or drawn
         return self._drawn
+
+    def _unmoved(self) -> tuple[_rastrum.Scene, list[int]]:
+        """What is drawn without the objects' transforms, and how many native objects each has in it."""
+        unmoved = self._composed([member._placement(None) for member in self._visible()])
+        sizes = [member._looks.object_count() if member._visible else 0 for member in self._members()]
+        return unmoved.refreshed() or unmoved, sizes
+
+    def _visible(self) -> Iterator[Object]:
+        return (member for member in self._members() if member._visible)
+
+    def _composed(self, placements: list[_rastrum._Placement]) -> _rastrum.Scene:
+        return _rastrum.compose(self._stage, placements, [])
 
     def __repr__(self) -> str:
         return f"<rastrum.Scene of {len(self._members())} objects>"
