@@ -12,6 +12,7 @@
 extern crate self as rastrum;
 
 pub mod demo;
+mod edges;
 mod environment;
 mod filters;
 mod finishes;
@@ -55,6 +56,7 @@ const RECIPES: &[(&str, Recipe)] = &[
     ("vertex-normals", surfaces::vertex_normals),
     ("bump-normal-displacement", surfaces::relief),
     ("solid-noise", surfaces::solids),
+    ("edges", edges::edges),
     ("user-shaders", programs::programs),
     ("course-shaders", programs::course),
 ];

@@ -13,7 +13,7 @@ use rastrum_shading::{ColorInput, ImageMap, Material};
 use rastrum_texture::{Filter, Sampler, Wrap};
 
 use crate::sheet::Sheet;
-use crate::shot::{BLUE, GREEN, RED, Shot, YELLOW, checks};
+use crate::shot::{BLUE, GREEN, RED, Shot, YELLOW, checks, enlarged};
 
 pub fn visibility() -> Result<Sheet, Error> {
     let mut shot = Shot::new([340; 2], [0.0, 0.0, 5.0])?;
@@ -76,8 +76,7 @@ pub fn antialiasing() -> Result<Sheet, Error> {
         ("16× SSAA", Antialiasing::Ssaa16),
     ] {
         shot.settings.antialiasing = antialiasing;
-        let small = shot.render()?;
-        sheet.add(caption, RgbaImage::from_fn(52 * ZOOM, 52 * ZOOM, |x, y| small[(x / ZOOM, y / ZOOM)]));
+        sheet.add(caption, enlarged(&shot.render()?, ZOOM));
     }
     Ok(sheet)
 }

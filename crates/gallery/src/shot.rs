@@ -77,3 +77,8 @@ pub fn checks(squares: u32, texels: u32, colors: [Rgb; 2]) -> Result<Texture, Er
     let texel = |x, y| colors[(x / texels + y / texels) as usize % 2].with_alpha(1.0);
     Ok(Texture::from_fn(squares * texels, squares * texels, texel)?)
 }
+
+/// With each pixel as a square of `zoom` × `zoom`.
+pub fn enlarged(small: &RgbaImage, zoom: u32) -> RgbaImage {
+    RgbaImage::from_fn(small.width() * zoom, small.height() * zoom, |x, y| small[(x / zoom, y / zoom)])
+}

@@ -226,6 +226,19 @@ impl Barycentrics {
         Vec3::new((second + third).complement(), second, third)
     }
 
+    /// The `weights` at a fraction of a pixel to the right and down, to first order.
+    #[inline(always)]
+    pub fn weights_at<S: Simd>(&self, offset: Vec2<Floats<S>>) -> Vec2<Floats<S>> {
+        Self::limited(self.weights.load() + self.per_x.load() * offset.x + self.per_y.load() * offset.y)
+    }
+
+    /// A pixel's centre may lie outside the triangle that covers one of its samples. Some
+    /// extrapolation keeps textures smooth across edges; much of it would invent colours.
+    #[inline(always)]
+    pub fn limited<R: Real>(weights: Vec2<R>) -> Vec2<R> {
+        weights.clamp(-1.0, 2.0)
+    }
+
     #[inline(always)]
     fn check<S: Simd>(&self) {
         check_inlining::<S>();

@@ -12,7 +12,7 @@ pub use rastrum_math::{
 };
 pub use rastrum_scene::Program;
 pub use rastrum_shading::{
-    Cosines, Fragment, FragmentShader, Fragments, Pass, Reflectance, SimpleShader, Surface, Traits,
+    Cosines, Facet, Fragment, FragmentShader, Fragments, Pass, Reflectance, SimpleShader, Surface, Traits,
     Transparency, classic, pbr,
 };
 pub use rastrum_texture::{Filter, Footprint, Sampler, Texture, Wrap};

@@ -15,7 +15,8 @@ pub struct Cutouts {
 }
 
 impl Cutouts {
-    /// Removes the fragments of some blocks whose alpha was shaded as 0.
+    /// Removes the samples of some blocks that their shader dropped. Each fragment's alpha is a whole
+    /// number, with a bit for each sample that stays.
     pub fn discard(
         &mut self,
         tile: &Tile,
@@ -38,13 +39,12 @@ impl Cutouts {
         for block in blocks {
             for piece in fragments.pieces_of(block) {
                 let alpha: &Packet = &shaded.colors[shaded.places[piece.packet as usize].0 as usize].a;
-                let discarded = Floats::<S>::lookup(&alpha.0, piece.lanes()).at_most(0.0);
+                let kept = Floats::<S>::lookup(&alpha.0, piece.lanes()).to_int();
 
                 let planes = self.layers.layer_mut(block, piece.layer as usize, samples);
                 for (sample, plane) in planes.iter_mut().enumerate() {
-                    plane.ids =
-                        Ints::select(discarded & piece.covers(sample), NOTHING.into(), plane.ids.load())
-                            .store();
+                    let discarded = (kept & (1 << sample)).equals(0) & piece.covers(sample);
+                    plane.ids = Ints::select(discarded, NOTHING.into(), plane.ids.load()).store();
                 }
             }
         }

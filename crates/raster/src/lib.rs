@@ -31,6 +31,7 @@ mod bin;
 mod blend;
 mod buffer;
 mod cells;
+mod centroid;
 mod convention;
 mod cutout;
 mod depths;

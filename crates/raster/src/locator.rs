@@ -6,10 +6,11 @@ use rastrum_math::{
 };
 
 use crate::barycentric::planes;
+use crate::centroid::centroid_offsets;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
 use crate::listing::{Listing, ROOM};
 use crate::packets::Content;
-use crate::{Interpolation, PackedFragments, Rasterizer, TILE};
+use crate::{Interpolation, PackedFragments, Rasterizer, Samples, TILE, Tile};
 
 /// Locates fragments in their triangles, up to [`BATCH`] packets of one group at a time.
 ///
@@ -150,9 +151,8 @@ impl Locator {
 
             let denominator = sum.x * x + sum.y * y + sum.z;
             let scale = denominator.recip();
-            // A pixel's centre may lie outside the triangle that covers one of its samples. Some
-            // extrapolation keeps textures smooth across edges; much of it would invent colours.
-            let weights = ((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale).clamp(-1.0, 2.0);
+            let weights =
+                Barycentrics::limited((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale);
             at.weights = weights.store();
 
             // The quotient rule: the derivative of w = n/d is (n′ − w·d′)/d.
@@ -163,6 +163,21 @@ impl Locator {
 
             // The denominator is the triangle's signed area times a positive factor.
             at.front_facing = (denominator.less(0.0) ^ self.mirrored).bits();
+        }
+    }
+
+    /// Moves the batch's fragments, which are opaque and were located with derivatives, from the
+    /// centres of their pixels to the centroids of the samples that they cover.
+    pub fn move_to_centroids(&mut self, tile: &Tile, fragments: &PackedFragments, chosen: &[u32]) {
+        if tile.samples != Samples::One {
+            dispatch!(tile.simd, simd => self.move_with(simd, tile, fragments, chosen));
+        }
+    }
+
+    #[inline(always)]
+    fn move_with<S: Simd>(&mut self, _: S, tile: &Tile, fragments: &PackedFragments, chosen: &[u32]) {
+        for (at, &packet) in self.fragments.iter_mut().zip(chosen) {
+            at.weights = at.weights_at(centroid_offsets::<S>(tile, fragments, packet as usize)).store();
         }
     }
 

@@ -76,6 +76,6 @@ pub use rastrum_math as math;
 pub use rastrum_texture as texture;
 pub use reflection::Surface;
 pub use rig::Rig;
-pub use shadow::{Receiver, ShadowMap, ShadowView};
+pub use shadow::{Facet, Receiver, ShadowMap, ShadowView};
 pub use simple::{Fragment, SimpleShader};
 pub use tonemap::{ToneMap, expose_all};

@@ -54,6 +54,12 @@ impl PlacedLight {
         }
     }
 
+    /// Whether it has shadow maps.
+    #[inline(always)]
+    pub fn casts_shadows(&self) -> bool {
+        self.shadow.is_some()
+    }
+
     /// The light that reaches every point alike, if this is a directional light that casts no shadows.
     #[inline(always)]
     pub fn uniform_arrival(&self) -> Option<Arrival> {
@@ -124,6 +130,12 @@ impl Lighting {
     /// Adds a light that casts no shadows, for a camera with this pose.
     pub fn add(&mut self, light: &Light, pose: &Isometry3<f64>) {
         self.lights.push(PlacedLight::new(light, &pose.translation.vector.into(), None));
+    }
+
+    /// Whether any of the [`lights`](Self::lights) casts shadows.
+    #[inline]
+    pub fn has_shadows(&self) -> bool {
+        self.lights.iter().any(PlacedLight::casts_shadows)
     }
 
     /// A, as a model takes it. One that reflects no environment gets the mean of that on top.

@@ -3,7 +3,7 @@
 use rastrum_math::{Floats, Mask, Packet, Rgb, Rgba, Simd, Varyings, Vec2, Vec3};
 use rastrum_texture::{Footprint, Sampler, Texture};
 
-use crate::{FragmentShader, Fragments, Interpolated, Lighting, Pass, Reflectance, Surface, Traits};
+use crate::{Facet, FragmentShader, Fragments, Interpolated, Lighting, Pass, Reflectance, Surface, Traits};
 
 /// Colours one fragment, which is 16 of them in lanes. Its fields are its uniforms.
 ///
@@ -82,6 +82,12 @@ impl<'b, S: Simd, F: FragmentShader> Fragment<'_, 'b, S, F> {
         self.fragments.pass()
     }
 
+    /// See [`Fragments::facet`].
+    #[inline(always)]
+    pub fn facet(&self, place: impl Fn(Interpolated<S, F>) -> [Vec3<Floats<S>>; 2]) -> Facet<Floats<S>> {
+        self.fragments.facet(self.packet, place)
+    }
+
     /// The patch that it covers of the texture coordinates that `uv` computes.
     #[inline(always)]
     pub fn footprint(&self, uv: impl Fn(Interpolated<S, F>) -> Vec2<Floats<S>>) -> Footprint<Floats<S>> {
@@ -149,5 +155,11 @@ impl<'b, S: Simd, F: FragmentShader> Fragment<'_, 'b, S, F> {
     #[inline(always)]
     pub fn discard(&mut self, mask: Mask<S>) {
         self.fragments.discard(self.packet, mask);
+    }
+
+    /// Drops it where a value is below a cutoff, with a smooth edge. See [`Fragments::discard_below`].
+    #[inline(always)]
+    pub fn discard_below(&mut self, value: Floats<S>, cutoff: f32) {
+        self.fragments.discard_below(self.packet, value, cutoff);
     }
 }

@@ -18,6 +18,7 @@
 //!
 //! [`Lookups`] does the same for many pixels at once, and is the fast way.
 
+mod average;
 mod chain;
 mod cube;
 mod detail;
@@ -40,10 +41,12 @@ mod sampler;
 mod scales;
 mod single;
 mod solid;
+mod solid_footprint;
 mod strips;
 mod table;
 mod texel;
 mod texture;
+mod wave;
 
 pub use cube::CubeMap;
 pub use detail::mip_level;
@@ -58,5 +61,6 @@ pub use noise::Noise;
 pub use rastrum_math as math;
 pub use sampler::{Filter, Mipmapping, Sampler, TexelFilter, Wrap};
 pub use solid::{Pattern, Solid};
+pub use solid_footprint::SolidFootprint;
 pub use table::Table;
 pub use texture::{ColorSpace, Texture};

@@ -2,6 +2,38 @@
 
 use rastrum_math::{Integer, Real, Vec3};
 
+use crate::average::Average;
+
+/// An octave fades to its mean as a pixel grows from the first of these widths to the second. Its
+/// waves are about 1.5 units long, and a pixel as long as a wave shows none of it.
+const FADING: [f32; 2] = [0.2, 1.5];
+
+/// What is done to each octave before they are added.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Octave {
+    Plain,
+    /// Its absolute value is taken.
+    Creased,
+}
+
+impl Octave {
+    /// Over all space, as measured.
+    const fn mean(self) -> f32 {
+        match self {
+            Self::Plain => 0.0,
+            Self::Creased => 0.169,
+        }
+    }
+
+    /// Over all space, as measured.
+    const fn variance(self) -> f32 {
+        match self {
+            Self::Plain => 0.0442,
+            Self::Creased => 0.0156,
+        }
+    }
+}
+
 /// A smooth random function of space. The same seed gives the same values on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Noise {
@@ -41,29 +73,47 @@ impl Noise {
     /// Octave `k` has the seed `seed + k`. It lies within ±1.
     #[inline(always)]
     pub fn fractal<R: Real>(self, point: Vec3<R>, octaves: u32) -> R {
-        self.octaves(point, octaves, false)
+        self.average(point, 0.0.into(), octaves, Octave::Plain).mean
     }
 
     /// [`fractal`](Self::fractal) of the absolute values, which creases where an octave is 0.
     /// It lies within 0..=1.
     #[inline(always)]
     pub fn turbulence<R: Real>(self, point: Vec3<R>, octaves: u32) -> R {
-        self.octaves(point, octaves, true)
+        self.average(point, 0.0.into(), octaves, Octave::Creased).mean
     }
 
+    /// A sum of octaves as a pixel of some width sees it. At a width of 0, none fades.
     #[inline(always)]
-    pub(crate) fn octaves<R: Real>(self, point: Vec3<R>, octaves: u32, absolute: bool) -> R {
+    pub(crate) fn average<R: Real>(self, point: Vec3<R>, width: R, octaves: u32, kind: Octave) -> Average<R> {
         let mut sum = R::from(0.0);
+        let mut variance = R::from(0.0);
         let mut total = 0.0;
         let mut frequency = 1.0;
         // Past 24 octaves, the weights are below the precision of the sum.
         for octave in 0..octaves.clamp(1, 24) {
-            let value = Self { seed: self.seed.wrapping_add(octave) }.perlin(point.scaled(frequency));
-            sum += if absolute { value.abs() } else { value } / frequency;
+            let noise = Self { seed: self.seed.wrapping_add(octave) };
+            let average = noise.one_octave(point.scaled(frequency), width * frequency, kind);
+            sum += average.mean / frequency;
+            variance += average.variance / (frequency * frequency);
             total += 1.0 / frequency;
             frequency *= 2.0;
         }
-        sum / total
+        Average { mean: sum / total, variance: variance / (total * total) }
+    }
+
+    #[inline(always)]
+    fn one_octave<R: Real>(self, point: Vec3<R>, width: R, kind: Octave) -> Average<R> {
+        let faded = width.smoothstep(FADING[0], FADING[1]);
+        let mut mean = faded * kind.mean();
+        if R::any(faded.less(1.0)) {
+            let value = self.perlin(point);
+            mean += faded.complement() * if kind == Octave::Creased { value.abs() } else { value };
+        }
+
+        // A small pixel sees a slope, which creases do not change. A large one sees all that there is.
+        let variance = (width.squared() * Octave::Plain.variance()).min(kind.variance());
+        Average { mean, variance }
     }
 }
 

@@ -1,8 +1,13 @@
 //! Textures that fill space, and so need no texture coordinates.
 
+use std::f32::consts::PI;
+
 use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, Vec3, dispatch};
 
-use crate::{Lookups, Noise, TextureError};
+use crate::average::Average;
+use crate::noise::Octave;
+use crate::wave::Wave;
+use crate::{Lookups, Noise, SolidFootprint, TextureError};
 
 /// What a [`Solid`] looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,46 +65,89 @@ impl Solid {
     /// The value at a point, from 0 to 1.
     #[inline(always)]
     pub fn value<R: Real>(&self, point: Vec3<R>) -> R {
-        let p = point.scaled(self.frequency);
-        let (stretch, octaves, creased) = match self.pattern {
-            Pattern::Perlin => (1.0, 1, false),
-            Pattern::Fractal => (1.0, 5, false),
-            Pattern::Turbulence | Pattern::Marble => (1.0, 5, true),
-            Pattern::Wood => (0.25, 3, false),
-        };
-        let noise = self.noise.octaves(Vec3::new(p.x, p.y, p.z * stretch), octaves, creased);
-
-        match self.pattern {
-            Pattern::Perlin => noise * 0.5 + 0.5,
-            Pattern::Fractal => noise + 0.5,
-            Pattern::Turbulence => noise * 2.5,
-            Pattern::Marble => (p.x * 2.0 + p.y * 1.5 + p.z + noise * 6.0).sin().abs().sqrt(),
-            Pattern::Wood => {
-                let rings = ((p.x.squared() + p.y.squared()).sqrt() + noise * 0.6) * 5.0;
-                let age = rings - rings.floor();
-                age.smoothstep(0.0, 0.15) - age.smoothstep(0.35, 1.0)
-            }
-        }
-        .saturate()
+        self.filtered_value(SolidFootprint::at(point))
     }
 
     /// The colour at a point.
     #[inline(always)]
     pub fn color<R: Real>(&self, point: Vec3<R>) -> Rgb<R> {
-        self.colors[0].broadcast().lerp(self.colors[1].broadcast(), self.value(point))
+        self.filtered_color(SolidFootprint::at(point))
+    }
+
+    /// About the mean value over a footprint: whatever is smaller fades out.
+    #[inline(always)]
+    pub fn filtered_value<R: Real>(&self, footprint: SolidFootprint<R>) -> R {
+        let footprint = footprint.stretched(Vec3::splat(self.frequency));
+        let (stretch, octaves, kind) = match self.pattern {
+            Pattern::Perlin => (1.0, 1, Octave::Plain),
+            Pattern::Fractal => (1.0, 5, Octave::Plain),
+            Pattern::Turbulence | Pattern::Marble => (1.0, 5, Octave::Creased),
+            Pattern::Wood => (0.25, 3, Octave::Plain),
+        };
+        let grain = footprint.stretched(Vec3::new(1.0, 1.0, stretch));
+        let noise = self.noise.average(grain.point, grain.width(), octaves, kind);
+
+        match self.pattern {
+            Pattern::Perlin => noise.mean * 0.5 + 0.5,
+            Pattern::Fractal => noise.mean + 0.5,
+            Pattern::Turbulence => noise.mean * 2.5,
+            Pattern::Marble => Wave::Vein.average(slant(footprint).bent(noise, 6.0), 1.0 / PI),
+            Pattern::Wood => Wave::Ring.average(radius(footprint).bent(noise, 0.6), 5.0),
+        }
+        .saturate()
+    }
+
+    /// The colour of the [filtered value](Self::filtered_value).
+    #[inline(always)]
+    pub fn filtered_color<R: Real>(&self, footprint: SolidFootprint<R>) -> Rgb<R> {
+        self.colors[0].broadcast().lerp(self.colors[1].broadcast(), self.filtered_value(footprint))
     }
 
     #[inline(always)]
-    fn color_all<S: Simd>(&self, _: S, points: &[Vec3<Packet>], colors: &mut [Rgba<Packet>]) {
-        for (point, color) in points.iter().zip(colors) {
-            *color = self.color(point.load::<S>()).with_alpha(1.0.into()).store();
+    fn color_all<S: Simd>(&self, _: S, footprints: &[SolidFootprint<Packet>], colors: &mut [Rgba<Packet>]) {
+        for (footprint, color) in footprints.iter().zip(colors) {
+            *color = self.filtered_color(footprint.load::<S>()).with_alpha(1.0.into()).store();
         }
     }
+}
+
+/// How far a pixel lies across marble's veins.
+#[inline(always)]
+fn slant<R: Real>(SolidFootprint { point, per_x, per_y }: SolidFootprint<R>) -> Average<R> {
+    let across = Vec3::new(2.0, 1.5, 1.0).broadcast();
+    Average::of_ramp(point.dot(across), [per_x.dot(across), per_y.dot(across)])
+}
+
+/// How far a pixel lies from the z axis.
+#[inline(always)]
+fn radius<R: Real>(SolidFootprint { point, per_x, per_y }: SolidFootprint<R>) -> Average<R> {
+    let middle = point.xy().length();
+
+    // Each half of a side counts by itself, since the radius may fall and rise again.
+    let mut changes = [middle; 2];
+    for (change, side) in changes.iter_mut().zip([per_x, per_y]) {
+        let before = (point - side * 0.5).xy().length();
+        let after = (point + side * 0.5).xy().length();
+        *change = (middle - before).abs() + (after - middle).abs();
+    }
+    Average::of_ramp(middle, changes)
 }
 
 impl Lookups {
     /// Writes the colour of a solid texture at each point.
     pub fn sample_solid(&self, solid: &Solid, points: &[Vec3<Packet>], colors: &mut [Rgba<Packet>]) {
-        dispatch!(self.simd, simd => solid.color_all(simd, points, colors));
+        for (&point, color) in points.iter().zip(colors.chunks_mut(1)) {
+            self.filter_solid(solid, &[SolidFootprint { point, ..SolidFootprint::default() }], color);
+        }
+    }
+
+    /// Writes its [filtered colour](Solid::filtered_color) for each footprint.
+    pub fn filter_solid(
+        &self,
+        solid: &Solid,
+        footprints: &[SolidFootprint<Packet>],
+        colors: &mut [Rgba<Packet>],
+    ) {
+        dispatch!(self.simd, simd => solid.color_all(simd, footprints, colors));
     }
 }

@@ -41,7 +41,7 @@ impl Colors {
         }
     }
 
-    /// Leaves an alpha of 0 where the shader discards.
+    /// Leaves in alpha which samples the shader keeps.
     pub fn test(
         &mut self,
         drawing: &Drawing,

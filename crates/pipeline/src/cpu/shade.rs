@@ -34,6 +34,7 @@ impl TileShader {
         let place = TilePlace {
             first: Vec2::from(tile.origin().map(|at| (at as f32 + 0.5) * step)),
             step,
+            samples: drawing.rasterizer.samples.positions(),
             toward_eye: drawing.rays.toward_eye(tile.origin()),
         };
 
@@ -55,10 +56,13 @@ impl TileShader {
                 if why == Pass::Coverage {
                     self.colors.test(drawing, draw, &self.located, &place, first);
                 } else {
+                    self.interpolator.record(drawing, draw, &self.located, first);
                     if drawing.sources.color.is_some() {
+                        if draw.traits.discards && blending == Blending::Opaque {
+                            self.located.locator.move_to_centroids(tile, fragments, chosen);
+                        }
                         self.colors.paint(drawing, draw, &self.located, &place, first);
                     }
-                    self.interpolator.record(drawing, draw, &self.located, first);
                 }
                 for (&packet, place) in chosen.iter().zip(first..) {
                     self.colors.shaded.places[packet as usize] = (place as u32, blending);

@@ -38,7 +38,7 @@ impl FragmentShader for Banner {
         let colors = fragments.sample(&self.picture, &Sampler::default(), |at| at.uv);
         for packet in fragments.packets() {
             let Cloth { normal, uv } = fragments.varyings(packet);
-            fragments.discard(packet, uv.x.greater((uv.y - 0.5).abs() * 0.5 + 0.75));
+            fragments.discard_below(packet, (uv.y - 0.5).abs() * 0.5 + 0.75 - uv.x, 0.0);
             let light = normal.normalize().dot(self.sun.broadcast()).abs() * 0.8 + 0.2;
             fragments.set_color(packet, colors[packet] * light);
         }

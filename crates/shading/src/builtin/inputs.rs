@@ -1,7 +1,7 @@
 //! A material's parameters at each fragment of a batch.
 
 use rastrum_math::{Floats, Matrix, Packet, Real, Rgb, Simd, Staged, SurfaceVaryings, TangentBasis, Vec2};
-use rastrum_texture::{Filter, Footprint, Sampler};
+use rastrum_texture::{Filter, Footprint, Sampler, SolidFootprint};
 
 use super::MaterialFragments;
 use crate::reflection::Values;
@@ -35,6 +35,16 @@ pub fn footprint<S: Simd, F: FragmentShader<Varyings = SurfaceVaryings>>(
     }
 }
 
+/// The same of a solid texture.
+#[inline(always)]
+pub fn solid_footprint<S: Simd>(
+    fragments: &MaterialFragments<S>,
+    packet: usize,
+) -> SolidFootprint<Floats<S>> {
+    let [here, right, below] = fragments.varyings_with_neighbors(packet);
+    SolidFootprint { point: here.local, per_x: right.local - here.local, per_y: below.local - here.local }
+}
+
 impl<'m> Inputs<'m> {
     pub fn new(filter: Option<Filter>, tangent_basis: Option<TangentBasis>) -> Self {
         Self { filter, tangent_basis, last: None }
@@ -63,12 +73,12 @@ impl<'m> Inputs<'m> {
             || match map {
                 Map::Image(image) => self.sample_image(fragments, image),
                 Map::Solid(solid) => {
-                    let mut points = Staged::new();
+                    let mut footprints = Staged::new();
                     for packet in fragments.packets() {
-                        points.push(fragments.varyings(packet).local.store());
+                        footprints.push(solid_footprint(fragments, packet).store());
                     }
                     let (lookups, texels) = fragments.lookups();
-                    lookups.sample_solid(solid, &points, texels);
+                    lookups.filter_solid(solid, &footprints, texels);
                     self.forget();
                 }
             },

@@ -13,6 +13,7 @@ mod normals;
 mod pbr;
 
 use rastrum_math::{Floats, Real, Rgba, Simd, SurfaceVaryings, TangentBasis};
+use rastrum_texture::Filter;
 
 use self::inputs::Inputs;
 pub use self::mip_level::{MipLevelShader, mip_level_color};
@@ -97,6 +98,41 @@ impl<'a> MaterialShader<'a> {
             || self.transmits() && transmission.factor > 0.5 && transmission.map.is_none())
     }
 
+    /// Whether alpha may change by more than 1 from pixel to pixel. That takes a map that is not
+    /// filtered over a pixel's width.
+    fn has_steep_alpha(&self, inputs: &Inputs) -> bool {
+        let Material { base_color, opacity, .. } = self.material;
+        let is_steep = |map: &Map| match map {
+            Map::Image(image) => {
+                !matches!(inputs.sampler(image).filter, Filter::Trilinear | Filter::Anisotropic)
+            }
+            Map::Solid(_) => false,
+        };
+        opacity.factor > 1.0 || base_color.map.iter().chain(&opacity.map).any(is_steep)
+    }
+
+    #[inline(always)]
+    fn cut_out<S: Simd>(
+        &self,
+        fragments: &mut MaterialFragments<S>,
+        inputs: &Inputs,
+        base: &Values<Rgba<Floats<S>>>,
+    ) {
+        let AlphaMode::Mask(cutoff) = self.material.alpha_mode else {
+            // Where a blended surface is wholly clear, it leaves no depth or ID either.
+            for packet in fragments.packets() {
+                fragments.discard(packet, base[packet].a.less(1.0 / 512.0));
+            }
+            return;
+        };
+
+        // Scaled down, every alpha counts as near the edge.
+        let scale = if self.has_steep_alpha(inputs) { 0.25 } else { 1.0 };
+        for packet in fragments.packets() {
+            fragments.discard_below(packet, base[packet].a * scale, cutoff * scale);
+        }
+    }
+
     /// The base colour with the final alpha.
     #[inline(always)]
     fn base_color<S: Simd>(
@@ -162,13 +198,7 @@ impl FragmentShader for MaterialShader<'_> {
         let mut base = Values::new();
         self.base_color(fragments, &mut inputs, &mut base);
         if fragments.pass() == Pass::Coverage {
-            // Where a blended surface is wholly clear, it leaves no depth or ID either.
-            let cutoff =
-                if let AlphaMode::Mask(cutoff) = self.material.alpha_mode { cutoff } else { 1.0 / 512.0 };
-            for packet in fragments.packets() {
-                fragments.discard(packet, base[packet].a.less(cutoff));
-            }
-            return;
+            return self.cut_out(fragments, &inputs, &base);
         }
         if self.material.alpha_mode != AlphaMode::Blend && self.transmits() {
             for color in base.iter_mut() {

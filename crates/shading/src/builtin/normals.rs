@@ -1,12 +1,12 @@
 //! Which way each fragment faces, once its maps have bent it.
 
 use rastrum_math::{Floats, Packet, Real, Simd, Staged, TangentBasis, Vec2, Vec3, Vec4};
-use rastrum_texture::{Footprint, Solid};
+use rastrum_texture::{Footprint, Solid, SolidFootprint};
 
 use super::MaterialFragments;
-use super::inputs::{Inputs, footprint};
+use super::inputs::{Inputs, footprint, solid_footprint};
 use crate::reflection::{Point, Points};
-use crate::{ImageMap, Map, ScaledMap, bump_normal, mapped_normal, tangent_from_steps};
+use crate::{Facet, ImageMap, Map, ScaledMap, bump_normal, mapped_normal, tangent_from_steps};
 
 /// A packet's point before any map bends it.
 #[inline(always)]
@@ -37,6 +37,12 @@ pub fn locate<'m, S: Simd>(
                     points.places.push([fragments.varyings(packet).position, point.normal]);
                 }
             }
+            if fragments.lighting().has_shadows() {
+                S::apart(
+                    #[inline(always)]
+                    || find_facets(fragments, &mut points.facets),
+                );
+            }
             if let Some(map) = normal_map {
                 apply_normal_map(fragments, inputs, map, &mut points.points);
             }
@@ -48,6 +54,18 @@ pub fn locate<'m, S: Simd>(
             }
         },
     );
+}
+
+#[inline(always)]
+fn find_facets<S: Simd>(fragments: &MaterialFragments<S>, facets: &mut Staged<Facet<Floats<S>>>) {
+    for packet in fragments.packets() {
+        let side = side(fragments, packet);
+        facets.push(fragments.facet(
+            packet,
+            #[inline(always)]
+            |at| [at.position, at.normal * side],
+        ));
+    }
 }
 
 #[inline(always)]
@@ -149,7 +167,8 @@ fn image_rises<S: Simd>(
         let mut shifted = Staged::new();
         let mut weights = Staged::new();
         for center in &centers {
-            let (per_x, per_y) = (center.per_x.to_array()[axis], center.per_y.to_array()[axis]);
+            let per_x = center.per_x.to_array()[axis];
+            let per_y = center.per_y.to_array()[axis];
             let step =
                 (per_x.abs().max(per_y.abs()) * 0.5).max(1.0 / image.texture.size()[axis] as f32) * side;
             let offset = if axis == 0 { Vec2::new(step, 0.0.into()) } else { Vec2::new(0.0.into(), step) };
@@ -168,15 +187,20 @@ fn image_rises<S: Simd>(
 
 #[inline(always)]
 fn solid_rises<S: Simd>(fragments: &mut MaterialFragments<S>, solid: &Solid, rises: &mut [[Packet; 2]]) {
-    let mut places: [Staged<Vec3<Packet>>; 3] = Default::default();
+    // The heights here, on the right and below are filtered alike, so that what has faded leaves no slope.
+    let mut places: [Staged<SolidFootprint<Packet>>; 3] = Default::default();
     for packet in fragments.packets() {
-        for (places, at) in places.iter_mut().zip(fragments.varyings_with_neighbors(packet)) {
-            places.push(at.local.store());
+        let here = solid_footprint(fragments, packet);
+        for (places, point) in
+            places.iter_mut().zip([here.point, here.point + here.per_x, here.point + here.per_y])
+        {
+            places.push(SolidFootprint { point, ..here }.store());
         }
     }
+
     for (places, weights) in places.iter().zip([[-1.0, -1.0], [1.0, 0.0], [0.0, 1.0]]) {
         let (lookups, texels) = fragments.lookups();
-        lookups.sample_solid(solid, places, texels);
+        lookups.filter_solid(solid, places, texels);
         for (rise, texel) in rises.iter_mut().zip(texels) {
             let height = texel.r.load::<S>();
             *rise = [

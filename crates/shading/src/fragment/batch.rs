@@ -4,13 +4,14 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use rastrum_math::{
-    BATCH, Barycentrics, Corners, Floats, Mask, Packet, Rgb, Rgba, Simd, SimdLevel, Staged, Varyings, Vec2,
-    Vec3, Vec4,
+    BATCH, Barycentrics, Corners, Floats, Mask, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Varyings,
+    Vec2, Vec3, Vec4,
 };
 use rastrum_texture::{Footprint, Lookups, Sampler, Texture};
 
+use super::coverage::NEAR_EDGE;
 use super::{Pass, Screen, Traits};
-use crate::Lighting;
+use crate::{Facet, Lighting};
 
 /// Colours a batch of fragments. Its fields are its uniforms. A
 /// [`SimpleShader`](crate::SimpleShader) is shorter, and colours one packet at a time.
@@ -39,12 +40,14 @@ pub struct ShaderScratch {
     pub(crate) simd: SimdLevel,
     lookups: Lookups,
     texels: [Rgba<Packet>; BATCH],
+    /// For each packet, the fragments that the edge of a cut-out may cross.
+    pub(super) near_edge: [u16; BATCH],
 }
 
 impl ShaderScratch {
     /// For shading on an instruction set.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { simd, lookups: Lookups::new(simd), texels: [Rgba::default(); BATCH] }
+        Self { simd, lookups: Lookups::new(simd), texels: [Rgba::default(); BATCH], near_edge: [0; BATCH] }
     }
 
     /// Changes the instruction set.
@@ -277,6 +280,22 @@ impl<S: Simd, F: FragmentShader> Fragments<'_, S, F> {
         self.batch.varyings.interpolate_with_neighbors(&self.batch.packets[packet])
     }
 
+    /// Each fragment's triangle, for [smooth terminators](crate::PlacedLight::visibility_on). `place`
+    /// picks the position from the varyings, and the normal on the side that is lit.
+    #[inline(always)]
+    pub fn facet(
+        &self,
+        packet: usize,
+        place: impl Fn(Interpolated<S, F>) -> [Vec3<Floats<S>>; 2],
+    ) -> Facet<Floats<S>> {
+        let at = &self.batch.packets[packet];
+        let varyings = self.batch.varyings;
+        let a = varyings.interpolate_with::<S, _>(at, Vec2::new(0.0, 0.0).broadcast());
+        let b = varyings.interpolate_with::<S, _>(at, Vec2::new(1.0, 0.0).broadcast());
+        let c = varyings.interpolate_with::<S, _>(at, Vec2::new(0.0, 1.0).broadcast());
+        Facet::new([place(a), place(b), place(c)], at.all_weights())
+    }
+
     /// The patch that each fragment covers of the texture coordinates that `uv` computes.
     #[inline(always)]
     pub fn footprint(
@@ -310,5 +329,17 @@ impl<S: Simd, F: FragmentShader> Fragments<'_, S, F> {
     pub fn discard(&mut self, packet: usize, mask: Mask<S>) {
         const { assert!(F::TRAITS.discards, "a shader that discards must set `discards` in its TRAITS") };
         self.discarded[packet] |= mask.bits();
+    }
+
+    /// [`discard`](Self::discard)s where a value, such as alpha, is below a cutoff. Under MSAA that
+    /// edge is as smooth as a triangle's: where the value is less than about ½ from the cutoff, the
+    /// shader runs again at each sample.
+    ///
+    /// So the value should change by at most 1 from pixel to pixel, as that of a trilinear lookup
+    /// does. Scale a steeper one down, and the cutoff with it.
+    #[inline(always)]
+    pub fn discard_below(&mut self, packet: usize, value: Floats<S>, cutoff: f32) {
+        self.discard(packet, value.less(cutoff));
+        self.scratch.near_edge[packet] |= (value - cutoff).abs().less(NEAR_EDGE).bits();
     }
 }

@@ -1,6 +1,7 @@
 //! Fragment shaders, and the stage that runs them.
 
 mod batch;
+mod coverage;
 mod screen;
 mod stage;
 mod traits;

@@ -22,6 +22,8 @@ pub struct TilePlace {
     pub first: Vec2,
     /// How many pixels apart they are. Supersampling makes it less than 1.
     pub step: f32,
+    /// Where each is tested for coverage, in 1/256 of a step from its top left corner.
+    pub samples: &'static [[i32; 2]],
     /// Takes a column and a row to a vector towards the eye.
     pub toward_eye: Matrix<3, 3>,
 }

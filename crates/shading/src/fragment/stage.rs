@@ -1,7 +1,8 @@
 //! Running a fragment shader on any instruction set.
 
-use rastrum_math::{BATCH, Floats, Mask, Real, Rgb, Rgba, Simd, dispatch};
+use rastrum_math::{BATCH, Floats, Rgb, Rgba, Simd, dispatch};
 
+use super::coverage::{Lanes, test_samples};
 use super::{FragmentBatch, FragmentShader, Fragments, Pass, ShaderScratch, Traits};
 
 /// A [`FragmentShader`] behind `dyn`: it chooses the instruction set once per batch.
@@ -19,12 +20,27 @@ impl<F: FragmentShader> FragmentStage for F {
     }
 
     fn shade_batch(&self, batch: FragmentBatch, scratch: &mut ShaderScratch) {
-        dispatch!(scratch.simd, simd => run(simd, self, batch, scratch));
+        if batch.pass == Pass::Coverage {
+            test_samples(&|batch, scratch| run(self, batch, scratch), batch, scratch);
+        } else {
+            run(self, batch, scratch);
+        }
     }
 }
 
+/// Returns the fragments that the shader discards.
+#[inline(never)]
+fn run<F: FragmentShader>(shader: &F, batch: FragmentBatch, scratch: &mut ShaderScratch) -> Lanes {
+    dispatch!(scratch.simd, simd => run_with(simd, shader, batch, scratch))
+}
+
 #[inline(always)]
-fn run<S: Simd, F: FragmentShader>(_: S, shader: &F, mut batch: FragmentBatch, scratch: &mut ShaderScratch) {
+fn run_with<S: Simd, F: FragmentShader>(
+    _: S,
+    shader: &F,
+    batch: FragmentBatch,
+    scratch: &mut ShaderScratch,
+) -> Lanes {
     if F::NEEDS_CLEARING {
         batch.colors.fill(Rgba::default());
     }
@@ -33,11 +49,6 @@ fn run<S: Simd, F: FragmentShader>(_: S, shader: &F, mut batch: FragmentBatch, s
     }
 
     let mut discarded = [0; BATCH];
-    shader.shade(&mut Fragments::<S, F>::new(batch.reborrow(), scratch, &mut discarded));
-
-    if batch.pass == Pass::Coverage {
-        for (color, discarded) in batch.colors.iter_mut().zip(discarded) {
-            color.a = Floats::<S>::from_mask(Mask::from_bits(!discarded)).store();
-        }
-    }
+    shader.shade(&mut Fragments::<S, F>::new(batch, scratch, &mut discarded));
+    discarded
 }

@@ -36,6 +36,7 @@ impl Traits {
 pub enum Pass {
     /// For its colours. Discarded fragments are gone by now.
     Color,
-    /// Only to see what it discards. Afterwards alpha is 0 for those fragments and 1 for the rest.
+    /// Only to see what it discards. Afterwards alpha is a whole number, with a bit for each sample
+    /// that is kept. Without MSAA, that is 0 for a discarded fragment and 1 for the rest.
     Coverage,
 }

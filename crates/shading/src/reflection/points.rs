@@ -4,7 +4,7 @@ use rastrum_math::{Floats, Real, Rgb, Simd, Staged, Vec3};
 
 use super::Values;
 use crate::environment::Rays;
-use crate::{Cosines, Environment, Fragments, Lighting, PlacedLight};
+use crate::{Cosines, Environment, Facet, Fragments, Lighting, PlacedLight};
 
 /// The normal, on the side that faces the eye, and the direction to the eye.
 #[derive(Clone, Copy)]
@@ -78,13 +78,15 @@ pub struct Points<S: Simd> {
     /// For each packet its position, and its unit normal before any map bent it, along which shadows
     /// are looked up. It may stay empty unless the lighting [needs places](Self::needs_places).
     pub places: Staged<[Vec3<Floats<S>>; 2]>,
+    /// For each packet its triangles, for smooth terminators. It may stay empty.
+    pub facets: Staged<Facet<Floats<S>>>,
 }
 
 impl<S: Simd> Points<S> {
     /// None yet.
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { points: Staged::new(), places: Staged::new() }
+        Self { points: Staged::new(), places: Staged::new(), facets: Staged::new() }
     }
 
     /// Whether any light differs from place to place.
@@ -107,10 +109,13 @@ impl<S: Simd> Points<S> {
                     }
                     return;
                 }
-                for (point, &[position, smooth_normal]) in self.points.iter().zip(&self.places) {
+                for (packet, (point, &[position, smooth_normal])) in
+                    self.points.iter().zip(&self.places).enumerate()
+                {
                     let mut arrival = light.arrival(position);
                     if incidence.meet(point, arrival.direction) {
-                        arrival.intensity *= light.visibility(position, smooth_normal);
+                        arrival.intensity *=
+                            light.visibility_on(self.facets.get(packet), position, smooth_normal);
                     }
                     incidence.intensities.push(arrival.intensity);
                 }

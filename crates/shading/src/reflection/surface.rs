@@ -5,7 +5,7 @@ use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec3, d
 use super::{ClassicTerms, Point, Points, Values, reflect_microfacets};
 use crate::classic::ambient;
 use crate::pbr::Microfacets;
-use crate::{FragmentBatch, Fragments, Material, Reflectance, ShaderScratch};
+use crate::{Facet, FragmentBatch, Fragments, Material, Reflectance, ShaderScratch};
 
 /// A point of a surface, as the built-in models see it. Each reads the parameters that it knows.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,8 @@ pub struct Surface<R = f32> {
     pub normal: Vec3<R>,
     /// The normal before anything bent it, of any length. Shadows are looked up along it.
     pub smooth_normal: Vec3<R>,
+    /// Its triangle, from [`Fragments::facet`]. Without that, shadows show the facets of a coarse mesh.
+    pub facet: Option<Facet<R>>,
     /// The base colour, or kd and ka.
     pub color: Rgb<R>,
     /// The share of ambient and environment light that arrives.
@@ -38,6 +40,7 @@ impl<R: Real> Surface<R> {
             position,
             normal,
             smooth_normal: normal,
+            facet: None,
             color,
             occlusion: 1.0.into(),
             metallic: 0.0.into(),
@@ -55,6 +58,10 @@ impl<S: Simd> Surface<Floats<S>> {
             position: self.position.store(),
             normal: self.normal.store(),
             smooth_normal: self.smooth_normal.store(),
+            facet: self.facet.map(
+                #[inline(always)]
+                |Facet { normal, bulge }| Facet { normal: normal.store(), bulge: bulge.store() },
+            ),
             color: self.color.store(),
             occlusion: self.occlusion.store(),
             metallic: self.metallic.store(),
@@ -167,6 +174,9 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
         let position = surface.position.load();
         points.points.push(Point::new(surface.normal.load(), 1.0.into(), lighting.toward_eye(position)));
         points.places.push([position, surface.smooth_normal.load().normalize()]);
+        if let Some(Facet { normal, bulge }) = &surface.facet {
+            points.facets.push(Facet { normal: normal.load(), bulge: bulge.load() });
+        }
         occlusion.push(surface.occlusion.load());
 
         let color = surface.color.load();
@@ -176,6 +186,11 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
             ambient(color, ambient_light, occlusion[packet])
         };
         fragments.set_color(packet, unlit.opaque());
+    }
+
+    // Facets go by the packet's number, so all need one or none.
+    if points.facets.len() < surfaces.len() {
+        points.facets.clear();
     }
 
     match model {

@@ -121,8 +121,10 @@ impl PlacedMap {
     fn filter<S: Simd>(&self, taps: &Taps<Floats<S>>) -> Floats<S> {
         let side = self.map.view.side as i32;
         let start = taps.start.clamp(0.0, self.last_start());
-        let (column, row) = (start.x.to_int(), start.y.to_int());
-        let (right, down) = (start.x - column.to_float(), start.y - row.to_float());
+        let column = start.x.to_int();
+        let row = start.y.to_int();
+        let right = start.x - column.to_float();
+        let down = start.y - row.to_float();
         let first = (taps.face.to_int() * side + row) * side + column;
 
         let mut sum = Floats::from(0.0);

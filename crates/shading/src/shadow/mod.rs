@@ -4,10 +4,12 @@
 //! finer maps of the parts in view stand in for it.
 
 mod close_up;
+mod facet;
 mod lookup;
 mod view;
 
 pub use self::close_up::Receiver;
+pub use self::facet::Facet;
 pub(crate) use self::lookup::PlacedShadow;
 pub use self::view::ShadowView;
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rastrum_math::{Packet, Rgb, Rgba, SimdLevel, Vec3};
-use rastrum_texture::{Lookups, Noise, Pattern, Solid};
+use rastrum_texture::{Lookups, Noise, Pattern, Solid, SolidFootprint};
 
 const PATTERNS: [Pattern; 5] =
     [Pattern::Perlin, Pattern::Fractal, Pattern::Turbulence, Pattern::Marble, Pattern::Wood];
@@ -59,6 +59,28 @@ proptest! {
     }
 
     #[test]
+    fn a_footprint_gives_the_same_bits_whatever_its_neighbors_and_the_instruction_set(
+        at in point(), per_x in point(), per_y in point(),
+    ) {
+        // From far smaller than the features to far larger, and one of no use.
+        let scale = |lane: usize| if lane == 15 { f32::NAN } else { 1.0 / (1 << lane) as f32 };
+        let one = |lane| SolidFootprint { point: at, per_x: per_x * scale(lane), per_y: per_y * scale(lane) };
+        let all = SolidFootprint {
+            point: Vec3::from_fn(|_| at),
+            per_x: Vec3::from_fn(|lane| one(lane).per_x),
+            per_y: Vec3::from_fn(|lane| one(lane).per_y),
+        };
+        for pattern in PATTERNS {
+            let solid = Solid::new(pattern, 0.7, 1).unwrap();
+            for simd in SimdLevel::available() {
+                let mut colors = [Rgba::<Packet>::default()];
+                Lookups::new(simd).filter_solid(&solid, &[all], &mut colors);
+                prop_assert!((0..16).all(|lane| colors[0].lane(lane).rgb() == solid.filtered_color(one(lane))));
+            }
+        }
+    }
+
+    #[test]
     fn the_feature_size_scales_a_solid(at in point()) {
         for pattern in PATTERNS {
             let [small, large] = [0.5, 4.0].map(|size| Solid::new(pattern, size, 3).unwrap());
@@ -75,6 +97,20 @@ fn noise_is_centered_and_seeds_are_unrelated() {
     assert!(mean(scattered().map(|at| first(at) * second(at))).abs() < variance / 20.0);
     for step in [[3.0, 0.0, 0.0], [0.0, 3.0, 0.0], [0.0, 0.0, 3.0]] {
         assert!(mean(scattered().map(|at| first(at) * first(at + Vec3::from(step)))).abs() < variance / 20.0);
+    }
+}
+
+#[test]
+fn a_vast_footprint_sees_the_mean_of_all_space() {
+    let vast =
+        |point| SolidFootprint { point, per_x: Vec3::new(9.0, 0.0, 0.0), per_y: Vec3::new(0.0, 9.0, 0.0) };
+    for pattern in PATTERNS {
+        let solid = Solid::new(pattern, 1.0, 4).unwrap();
+        let expected = mean(scattered().map(|at| solid.value(at)));
+        for at in scattered().step_by(1000) {
+            let value = solid.filtered_value(vast(at));
+            assert!((value - expected).abs() < 0.006, "{pattern:?}: {value}, not {expected}");
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each technique through the whole renderer, against its formula.
 
+mod cutouts;
 mod emission;
 mod environment;
 mod examples;
@@ -10,8 +11,10 @@ mod reflectance;
 mod sampling;
 mod shader_inputs;
 mod shadows;
+mod solids;
+mod terminators;
 
-use rastrum::nalgebra::{Point3, Vector3};
+use rastrum::nalgebra::{Point3, Vector3, Vector4};
 use rastrum::texture::Texture;
 use rastrum::{
     Antialiasing, Axis, Camera, Frame, Lens, Outputs, Renderer, Rgb, Scene, Settings, Surroundings,
@@ -89,6 +92,30 @@ fn assert_same(case: impl std::fmt::Debug, actual: &Frame, expected: &Frame, tol
     let worst =
         pixels().map(|(index, _)| (rgb(actual, index) - rgb(expected, index)).norm()).fold(0.0, f64::max);
     assert!(worst <= tolerance, "{case:?}: {worst}");
+}
+
+/// The root mean square of the differences in colour.
+fn distance(ours: &Frame, theirs: &Frame) -> f64 {
+    let squares = (0..ours.linear.len()).map(|index| (rgb(ours, index) - rgb(theirs, index)).norm_squared());
+    (squares.sum::<f64>() / ours.linear.len() as f64).sqrt()
+}
+
+/// The mean of 16×16 samples in each pixel.
+fn supersampled(scene: &Scene, camera: &Camera, settings: &Settings) -> Frame {
+    let antialiasing = Antialiasing::Ssaa16;
+    let large = render(scene, camera, &Settings { size: [4 * SIDE; 2], antialiasing, ..settings.clone() });
+    let mean = |(_, pixel): (usize, [f64; 2])| {
+        let [x, y] = pixel.map(|at| at as usize * 4);
+        let samples =
+            (0..16).map(|k| Vector4::from(large.linear[(y + k / 4) * 4 * SIDE as usize + x + k % 4]));
+        (samples.sum::<Vector4<f32>>() / 16.0).into()
+    };
+    Frame { size: [SIDE; 2], linear: pixels().map(mean).collect(), ..Frame::default() }
+}
+
+/// The mean colour.
+fn mean(frame: &Frame) -> Vector3<f64> {
+    (0..frame.linear.len()).map(|index| rgb(frame, index)).sum::<Vector3<f64>>() / frame.linear.len() as f64
 }
 
 fn speckles() -> Texture {

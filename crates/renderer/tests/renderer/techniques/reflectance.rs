@@ -139,8 +139,9 @@ fn ramp() -> (Texture, fn(Point3<f64>) -> Vector) {
 
 #[test]
 fn each_coefficient_may_be_a_constant_an_image_or_a_solid() {
+    // It is so large that no octave fades.
     let solid =
-        Solid::new(Pattern::Fractal, 0.8, 1).unwrap().with_colors(Rgb::new(0.1, 0.9, 0.3), Rgb::WHITE);
+        Solid::new(Pattern::Fractal, 8.0, 1).unwrap().with_colors(Rgb::new(0.1, 0.9, 0.3), Rgb::WHITE);
     let in_solid = |at: Point3<f64>| Vector3::from(solid.color(at.cast::<f32>().into()).to_array()).cast();
     let (image, in_image) = ramp();
     let plain = || PLAIN.material();

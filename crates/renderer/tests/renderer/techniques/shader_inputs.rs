@@ -63,7 +63,8 @@ impl SimpleShader for Glaze {
 
     #[inline(always)]
     fn color<S: Simd>(&self, fragment: &mut Fragment<S, Self>) -> Rgba<Floats<S>> {
-        fragment.light(self.model, self.surface(fragment.varyings())).opaque()
+        let facet = Some(fragment.facet(|at| [at.position, at.normal]));
+        fragment.light(self.model, Surface { facet, ..self.surface(fragment.varyings()) }).opaque()
     }
 }
 
@@ -76,7 +77,8 @@ impl FragmentShader for StagedGlaze {
     fn shade<S: Simd>(&self, fragments: &mut Fragments<S, Self>) {
         let mut surfaces = Staged::new();
         for packet in fragments.packets() {
-            surfaces.push(self.0.surface(fragments.varyings(packet)));
+            let facet = Some(fragments.facet(packet, |at| [at.position, at.normal]));
+            surfaces.push(Surface { facet, ..self.0.surface(fragments.varyings(packet)) });
         }
         for (packet, light) in fragments.light(self.0.model, &surfaces).into_iter().enumerate() {
             fragments.set_color(packet, light.opaque());
