@@ -33,6 +33,7 @@ mod budget;
 mod buffer;
 mod canvas;
 mod cells;
+mod centroid;
 mod convention;
 mod cutout;
 mod depths;

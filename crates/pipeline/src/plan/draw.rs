@@ -128,9 +128,10 @@ impl<'a> Culler<'a> {
         }
         let is_selected = match self.selection {
             Selection::All => true,
-            Selection::Receivers | Selection::Casters => stops_light,
+            Selection::Receivers => stops_light,
+            Selection::Occluders | Selection::Casters => stops_light && object.casts_shadows,
             Selection::Lenses => is_lens,
-            Selection::Panes => transmits && !stops_light,
+            Selection::Panes => transmits && !stops_light && object.casts_shadows,
         };
         Ok(is_selected.then_some(draw))
     }

@@ -67,7 +67,7 @@ impl Planner {
         let is_lit = plan.settings.outputs.any_color();
         let is_fine = settings.environment_shadows == EnvironmentShadows::Fine;
         if is_lit {
-            plan.lights = lights::choose(&plan.scene, settings)?;
+            plan.lights = lights::choose(&plan.scene, camera, settings)?;
             plan.environment = lights::stand_environment(&plan.scene, settings);
         }
 
@@ -166,7 +166,7 @@ impl FramePlan<'_> {
             _ => f64::INFINITY,
         };
         let size = HorizonView::size_for(self.settings.size);
-        RenderPass { size, selection: Selection::Receivers, ..self.through_camera(Target::Horizons(reach)) }
+        RenderPass { size, selection: Selection::Occluders, ..self.through_camera(Target::Horizons(reach)) }
     }
 
     fn through_camera(&self, target: Target) -> RenderPass {

@@ -13,7 +13,9 @@ pub enum Selection {
     All,
     /// The surfaces that stop light, and so show shadows.
     Receivers,
-    /// The same surfaces, from both sides.
+    /// Those of them that cast shadows, as the picture shows them.
+    Occluders,
+    /// The same from both sides.
     Casters,
     /// The glass that refracts.
     Lenses,

@@ -85,9 +85,11 @@ fn the_ground_is_darkest_beside_what_stands_on_it() {
 
     let grounds = [("low", 0.3), ("high", 1.0)].map(|(name, height)| {
         let light = light_from(&above, height);
-        // An endless wall, which this is not, hides the share (1 − cos θ)/2 of an even sky, and a fifth of that comes back.
+        // A wall of length 2 hides its form factor of an even sky, and a fifth of that comes back.
         for distance in [0.2, 0.4] {
-            let hidden = (1.0 - distance / libm::hypot(distance, height)) / 2.0;
+            let to_top = libm::hypot(distance, height);
+            let angle = libm::atan(1.0 / distance) - distance / to_top * libm::atan(1.0 / to_top);
+            let hidden = angle / std::f64::consts::PI;
             let found = f64::from(1.0 - light(distance / 2.0, 0.0)) / 0.8;
             assert!((0.5..1.3).contains(&(found / hidden)), "{found} of {hidden}");
         }
