@@ -41,6 +41,7 @@ fn main() -> ExitCode {
 /// A fresh page costs more than most of what is written into it. glibc hands large blocks back to the
 /// system at once, but after freeing one it keeps all up to that size for reuse (see `mallopt(3)`).
 fn keep_freed_memory() {
+    // Just under 32 MiB, the most that glibc raises its threshold to.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }
 

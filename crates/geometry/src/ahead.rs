@@ -9,6 +9,12 @@ use rastrum_math::{prefetch, prefetch_all};
 
 use crate::Mesh;
 
+/// More would push the first out of the cache again.
+const MOST_MESHES: usize = 128;
+
+/// Past these, the processor follows an array by itself.
+const FIRST_VALUES: usize = 128;
+
 /// Asks for the start of what culling reads of some meshes.
 pub fn prefetch_bounds<'a>(meshes: impl Iterator<Item = &'a Mesh> + Clone) {
     prefetch_clusters(meshes.clone());
@@ -19,13 +25,14 @@ pub fn prefetch_bounds<'a>(meshes: impl Iterator<Item = &'a Mesh> + Clone) {
 
 /// Asks for the start of what drawing reads of some meshes.
 pub fn prefetch_triangles<'a>(meshes: impl Iterator<Item = &'a Mesh> + Clone) {
+    let meshes = meshes.take(MOST_MESHES);
     prefetch_clusters(meshes.clone());
     for mesh in meshes {
         prefetch_all(mesh.clusters().triangles(0));
         for values in
             [mesh.positions.padded(), mesh.normals.padded(), mesh.indices.padded()].into_iter().flatten()
         {
-            prefetch_all(&values[..values.len().min(128)]);
+            prefetch_all(&values[..values.len().min(FIRST_VALUES)]);
         }
     }
 }

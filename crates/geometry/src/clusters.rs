@@ -55,6 +55,7 @@ impl Clusters {
         // Neighbours mostly stay neighbours as a mesh moves.
         if let Some(rest) = mesh.rest.as_deref().map(Mesh::clusters) {
             let refitted = rest.refitted(mesh);
+            // A mesh that was loose at rest gains little from a new sort.
             if refitted.looseness() <= COHERENT.max(2.0 * rest.looseness()) {
                 return refitted;
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rastrum_math::Rgba;
 use rastrum_math::nalgebra::Isometry3;
+use rastrum_raster::LEAST_MEMORY;
 use rastrum_scene::{Camera, Scene};
 use rastrum_shading::glass::{GlassFronts, Scenery};
 use rastrum_shading::{
@@ -99,12 +100,12 @@ impl Renderer {
             Target::ShadowMap(view) => {
                 self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))?;
             }
-            Target::SkyMaps(..) if self.shadows.sky.is_some() => {}
-            Target::SkyMaps(view, has_panes) => {
+            Target::SkyMaps { .. } if self.shadows.sky.is_some() => {}
+            Target::SkyMaps { view, has_panes } => {
                 self.shadows.sky = Some(Arc::new(sky_maps(plan, pass, view, *has_panes)?));
                 self.shadows.maps_drawn += pass.poses.len() as u64;
             }
-            &Target::Horizons(reach) => {
+            &Target::Horizons { reach } => {
                 let view = HorizonView {
                     size: pass.size,
                     pose: plan.pose,
@@ -119,6 +120,9 @@ impl Renderer {
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {
+                if Scenery::memory_needed(pass.size) > settings.memory.max(LEAST_MEMORY) {
+                    return Err(Error::Memory(settings.memory));
+                }
                 let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
                 drawn.behind_glass =
                     BehindGlass::Wanted(Arc::new(GlassFronts { viewpoint: viewpoint(), distances }));
@@ -131,6 +135,7 @@ impl Renderer {
                 };
                 let settings = Settings {
                     antialiasing: smooth,
+                    frequency: settings.frequency,
                     outputs: Outputs::NONE.with(Layer::Linear),
                     ..bare(settings)
                 };
@@ -191,17 +196,19 @@ fn draw(
     tiler.run(&drawing, targets::of_frame(frame, settings.outputs))
 }
 
-/// The maps are small, so each thread takes some of its own.
+/// The maps are small, so several are drawn at once. They share the memory limit.
 fn sky_maps(plan: &FramePlan, pass: &RenderPass, view: &SkyView, has_panes: bool) -> Result<SkyMaps, Error> {
-    let settings = Settings { outputs: Outputs::DEPTH.with(Layer::Linear), ..bare(&plan.settings) };
+    const JOBS: usize = 4;
+    let settings = Settings {
+        outputs: Outputs::DEPTH.with(Layer::Linear),
+        mip_levels: false,
+        memory: plan.settings.memory / JOBS as u64,
+        ..bare(&plan.settings)
+    };
     let before_white = Settings { background: Background::Color(Rgba::WHITE), ..settings.clone() };
     let panes = RenderPass { selection: Selection::Panes, ..pass.clone() };
 
-    let poses = pass
-        .poses
-        .par_iter()
-        .enumerate()
-        .with_min_len(pass.poses.len().div_ceil(rayon::current_num_threads()));
+    let poses = pass.poses.par_iter().enumerate().with_min_len(pass.poses.len().div_ceil(JOBS));
     let maps = poses.map_init(<(Tiler, Frame, Frame)>::default, |(tiler, solids, glass), (number, pose)| {
         draw(tiler, &plan.scene, &settings, pass, pose, &view.lighting(pose), solids)?;
         if has_panes {

@@ -38,6 +38,8 @@ struct Block<'a> {
 
 impl Blender {
     /// Blends a block's fragments at each sample, and averages the samples.
+    ///
+    /// [`Layers::sort`] must have run before the fragments were gathered.
     #[inline(always)]
     pub fn resolve<S: Simd>(
         &mut self,
@@ -75,7 +77,7 @@ impl Blender {
         find_passing::<S, N, CHANNELS>(block, passing);
         let mut through = [Floats::<S>::from(0.0); CHANNELS];
         for sample in 0..N {
-            let behind = multiply_in_order::<S, N, CHANNELS>(block, sample, passing, visible);
+            let behind = find_visible_shares::<S, N, CHANNELS>(block, sample, passing, visible);
             for (sum, behind) in through.iter_mut().zip(behind) {
                 *sum += behind * (1.0 / N as f32);
             }
@@ -127,21 +129,22 @@ fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
 
 /// Fills in what shows of each layer at one sample. Returns what shows of the background.
 #[inline(always)]
-fn multiply_in_order<S: Simd, const N: usize, const CHANNELS: usize>(
+fn find_visible_shares<S: Simd, const N: usize, const CHANNELS: usize>(
     block: Block,
     sample: usize,
     passing: &Shares<N, CHANNELS>,
     visible: &mut Shares<N, CHANNELS>,
 ) -> [Floats<S>; CHANNELS] {
     let translucent = passing.len() - 1;
+    // A sorted stack, and the Z-buffer's layer, show by the running product of the layers before.
     let unsorted = if translucent <= deepest_unsorted(block.samples) { translucent } else { 0 };
     let planes = block.planes.chunks_exact(block.samples);
 
     let mut behind_all = [Floats::<S>::from(1.0); CHANNELS];
     for layer in 0..passing.len() {
-        let mut own = behind_all;
-        for (own, passing) in own.iter_mut().zip(&passing[layer][sample]) {
-            *own = passing.load();
+        let mut own = [Floats::<S>::from(0.0); CHANNELS];
+        for (share, stored) in own.iter_mut().zip(&passing[layer][sample]) {
+            *share = stored.load();
         }
         let mut shown = behind_all;
         if layer < unsorted {
@@ -150,12 +153,15 @@ fn multiply_in_order<S: Simd, const N: usize, const CHANNELS: usize>(
             let depth = plane.depth.load::<S>();
             let ids = plane.ids.load::<S>();
 
-            for ((other, passing), visible) in planes.clone().zip(passing).zip(&mut visible[..layer]) {
+            for ((other, their_passing), their_visible) in
+                planes.clone().zip(passing).zip(&mut visible[..layer])
+            {
                 let is_nearer = other[sample].is_hidden_by(depth, ids);
                 for channel in 0..CHANNELS {
-                    let theirs = &mut visible[sample][channel];
+                    let theirs = &mut their_visible[sample][channel];
                     *theirs = (theirs.load() * Floats::select(is_nearer, own[channel], 1.0.into())).store();
-                    shown[channel] *= Floats::select(is_nearer, 1.0.into(), passing[sample][channel].load());
+                    shown[channel] *=
+                        Floats::select(is_nearer, 1.0.into(), their_passing[sample][channel].load());
                 }
             }
         }

@@ -16,7 +16,8 @@ pub enum Excess {
     Layers(usize),
 }
 
-const LEAST_MEMORY: u64 = 16 << 20;
+/// The bytes that a picture may always take, whatever its limit.
+pub const LEAST_MEMORY: u64 = 16 << 20;
 
 /// How many times triangles of more than 8×8 pixels may cover a tile.
 const OVERDRAW: usize = 32768;

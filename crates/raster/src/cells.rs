@@ -4,11 +4,13 @@ use std::hint::select_unpredictable;
 
 use rastrum_math::LANES;
 
-use crate::BLOCKS;
 use crate::grid::BLOCKS_ACROSS;
 
-/// A tile has as many blocks as 16 triangles have cells, and one more cell is read past the last.
-const ROOM: usize = BLOCKS + 1;
+/// Each of 16 triangles has at most 16 cells.
+const MOST_CELLS: usize = LANES * 16;
+
+/// One more is read past the last.
+const ROOM: usize = MOST_CELLS + 1;
 
 /// Some of the 4×4 blocks from `first` on, for the triangle in `lane`.
 #[derive(Clone, Copy, Default)]
@@ -49,11 +51,11 @@ impl Cells {
         let mut place = 0;
         let mut waiting = cells[0].blocks;
         (0..std::mem::take(&mut self.block_count)).map(move |_| {
-            let Cell { lane, first, .. } = cells[place % BLOCKS];
+            let Cell { lane, first, .. } = cells[place % MOST_CELLS];
             let bit = waiting.trailing_zeros() as usize;
 
             let rest = waiting & waiting.wrapping_sub(1);
-            waiting = select_unpredictable(rest == 0, cells[place % BLOCKS + 1].blocks, rest);
+            waiting = select_unpredictable(rest == 0, cells[place % MOST_CELLS + 1].blocks, rest);
             place += usize::from(rest == 0);
             (usize::from(lane) % LANES, block_in_cell(first.into(), bit))
         })

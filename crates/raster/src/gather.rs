@@ -6,7 +6,7 @@ use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, dispatch};
 
 use crate::grid::{BLOCKS_ACROSS, MAX_SAMPLES, with_sample_count};
 use crate::packets::{Content, Mixed, Piece};
-use crate::plane::filler;
+use crate::plane::sole_id;
 use crate::{BLOCKS, Group, Layers, NOTHING, PackedFragments, Plane, Tile};
 
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
@@ -56,15 +56,15 @@ impl PackedFragments {
         for (block, opaque) in blocks.iter().enumerate().skip(self.first_block) {
             let mut layer = 0;
             if with_layers {
-                for (planes, filler) in
-                    layers.block(block).as_chunks::<N>().0.iter().zip(layers.fillers(block))
+                for (planes, sole_id) in
+                    layers.block(block).as_chunks::<N>().0.iter().zip(layers.sole_ids(block))
                 {
-                    self.gather_layer::<S, N>(block, layer, planes, *filler, group_of);
+                    self.gather_layer::<S, N>(block, layer, planes, *sole_id, group_of);
                     layer += 1;
                 }
             }
             if with_opaque {
-                self.gather_layer::<S, N>(block, layer, opaque, filler::<S, N>(opaque), group_of);
+                self.gather_layer::<S, N>(block, layer, opaque, sole_id::<S, N>(opaque), group_of);
             }
             self.starts.push(self.pieces.len() as u32);
 
@@ -75,18 +75,18 @@ impl PackedFragments {
         }
     }
 
-    /// `filler` is the ID at every sample, if that is known to be the same.
+    /// `sole_id` is the ID at every sample, if that is known to be the same.
     #[inline(always)]
     fn gather_layer<S: Simd, const N: usize>(
         &mut self,
         block: usize,
         layer: u32,
         planes: &[Plane; N],
-        filler: Option<i32>,
+        sole_id: Option<i32>,
         group_of: &impl Fn(i32) -> Group,
     ) {
         // Most blocks show one triangle, or none.
-        if let Some(id) = filler {
+        if let Some(id) = sole_id {
             if id != NOTHING {
                 let covered = [ALL_PIXELS; MAX_SAMPLES];
                 let whole = Piece { packet: 0, start: None, pixels: ALL_PIXELS, covered, layer };

@@ -4,7 +4,7 @@ use rastrum_math::{Floats, Ints, Mask, Simd, dispatch};
 
 use crate::blend::deepest_unsorted;
 use crate::grid::{MAX_SAMPLES, with_sample_count};
-use crate::plane::filler;
+use crate::plane::sole_id;
 use crate::scan::{Hit, scan};
 use crate::sort::Sorter;
 use crate::{BLOCKS, NOTHING, Plane, ScreenTriangles, Tile};
@@ -22,7 +22,7 @@ struct Stack {
     /// One plane per sample, layer after layer.
     planes: Vec<Plane>,
     /// For each layer, the triangle that is known to cover all of it. It spares reading the planes.
-    fillers: Vec<Option<i32>>,
+    sole_ids: Vec<Option<i32>>,
     /// The samples of the last layer that are taken.
     taken: [u16; MAX_SAMPLES],
 }
@@ -39,7 +39,7 @@ impl Layers {
         if self.len > 0 {
             for stack in &mut self.stacks {
                 stack.planes.clear();
-                stack.fillers.clear();
+                stack.sole_ids.clear();
             }
             self.len = 0;
         }
@@ -62,15 +62,15 @@ impl Layers {
     }
 
     #[inline(always)]
-    pub(crate) fn fillers(&self, block: usize) -> &[Option<i32>] {
-        &self.stacks[block].fillers
+    pub(crate) fn sole_ids(&self, block: usize) -> &[Option<i32>] {
+        &self.stacks[block].sole_ids
     }
 
     /// The planes of one layer, for taking fragments out.
     #[inline(always)]
     pub(crate) fn layer_mut(&mut self, block: usize, layer: usize, samples: usize) -> &mut [Plane] {
         let stack = &mut self.stacks[block];
-        stack.fillers[layer] = None;
+        stack.sole_ids[layer] = None;
         &mut stack.planes[layer * samples..][..samples]
     }
 
@@ -149,7 +149,7 @@ impl Layers {
             stack.planes.push(Plane { depth: depth[sample].store(), ids: ids.store() });
             stack.taken[sample] = bits[sample];
         }
-        stack.fillers.push(sole_triangle.filter(|_| bits == [u16::MAX; N]));
+        stack.sole_ids.push(sole_triangle.filter(|_| bits == [u16::MAX; N]));
         self.len += 1;
     }
 
@@ -162,11 +162,11 @@ impl Layers {
     #[inline(always)]
     fn sort_with<S: Simd, const N: usize>(&mut self, _: S) {
         for stack in &mut self.stacks {
-            if stack.fillers.len() > deepest_unsorted(N) {
+            if stack.sole_ids.len() > deepest_unsorted(N) {
                 self.sorter.sort::<S, N>(&mut stack.planes);
-                stack.fillers.clear();
+                stack.sole_ids.clear();
                 for planes in stack.planes.as_chunks::<N>().0 {
-                    stack.fillers.push(filler::<S, N>(planes));
+                    stack.sole_ids.push(sole_id::<S, N>(planes));
                 }
             }
         }

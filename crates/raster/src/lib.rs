@@ -58,7 +58,7 @@ mod wireframe;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
 pub use blend::Blender;
-pub use budget::{Budget, Excess, Meter, TileLimits};
+pub use budget::{Budget, Excess, LEAST_MEMORY, Meter, TileLimits};
 pub use buffer::{Seen, VisibilityBuffer, painter_order};
 pub use canvas::{Canvas, TileRows, TileRun, Tiles};
 pub use convention::DepthConvention;

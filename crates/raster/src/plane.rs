@@ -41,7 +41,7 @@ impl Plane {
 
 /// The ID that every sample of a block has, if they all have the same.
 #[inline(always)]
-pub fn filler<S: Simd, const N: usize>(planes: &[Plane; N]) -> Option<i32> {
+pub fn sole_id<S: Simd, const N: usize>(planes: &[Plane; N]) -> Option<i32> {
     let id = planes[0].ids[0];
     let mut is_same = Mask::<S>::from(true);
     for plane in planes {

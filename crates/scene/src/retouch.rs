@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use foldhash::{HashMap, HashSet};
 use rastrum_geometry::{Cloud, FittedPlanes, Mesh, Topology, separate_twins};
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{AlphaMode, Material, MaterialShader, Overrides, Transparency, classic};
+use rastrum_shading::{MaterialShader, Overrides, Transparency, classic};
 use rayon::prelude::*;
 
 use crate::cloud::is_points;
@@ -113,10 +113,7 @@ fn is_surface(object: &Object) -> bool {
 }
 
 fn is_see_through(object: &Object) -> bool {
-    // This reads far less of a material, and is true of most.
-    let is_solid =
-        |material: &Material| material.alpha_mode == AlphaMode::Opaque && material.transmission.factor == 0.0;
-    if object.appearance.material().is_some_and(|material| is_solid(material)) {
+    if object.appearance.material().is_some_and(|material| material.is_surely_opaque()) {
         return false;
     }
     let traits = object.traits();

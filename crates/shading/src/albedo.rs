@@ -56,6 +56,7 @@ fn integrate<S: Simd>(_: S, root: &Packet, roughness: f32) -> [Packet; 3] {
         let half = half_vector(index, COUNT, alpha).broadcast();
         let nl = view.reflect(half).z.max(0.0);
         let vh = view.dot(half).max(0.0);
+        // D·V·(n·l) over the sample's density, D·(n·h) / (4·v·h).
         let lobe = pbr::smith_visibility(nl, nv, alpha.into()) * nl * vh * 4.0 / half.z;
 
         // At α = 1 the samples are cosine-weighted, which suits the broad lobe of sheen.

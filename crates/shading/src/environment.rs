@@ -138,7 +138,7 @@ impl Environment {
         roughness: Option<&[Packet]>,
         light: &mut [Rgba<Packet>],
     ) {
-        let mut rays = Rays::new(self);
+        let mut rays = EnvironmentLookups::new(self);
         for (packet, direction) in directions.iter().enumerate() {
             match roughness {
                 Some(roughness) => rays.push_mirrored::<S>(direction.load(), roughness[packet].load()),
@@ -163,17 +163,18 @@ impl PartialEq for Environment {
         Arc::ptr_eq(&self.light, &other.light)
             && self.intensity == other.intensity
             && self.to_map == other.to_map
+            && self.least_roughness == other.least_roughness
     }
 }
 
 /// A batch of lookups in an environment: normals for its irradiance, or else mirror directions.
-pub(crate) struct Rays<'a> {
+pub(crate) struct EnvironmentLookups<'a> {
     environment: &'a Environment,
     directions: Staged<Vec3<Packet>>,
     levels: Staged<Packet>,
 }
 
-impl<'a> Rays<'a> {
+impl<'a> EnvironmentLookups<'a> {
     #[inline(always)]
     pub fn new(environment: &'a Environment) -> Self {
         Self { environment, directions: Staged::new(), levels: Staged::new() }

@@ -1,12 +1,14 @@
 //! The brightest texels of an environment.
 //!
-//! A sun is so small and so bright that the samples of a blur hit or miss it, which leaves blotches.
+//! A sun or a lamp is so bright that the samples of a blur, which hit or miss it, leave blotches and boxes.
 //! Such texels are taken out of the map, and summed exactly as directional lights.
 
-use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec3};
+use rastrum_math::{LANES, Packet, Real, Rgb, Rgba, Simd, Vec3};
 use rastrum_texture::CubeMap;
 
-const MOST_TEXELS: usize = 64;
+use crate::prefilter::{CORE_REACH, core};
+
+const MOST_TEXELS: usize = 4096;
 
 /// How many times brighter than the mean a texel may be and still stay in the map.
 const HEADROOM: f32 = 64.0;
@@ -14,12 +16,21 @@ const HEADROOM: f32 = 64.0;
 pub struct Glare {
     /// The direction and the flux of what was taken from each texel.
     lights: Vec<(Vec3, Rgb)>,
+    /// Their directions again, 16 at a time.
+    directions: Vec<Vec3<Packet>>,
     /// The map without it.
     pub rest: CubeMap,
 }
 
 fn dimmed(color: Rgb, ceiling: f32) -> Rgb {
     color * (ceiling / color.peak().max(ceiling))
+}
+
+/// Lanes without a light get 0, which is near no unit vector.
+fn directions_of(lights: &[(Vec3, Rgb)]) -> Vec3<Packet> {
+    let along =
+        |axis: usize| Packet::from_fn(|lane| lights.get(lane).map_or(0.0, |light| light.0.to_array()[axis]));
+    Vec3::new(along(0), along(1), along(2))
 }
 
 impl Glare {
@@ -31,33 +42,39 @@ impl Glare {
             return None;
         }
 
-        bright.sort_by(|(.., a), (.., b)| b.rgb().peak().total_cmp(&a.rgb().peak()));
-        let ceiling = bright.get(MOST_TEXELS).map_or(least, |(.., color)| color.rgb().peak());
+        let mut peaks: Vec<_> = bright.iter().map(|(.., color)| color.rgb().peak()).collect();
+        peaks.sort_by(|a, b| b.total_cmp(a));
+        let ceiling = peaks.get(MOST_TEXELS).copied().unwrap_or(least);
+        // They stay in the order of the map's rows, so that neighbours are skipped together.
+        bright.retain(|(.., color)| color.rgb().peak() > ceiling);
         let excess = |&(direction, solid_angle, color): &(Vec3, f32, Rgba)| {
             (direction, (color.rgb() - dimmed(color.rgb(), ceiling)) * solid_angle)
         };
+        let lights: Vec<_> = bright.iter().map(excess).collect();
         Some(Self {
-            lights: bright.iter().take(MOST_TEXELS).map(excess).collect(),
+            directions: lights.chunks(LANES).map(directions_of).collect(),
+            lights,
             rest: cube.recolored(|color| dimmed(color.rgb(), ceiling).with_alpha(1.0)).with_mipmaps(),
         })
     }
 
-    /// Adds the lights, each weighted by a `lobe` of its cosine to the normal.
+    /// Adds the lights, each weighted by the [`core`] round the normal.
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &self,
-        _: S,
-        lobe: impl Fn(Floats<S>) -> Floats<S>,
-        normals: &[Vec3<Packet>],
-        colors: &mut [Rgba<Packet>],
-    ) {
-        for (normal, color) in normals.iter().zip(colors) {
+    pub fn add<S: Simd>(&self, _: S, normals: &[Vec3<Packet>], colors: &mut [Rgba<Packet>]) {
+        for (normals, color) in normals.iter().zip(colors) {
+            // Most lights are too far from the packet's middle to reach any of its normals.
+            let middle = normals.lane(LANES / 2);
+            let spread = (0..LANES).map(|lane| normals.lane(lane).distance(middle)).fold(0.0, f32::max);
+            let least_cosine = 1.0 - (spread + CORE_REACH).squared() / 2.0;
+
             let mut sum = color.load::<S>();
-            for (direction, flux) in &self.lights {
-                let nl = normal.load::<S>().dot(direction.broadcast()).saturate();
-                // Further out, too little is left of the lobe for even a sun to show.
-                if nl.greater(0.5).any() {
-                    sum += flux.with_alpha(0.0).broadcast() * lobe(nl).masked(nl.greater(0.5));
+            for (directions, lights) in self.directions.iter().zip(self.lights.chunks(LANES)) {
+                if !directions.load::<S>().dot(middle.broadcast()).greater(least_cosine).any() {
+                    continue;
+                }
+                for (direction, flux) in lights {
+                    let nl = normals.load::<S>().dot(direction.broadcast()).saturate();
+                    sum += flux.with_alpha(0.0).broadcast() * core(nl);
                 }
             }
             *color = sum.store();

@@ -85,7 +85,12 @@ impl Scenery {
     /// How far behind glass things are taken to stand, as a share of the picture's height.
     const GAP: f32 = 0.25;
 
-    /// The patch of the picture that shows through glass which light enters at `exit`, and scatters by some angle.
+    /// About how many bytes it takes at some size: the fronts' distances, a float picture, and its mip chain.
+    pub fn memory_needed([width, height]: [u32; 2]) -> u64 {
+        u64::from(width) * u64::from(height) * (4 + 16 + 27)
+    }
+
+    /// The patch of the picture round `exit`, where the eye's ray leaves the glass and scatters by some angle.
     #[inline(always)]
     pub fn footprint<R: Real>(&self, exit: Vec3<R>, scattering: R) -> Footprint<R> {
         let size = self.viewpoint.size();

@@ -166,4 +166,9 @@ impl Material {
     pub fn unlit(color: impl Into<ColorInput>) -> Self {
         Self { reflectance: Reflectance::Unlit, base_color: color.into(), ..Self::default() }
     }
+
+    /// Whether its shader neither blends nor discards. This reads far less than finding the shader's traits does.
+    pub fn is_surely_opaque(&self) -> bool {
+        self.alpha_mode == AlphaMode::Opaque && self.transmission.factor == 0.0
+    }
 }

@@ -23,7 +23,7 @@ pub struct Plan {
     samples: usize,
     /// The side of the diffuse cube, and of the cube whose texels are summed where nothing is bright.
     coarse_side: u32,
-    /// Where it is, they are cut until none has more than this share of all light.
+    /// A texel with more than this share of all light is cut into four.
     largest_share: f32,
     /// Whether the brightest texels are summed apart from the rest.
     glares: bool,
@@ -34,7 +34,7 @@ pub struct Plan {
 /// For photographs, which may have a sun in them.
 pub const FINE: Plan = Plan {
     sides: [128, 48, 32, 16, 16, 16],
-    samples: 32,
+    samples: 24,
     coarse_side: 16,
     largest_share: 1.0 / 256.0,
     glares: true,
@@ -183,7 +183,7 @@ fn sampled(
         let direction = Vec3::new(0.0, 0.0, 1.0).reflect(half);
         // Each sample reads a mip level a little wider than its share of the lobe, so that they overlap (Křivánek and Colbert, 2008).
         let solid_angle = 4.0 / (spread_over as f32 * pbr::ggx(half.z, alpha));
-        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 1.0;
+        let level = 0.5 * Real::log2(solid_angle / texel_angle) + 0.75;
         Sample { direction, level, weight: core(direction.z) / lobe(direction.z, alpha) }
     };
     let mut samples: Vec<_> = (0..plan.samples).map(sample).filter(|sample| sample.weight > 0.0).collect();
@@ -195,14 +195,17 @@ fn sampled(
         lookups.sample_cube(next, normals, &[], colors);
         dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, &samples, &mut lookups, normals, colors));
         if let Some(glare) = glare {
-            dispatch!(SimdLevel::best(), simd => glare.add(simd, core, normals, colors));
+            dispatch!(SimdLevel::best(), simd => glare.add(simd, normals, colors));
         }
     })
 }
 
+/// Further than this from a normal, the [`core`] is 0.
+pub const CORE_REACH: f32 = 0.34;
+
 /// The second level's lobe without its tail. Whole, it sums to 1.
 #[inline(always)]
-fn core<R: Real>(nl: R) -> R {
+pub fn core<R: Real>(nl: R) -> R {
     (lobe(nl, alpha_of(1)) - lobe(nl, alpha_of(2)) * TAIL).max(0.0)
 }
 

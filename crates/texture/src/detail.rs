@@ -56,6 +56,7 @@ impl<S: Simd> LevelOfDetail<S> {
         // `1 << below`, by way of a float's exponent.
         let bit = Floats::from_bits((below + 127) << 23).to_int();
         let is_between = (self.0 & (FULL_WEIGHT - 1)).greater(0);
+        // Between two levels, a lane needs this bit and the next: 3 · bit.
         Ints::select(is_between, bit + bit + bit, bit).union() as u16
     }
 

@@ -24,7 +24,9 @@ impl Tap {
     #[inline(always)]
     pub fn weight<S: Simd>(&self, corner: usize) -> Floats<S> {
         let both = self.weights[corner / 2].load::<S>();
-        if corner.is_multiple_of(2) { both << 16 >> 16 } else { both >> 16 }.to_float()
+        // Shifting up and down keeps the low half's sign.
+        let half = if corner.is_multiple_of(2) { both << 16 >> 16 } else { both >> 16 };
+        half.to_float()
     }
 }
 

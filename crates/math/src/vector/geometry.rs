@@ -41,6 +41,7 @@ macro_rules! euclidean {
             pub fn renormalize(self) -> Self {
                 let excess = self.dot(self) - 1.0;
                 let series = (excess * -0.3125 + 0.375) * excess.squared() - excess * 0.5 + 1.0;
+                // Below this, the next term, 35e⁴/128, is lost in rounding.
                 let is_far = !excess.abs().less(0.02);
                 self * if R::any(is_far) { R::select(is_far, self.inverse_length(), series) } else { series }
             }

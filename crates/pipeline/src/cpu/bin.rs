@@ -69,11 +69,9 @@ impl Bins {
         prefetch_bounds(objects.iter().map(|object| &*object.mesh));
         while next < end {
             let object = group_at(next);
-            drawing.scene.objects[object.index..]
-                .iter()
-                .skip(2)
-                .take(1)
-                .for_each(|later| later.appearance.prefetch());
+            if let Some(later) = drawing.scene.objects.get(object.index + 2) {
+                later.appearance.prefetch();
+            }
             let own = object.ids.start as usize / CLUSTER_SIZE..object.ids.end as usize / CLUSTER_SIZE;
             let groups = (next - own.start).div_ceil(LANES)..(end.min(own.end) - own.start).div_ceil(LANES);
             if !groups.is_empty()

@@ -42,7 +42,9 @@ impl TileShader {
         let mut first = 0;
         let mut later = fragments.groups().skip(1);
         for (object, packets) in fragments.groups() {
-            later.next().inspect(|&(next, _)| drawing.scene.objects[next].appearance.prefetch());
+            if let Some((next, _)) = later.next() {
+                drawing.scene.objects[next].appearance.prefetch();
+            }
             let draw = draw_of(object);
             let blending = match draw.traits.transparency {
                 Transparency::Opaque => Blending::Opaque,

@@ -35,7 +35,7 @@ impl Shadows {
         self.sky.take_if(|kept| {
             before != plan.casters
                 || !targets()
-                    .any(|target| matches!(target, Target::SkyMaps(view, _) if **view == *kept.view()))
+                    .any(|target| matches!(target, Target::SkyMaps { view, .. } if **view == *kept.view()))
         });
     }
 

@@ -78,8 +78,9 @@ impl TileWorker {
             let bins = &binned.bins[thread as usize];
             &bins.draws[bins.tiles[self.index][place as usize].draw as usize]
         });
-        if binned.list.cluster_count() < 4 * drawing.scene.objects.len() {
-            prefetch_triangles(draws.take(128).map(|draw| drawing.culler.mesh(draw)));
+        let meshes_are_small = binned.list.cluster_count() < 4 * drawing.scene.objects.len();
+        if meshes_are_small {
+            prefetch_triangles(draws.map(|draw| drawing.culler.mesh(draw)));
         }
         self.visible.tile.reset(&drawing.rasterizer, position);
         self.visible.translucent.clear();

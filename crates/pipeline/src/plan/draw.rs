@@ -42,7 +42,7 @@ pub struct Culler<'a> {
     selection: Selection,
     has_color: bool,
     /// Whether there is a picture of what lies behind glass.
-    refracts: bool,
+    has_scenery: bool,
     view: View,
     volume: ClipVolume,
     /// Of the raster, which supersampling makes larger than the picture.
@@ -64,7 +64,7 @@ impl<'a> Culler<'a> {
             settings,
             selection: pass.selection,
             has_color,
-            refracts: matches!(pass.target, Target::Frame(_)),
+            has_scenery: matches!(pass.target, Target::Frame(_)),
             view: View::new(pose, &pass.projection),
             volume: ClipVolume { depth: pass.projection.depth_range(), guard_band: rasterizer.guard_band() },
             size: rasterizer.size(),
@@ -104,8 +104,8 @@ impl<'a> Culler<'a> {
                 stops_light &= shader.casts_shadows();
                 blends &= !self.settings.mip_levels;
                 transmits = shader.transmits();
-                is_lens = shader.refracts();
-                if is_lens && self.refracts && material.alpha_mode != AlphaMode::Blend {
+                is_lens = is_surface && shader.refracts();
+                if is_lens && self.has_scenery && material.alpha_mode != AlphaMode::Blend {
                     draw.traits.transparency = Transparency::Window;
                 }
             }

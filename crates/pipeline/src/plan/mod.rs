@@ -162,11 +162,15 @@ impl FramePlan<'_> {
 
     fn horizons(&self, sky_maps: Option<&RenderPass>) -> RenderPass {
         let reach = match sky_maps.map(|pass| &pass.target) {
-            Some(Target::SkyMaps(view, _)) => view.blur(),
+            Some(Target::SkyMaps { view, .. }) => view.blur(),
             _ => f64::INFINITY,
         };
         let size = HorizonView::size_for(self.settings.size);
-        RenderPass { size, selection: Selection::Occluders, ..self.through_camera(Target::Horizons(reach)) }
+        RenderPass {
+            size,
+            selection: Selection::Occluders,
+            ..self.through_camera(Target::Horizons { reach })
+        }
     }
 
     fn through_camera(&self, target: Target) -> RenderPass {

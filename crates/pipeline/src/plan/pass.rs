@@ -30,10 +30,18 @@ pub enum Target {
     Survey,
     /// Distances, which become this shadow map.
     ShadowMap(Box<ShadowView>),
-    /// Distances and colours, which become these sky maps. If it is set, those of [`Selection::Panes`] are drawn too.
-    SkyMaps(Box<SkyView>, bool),
-    /// Distances, in which horizons are found, as far as this [reach](rastrum_shading::HorizonView::reach).
-    Horizons(f64),
+    /// Distances and colours, which become sky maps.
+    SkyMaps {
+        /// What they cover.
+        view: Box<SkyView>,
+        /// Whether [`Selection::Panes`] are drawn too.
+        has_panes: bool,
+    },
+    /// Distances, in which horizons are found.
+    Horizons {
+        /// See [`HorizonView::reach`](rastrum_shading::HorizonView::reach).
+        reach: f64,
+    },
     /// Distances, by which the next pass knows the nearest glass.
     GlassFronts,
     /// Colours, which that glass refracts.
@@ -76,7 +84,7 @@ impl RenderPass {
             projection: *view.projection(),
             size: [view.side(); 2],
             selection: Selection::Casters,
-            target: Target::SkyMaps(Box::new(view), has_panes),
+            target: Target::SkyMaps { view: Box::new(view), has_panes },
         }
     }
 }

@@ -125,6 +125,21 @@ fn a_deep_tangle_of_layers_blends_in_depth_order() {
     assert_blended_in_order(&(0..203).map(wall).collect::<Vec<_>>(), Samples::Four);
 }
 
+/// Stacks are blended pair by pair up to some depth, and sorted beyond it.
+#[test]
+fn stacks_on_either_side_of_being_sorted_blend_in_order() {
+    let sheet = |id: u32| {
+        let z = (id * 47 % 211) as f32 / 211.0 - 0.5;
+        let right = if id < OPAQUE as u32 { -1.0 } else { -0.8 };
+        [[-1.0, 0.8], [right, 1.0], [-1.0, 1.0]].map(|[x, y]| Vector4::new(x, y, z, 1.0))
+    };
+    for (samples, deepest_unsorted) in [(Samples::One, 40), (Samples::Four, 16)] {
+        for depth in deepest_unsorted - 1..=deepest_unsorted + 2 {
+            assert_blended_in_order(&(0..OPAQUE as u32 + depth).map(sheet).collect::<Vec<_>>(), samples);
+        }
+    }
+}
+
 fn assert_blended_in_order(triangles: &[[Vector4<f32>; 3]], samples: Samples) {
     let mut rasterizer = Rasterizer::new(64, 64).unwrap();
     rasterizer.samples = samples;

@@ -21,7 +21,7 @@ const MOST_PIXELS: f64 = 300_000.0;
 /// How far they are searched for, as a share of the picture's mean side.
 const REACH: f32 = 0.3;
 
-/// In pixels.
+/// Beyond this reach, in pixels, findings get a second, wider blur.
 const SHORT_REACH: f32 = 80.0;
 
 /// Fewer rows are not worth another thread.
@@ -102,6 +102,8 @@ impl HorizonFinder {
             survey(&mut self.with_ground, Some(ground));
         }
 
+        // The ground keeps its shadow under a black sky, as under none.
+        let environment = environment.filter(|environment| environment.mean().peak() > 0.0);
         let lookups = self.lookups.get_or_insert_with(|| Lookups::new(SimdLevel::best()));
         let sweep = Sweep {
             surfaces: if view.ground.is_some() { &self.with_ground } else { &self.blockers },

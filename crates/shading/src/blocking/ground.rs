@@ -90,7 +90,7 @@ impl Ground {
         }
 
         let up = self.up.broadcast();
-        let albedo = Rgb::BLACK.broadcast();
+        let black = Rgb::BLACK.broadcast();
         let site = Site {
             position,
             smooth_normal: up,
@@ -98,9 +98,9 @@ impl Ground {
             view: up,
             roughness: 1.0.into(),
             is_round: true,
-            albedo,
-            irradiance: albedo,
-            radiance: albedo,
+            albedo: black,
+            irradiance: black,
+            radiance: black,
         };
         let [Shade { blocked, .. }, _] = blockers.shades(&site);
         // The scene gives about a fifth of what it blocks back to the ground.

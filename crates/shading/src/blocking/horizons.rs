@@ -35,7 +35,8 @@ impl Horizons {
         let last = self.viewpoint.size() - 1.0;
         let x = (pixel.x - 0.5).clamp(0.0, last.x);
         let y = (pixel.y - 0.5).clamp(0.0, last.y);
-        let first = (y.to_int() * self.stride as i32 + x.to_int()) << 1;
+        // Each texel is two floats.
+        let first = (y.to_int() * self.stride as i32 + x.to_int()) * 2;
         let strictness = (self.viewpoint.pixel_width(distance) * DEPTH_TOLERANCE).recip();
 
         let mut sums = Vec3::splat(Floats::from(0.0));

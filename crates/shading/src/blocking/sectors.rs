@@ -53,10 +53,10 @@ impl Sector {
         }
 
         std::array::from_fn(|number| {
-            // Green stands for the luminance.
             let [before, middle, after] =
-                [2 * SECTORS - 1, 0, 1].map(|step| &light[(2 * number + step) % (2 * SECTORS)].g);
-            let radiance = Packet::from_fn(|band| (before[band] + 2.0 * middle[band] + after[band]) / 4.0);
+                [2 * SECTORS - 1, 0, 1].map(|step| &light[(2 * number + step) % (2 * SECTORS)]);
+            let mean = |band| (before.lane(band) + middle.lane(band) * 2.0 + after.lane(band)) / 4.0;
+            let radiance = Packet::from_fn(|band| mean(band).rgb().luminance());
             Self { direction: direction(number as f32), below: running_sums(&radiance) }
         })
     }

@@ -39,6 +39,7 @@ struct Planes<S: Simd> {
     gradient: Vec2<Floats<S>>,
 }
 
+/// The slope that a blocker counts with: its own up to [`SOLID_SLOPE`], then falling to 0 at [`FLOATING_SLOPE`].
 #[inline(always)]
 fn sunk<R: Real>(slope: R) -> R {
     slope.min((-slope + FLOATING_SLOPE) * (SOLID_SLOPE / (FLOATING_SLOPE - SOLID_SLOPE)))
@@ -62,14 +63,14 @@ impl Sweep<'_> {
         for (sector, taps) in searches(pixel[1] as usize) {
             let sector = &self.sectors[*sector];
             let [own, foot, horizon] = self.slopes(&planes, sector.direction, taps);
-            let [level, low, high] = [tilt(own), tilt(foot), tilt(horizon)];
-            blocked += (sector.light_below(high, own) - sector.light_below(low, own)).max(0.0);
-            all += sector.all_light(own) - sector.light_below(level, own);
+            let [own_tilt, foot_tilt, horizon_tilt] = [tilt(own), tilt(foot), tilt(horizon)];
+            blocked += (sector.light_below(horizon_tilt, own) - sector.light_below(foot_tilt, own)).max(0.0);
+            all += sector.all_light(own) - sector.light_below(own_tilt, own);
 
             // A mirror shows what lies downhill.
             let weight = own.min(0.0).squared().squared() + 1e-4;
-            mirror_foot += (low - level) * (high - low) * weight;
-            mirror_span += (high - low) * weight;
+            mirror_foot += (foot_tilt - own_tilt) * (horizon_tilt - foot_tilt) * weight;
+            mirror_span += (horizon_tilt - foot_tilt) * weight;
             mirror_weight += weight;
         }
 

@@ -74,6 +74,7 @@ fn add_ambient<'m, S: Simd>(
     let mut ka = Values::new();
     inputs.color(fragments, input, &mut ka);
 
+    // A constant glow becomes one for each packet, if what is added varies.
     let first = glow[0];
     while glow.len() < ka.len().max(occlusion.len()) {
         glow.push(first);

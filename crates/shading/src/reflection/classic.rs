@@ -18,7 +18,7 @@ pub struct ClassicTerms<'a, S: Simd> {
     pub occlusion: &'a Values<Floats<S>>,
     /// The light that is given off, with any that ka reflects if it differs from kd.
     pub glow: &'a Values<Rgb<Floats<S>>>,
-    /// A, as far as kd reflects it.
+    /// The ambient light that kd reflects: black if the material has a ka of its own.
     pub ambient: Rgb,
 }
 
@@ -52,11 +52,13 @@ impl<S: Simd> ClassicTerms<'_, S> {
         );
     }
 
-    /// The colour before any light but the ambient is reflected. Parameters but kd are those of packet `at`.
+    /// The colour before any light but the ambient is reflected. Parameters but kd are those of `parameter_packet`.
     #[inline(always)]
-    fn unlit(&self, packet: usize, at: usize) -> Rgba<Floats<S>> {
+    fn unlit(&self, packet: usize, parameter_packet: usize) -> Rgba<Floats<S>> {
         let kd = self.kd[packet];
-        (self.glow[at] + ambient(kd.rgb(), self.ambient.broadcast(), self.occlusion[at])).with_alpha(kd.a)
+        (self.glow[parameter_packet]
+            + ambient(kd.rgb(), self.ambient.broadcast(), self.occlusion[parameter_packet]))
+        .with_alpha(kd.a)
     }
 
     /// Adds what is reflected of one light: to the unlit colour if it `is_first`, or else to the colours so far.
@@ -103,19 +105,19 @@ impl<S: Simd> ClassicTerms<'_, S> {
         &self,
         fragments: &mut Fragments<S>,
         packet: usize,
-        at: usize,
+        parameter_packet: usize,
         cosines: Option<Cosines<Floats<S>>>,
         intensity: Rgb<Floats<S>>,
         is_first: bool,
     ) {
-        let before = if is_first { self.unlit(packet, at) } else { fragments.color(packet) };
+        let before = if is_first { self.unlit(packet, parameter_packet) } else { fragments.color(packet) };
         let Some(cosines) = &cosines else { return fragments.set_color(packet, before) };
         let highlight = match self.model {
-            Reflectance::BlinnPhong => blinn_phong(cosines, self.exponent[at]),
-            Reflectance::Phong => phong(cosines, self.exponent[at]),
+            Reflectance::BlinnPhong => blinn_phong(cosines, self.exponent[parameter_packet]),
+            Reflectance::Phong => phong(cosines, self.exponent[parameter_packet]),
             _ => 0.0.into(),
         };
-        let reflected = self.kd[packet].rgb() * lambert(cosines) + self.ks[at] * highlight;
+        let reflected = self.kd[packet].rgb() * lambert(cosines) + self.ks[parameter_packet] * highlight;
         fragments.set_color(packet, (before.rgb() + reflected * intensity).with_alpha(before.a));
     }
 

@@ -180,12 +180,14 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
         occlusion.push(surface.occlusion.load());
 
         let color = surface.color.load();
-        let unlit = if model == Reflectance::Unlit {
-            color
-        } else {
-            ambient(color, ambient_light, occlusion[packet])
-        };
-        fragments.set_color(packet, unlit.opaque());
+        match model {
+            Reflectance::Unlit => fragments.set_color(packet, color.opaque()),
+            Reflectance::Ambient | Reflectance::Pbr => {
+                fragments.set_color(packet, ambient(color, ambient_light, occlusion[packet]).opaque())
+            }
+            // `ClassicTerms` has the ambient term.
+            Reflectance::Lambert | Reflectance::Phong | Reflectance::BlinnPhong => {}
+        }
     }
 
     // Facets go by the packet's number, so all need one or none.

@@ -3,7 +3,7 @@
 use rastrum_math::{Floats, Rgb, Simd};
 
 use super::{Points, Values};
-use crate::environment::Rays;
+use crate::environment::EnvironmentLookups;
 use crate::pbr::equivalent_lobe;
 use crate::{Environment, Fragments, Site};
 
@@ -33,7 +33,7 @@ impl<S: Simd> Points<S> {
         S::vectorize(
             #[inline(always)]
             || {
-                let mut rays = Rays::new(environment);
+                let mut rays = EnvironmentLookups::new(environment);
                 for point in &self.points {
                     rays.push_normal(point.normal);
                 }
@@ -62,7 +62,7 @@ impl<S: Simd> Points<S> {
         S::vectorize(
             #[inline(always)]
             || {
-                let mut rays = Rays::new(environment);
+                let mut rays = EnvironmentLookups::new(environment);
                 for (packet, point) in self.points.iter().enumerate() {
                     let (direction, roughness) =
                         equivalent_lobe(point.normal, point.view(), roughness[packet]);
@@ -108,7 +108,7 @@ impl<S: Simd> Points<S> {
 fn look_up<S: Simd>(
     fragments: &mut Fragments<S>,
     environment: &Environment,
-    rays: &Rays,
+    rays: &EnvironmentLookups,
     light: &mut Light<S>,
 ) {
     let (lookups, texels) = fragments.lookups();

@@ -139,7 +139,7 @@ fn at_a_slant_the_split_sum_stays_near_the_whole_integral() {
 
 #[test]
 fn the_halo_of_a_lamp_is_round() {
-    // A disc in the middle of the +z face, too wide for its texels to be summed one by one.
+    // A disc in the middle of the +z face, where four texels of every mip level meet.
     let is_lamp = |x: u32, y: u32| libm::hypot(f64::from(x) - 1151.5, f64::from(y) - 127.5) < 9.0;
     let strip =
         Texture::from_fn(6 * 256, 256, |x, y| Rgb::splat(f32::from(is_lamp(x, y)) * 500.0).with_alpha(1.0));

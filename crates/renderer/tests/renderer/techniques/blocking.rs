@@ -200,3 +200,29 @@ fn sky_maps_are_kept_until_the_scene_or_its_light_changes() {
     scene.objects[1].place([1.0, 0.5, 0.0].into(), Vector3::zeros(), 1.0);
     assert!(draws_maps(&scene, &settings, 1.0) && !draws_maps(&scene, &settings, 2.0));
 }
+
+#[test]
+fn a_sky_of_any_colour_is_blocked_alike() {
+    let scene = ball_over_floor(matte(0.5), matte(0.5), 0.5);
+    let camera = camera([0.0, 3.0, 4.0]);
+    let beside_the_ball = |color: Rgb| {
+        let map = Texture::from_fn(128, 64, |_, _| color.opaque()).unwrap();
+        let light = EnvironmentLight::new(EnvironmentMap::LatLong(map)).unwrap();
+        let settings = Settings { environment: Surroundings::Map(Arc::new(light)), ..even(Fast) };
+        seen_at(&render(&scene, &camera, &settings), &camera, [0.6, 0.0, 0.0]).r
+    };
+    let under_white = beside_the_ball(Rgb::WHITE);
+    assert!(under_white < 0.48, "{under_white}");
+    assert!((beside_the_ball(Rgb::new(1.0, 0.0, 0.0)) - under_white).abs() < 0.003);
+}
+
+#[test]
+fn what_casts_no_shadows_leaves_the_floor_lit() {
+    let mut scene = ball_over_floor(matte(0.5), matte(0.0), 0.5);
+    scene.objects[1].casts_shadows = false;
+    let camera = camera([0.0, 3.0, 4.0]);
+    for shadows in [Fast, Fine] {
+        let light = seen_at(&render(&scene, &camera, &even(shadows)), &camera, [0.7, 0.0, 0.0]).r;
+        assert!((light - 0.5).abs() < 0.005, "{shadows:?}: {light}");
+    }
+}

@@ -104,3 +104,13 @@ fn on_a_transparent_background_a_ball_is_clear_in_the_middle_and_has_a_rim() {
     let [_, light, _, rim] = frame.linear[MIDDLE + 21];
     assert!(middle < 0.1 && rim > 0.9 && (0.1..0.9).contains(&light), "{middle}, {rim}, {light}");
 }
+
+#[test]
+fn the_picture_behind_glass_counts_against_the_memory_limit() {
+    let camera = super::camera([0.0, 0.0, 5.0]);
+    let tight = Settings { size: [1024; 2], memory: 32 << 20, ..settings() };
+    let mut renderer = rastrum::Renderer::new();
+    assert!(renderer.render(&through(|_| 1.0, &[]), &camera, &tight).is_ok());
+    let refused = renderer.render(&through(|_| 1.0, &[(glass(solid(0.5)), 0.0)]), &camera, &tight);
+    assert!(refused.unwrap_err().to_string().contains("memory limit"));
+}
