@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rastrum_geometry::{CLUSTER_SIZE, Mesh};
 use rastrum_scene::{Adjustable, Model, Node, Part};
-use rastrum_shading::{AlphaMode, Material};
+use rastrum_shading::Material;
 
 use crate::Cause;
 use crate::context::Context;
@@ -38,11 +38,8 @@ pub(crate) fn of_generating_tangents(mesh: &Mesh) -> u64 {
 
 /// The faces of a see-through mesh are listed by their corners, to find those that it has twice.
 fn of_finding_twins(part: &Part, animated: &HashSet<*const Material>) -> u64 {
-    let may_be_see_through = |material: &Arc<Material>| {
-        material.alpha_mode != AlphaMode::Opaque
-            || material.transmission.factor > 0.0
-            || animated.contains(&Arc::as_ptr(material))
-    };
+    let may_be_see_through =
+        |material: &Arc<Material>| !material.is_surely_opaque() || animated.contains(&Arc::as_ptr(material));
     if !part.variants.iter().map(|variant| &variant.1).chain([&part.material]).any(may_be_see_through) {
         return 0;
     }

@@ -4,8 +4,6 @@ use std::fmt;
 
 use nalgebra::{Isometry3, Matrix3, Point3, Unit, UnitQuaternion, Vector3};
 
-use crate::Aabb;
-
 /// A direction along a coordinate axis, used to say which way is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -33,12 +31,6 @@ impl Axis {
     /// The unit vector along the axis.
     pub fn direction(self) -> Unit<Vector3<f64>> {
         Unit::new_unchecked(Vector3::ith(self.index(), self.sign()))
-    }
-
-    /// The coordinate of the plane that a box stands on, with this axis up.
-    pub fn floor_of(self, bounds: &Aabb) -> f64 {
-        let lowest = if self.sign() > 0.0 { bounds.min } else { bounds.max };
-        lowest[self.index()]
     }
 
     /// The rotation that takes a Y-up world, whose front faces +Z, to one with this axis up.

@@ -73,7 +73,7 @@ pub struct Object {
     pub transform: Affine3<f64>,
     /// What the ID buffer holds where the object is seen. 0 there means nothing.
     pub id: u32,
-    /// Whether it shows in shadow maps. Shadows fall on it either way.
+    /// Whether it casts shadows. They fall on it either way, but for the environment's fast ones.
     pub casts_shadows: bool,
 }
 

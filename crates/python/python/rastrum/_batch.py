@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _arrays, _rastrum, _threads
-from ._frame import Frame
+from ._frame import Frame, missing_attribute
 from ._keywords import Output
 from ._messages import quoted
 from ._read_only import read_only
@@ -55,8 +55,7 @@ class Batch:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            hint = f": add {name!r} to `outputs`" if name in get_args(Output) else ""
-            raise AttributeError(f"the batch has no {quoted(name)}{hint}")
+            raise missing_attribute("batch", name)
 
         def __setattr__(self, name, value):
             # `batch.depth *= 2` assigns the array that it has changed.

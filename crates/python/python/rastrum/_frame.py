@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 _LARGEST_EXACT_FLOAT = 2**24
 
 
+def missing_attribute(holder: str, name: str) -> AttributeError:
+    """The error for what a frame or a batch lacks. For an output, it says how to get it."""
+    hint = f": add {name!r} to `outputs`" if name in get_args(Output) else ""
+    return AttributeError(f"the {holder} has no {quoted(name)}{hint}")
+
+
 class Frame:
     """The outputs that were asked for, each with its top row first. No later call changes them.
 
@@ -63,8 +69,7 @@ class Frame:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            hint = f": add {name!r} to `outputs`" if name in get_args(Output) else ""
-            raise AttributeError(f"the frame has no {quoted(name)}{hint}")
+            raise missing_attribute("frame", name)
 
         def __setattr__(self, name, value):
             if name not in self.outputs:

@@ -111,7 +111,7 @@ class Object:
 
     @property
     def casts_shadows(self) -> bool:
-        """Whether it casts shadows, from lights and on the ground. Shadows fall on it either way."""
+        """Whether it casts shadows. They fall on it either way, but for the environment's `fast` ones."""
         return self._casts_shadows
 
     @casts_shadows.setter

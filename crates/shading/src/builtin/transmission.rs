@@ -7,7 +7,7 @@ use super::inputs::Inputs;
 use super::{MaterialFragments, MaterialShader};
 use crate::BehindGlass;
 use crate::glass::{Scenery, dispersed, refract, scattering, transmittance};
-use crate::pbr::{Microfacets, schlick};
+use crate::pbr::Microfacets;
 use crate::reflection::{Points, Values};
 
 /// Four taps on a turned square, in units of a blur's radius. They round off the squares of a mip level.
@@ -52,7 +52,7 @@ pub fn transmit<'m, S: Simd>(
             for (packet, (facets, point)) in facets.iter_mut().zip(&points.points).enumerate() {
                 let mut share = facets.diffuse * transmission[packet].min(1.0);
                 facets.diffuse -= share;
-                share *= facets.dielectric_f0.lerp(facets.f90, schlick(point.facing())).complement();
+                share *= facets.entering(point.facing());
                 if let Some(volume) = &material.volume {
                     share *= transmittance(
                         thickness[packet],
