@@ -69,6 +69,8 @@ pub struct Mesh {
     pub(crate) colors: Attribute<Vector4<f32>>,
     pub(crate) attributes: [Attribute<Vector4<f32>>; 2],
     pub(crate) numbers: Attribute<u32>,
+    /// The primitives of the same whole that come before it.
+    pub(crate) numbered_before: u32,
     /// For each triangle, whether its back is never drawn.
     pub(crate) one_sided: Option<Arc<[bool]>>,
     pub(crate) clusters: Arc<OnceLock<Clusters>>,
@@ -108,6 +110,7 @@ impl Mesh {
             colors: Attribute::ABSENT,
             attributes: [Attribute::ABSENT; 2],
             numbers: Attribute::ABSENT,
+            numbered_before: 0,
             one_sided: None,
             clusters: Arc::default(),
             rest: None,
@@ -193,15 +196,28 @@ impl Mesh {
 
     /// With the number that each primitive has in a larger whole, counted from 0: a file's object whose
     /// faces are shared among meshes by their materials, say. A frame reports these in place of its own count.
-    pub fn with_primitive_numbers(self, numbers: Vec<u32>) -> Result<Self, MeshError> {
+    ///
+    /// The meshes of the whole that are drawn ahead of this one have `before` primitives.
+    pub fn with_primitive_numbers(self, numbers: Vec<u32>, before: u32) -> Result<Self, MeshError> {
         let is_complete = numbers.len() == self.primitive_count();
         MeshError::require(is_complete, "the count of numbers", "that of the primitives")?;
-        Ok(Self { numbers: Attribute::new(numbers), ..self })
+        Ok(Self { numbers: Attribute::new(numbers), numbered_before: before, ..self })
     }
 
     /// The numbers from [`with_primitive_numbers`](Self::with_primitive_numbers).
     pub fn primitive_numbers(&self) -> Option<&[u32]> {
         self.numbers.values()
+    }
+
+    /// The `before` that came with them, or else 0.
+    pub fn numbered_before(&self) -> u32 {
+        self.numbered_before
+    }
+
+    /// What its primitives' numbers count from, where it is drawn after `primitives` others of its object.
+    pub fn first_number(&self, primitives: u32) -> u32 {
+        // Some of its whole may have been left out.
+        primitives.saturating_sub(self.numbered_before)
     }
 
     pub(crate) fn with_one_sided(self, flags: Vec<bool>) -> Self {

@@ -91,7 +91,8 @@ impl Mesh {
         let mesh = self.rebuilt(indices, &Midpoints(edges))?;
         let Some(numbers) = self.primitive_numbers() else { return Ok(mesh) };
         let quarters = |number: &u32| [0, 1, 2, 3].map(|quarter| number.saturating_mul(4) | quarter);
-        mesh.with_primitive_numbers(numbers.iter().flat_map(quarters).collect())
+        let before = self.numbered_before.saturating_mul(4);
+        mesh.with_primitive_numbers(numbers.iter().flat_map(quarters).collect(), before)
     }
 
     /// With every vertex moved along its normal, and new normals. [Subdivide](Self::subdivided) first.

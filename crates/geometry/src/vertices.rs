@@ -62,6 +62,7 @@ impl Mesh {
         }
         let mut mesh = self.rebuilt(indices, &Copies(copies))?;
         mesh.numbers = self.numbers.clone();
+        mesh.numbered_before = self.numbered_before;
         Ok((mesh, values))
     }
 

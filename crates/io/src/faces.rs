@@ -30,14 +30,14 @@ impl Faces {
             );
             u32::try_from(positions.len()).ok()?;
 
+            let first_number = mesh.first_number(primitives_before) as usize;
             let primitives = mesh.indices().chunks(mesh.topology().indices_per_primitive());
             for (index, vertices) in primitives.enumerate() {
-                let number =
-                    mesh.primitive_numbers().map_or(primitives_before + index, |own| own[index] as usize);
+                let number = first_number + mesh.primitive_numbers().map_or(index, |own| own[index] as usize);
                 let corner = |corner: usize| first_vertex + vertices[corner.min(vertices.len() - 1)];
                 *corners.get_mut(number)? = Some([0, 1, 2].map(corner));
             }
-            primitives_before += mesh.primitive_count();
+            primitives_before += mesh.primitive_count() as u32;
         }
         Some(Self { positions, corners: corners.into_iter().collect::<Option<_>>()?, uvs: uvs_of(objects) })
     }

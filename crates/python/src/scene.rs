@@ -208,9 +208,8 @@ impl Scene {
 
         let posed = self.posed.clone();
         jobs::run(py, threads, self.length(), move |_| {
-            let Faces { positions, corners, uvs } = Faces::of(&posed.objects).ok_or_else(|| {
-                Error::usage("its parts' triangle numbers overlap: ask the objects of the file's own scene")
-            })?;
+            let Faces { positions, corners, uvs } = Faces::of(&posed.objects)
+                .ok_or_else(|| Error::usage("the object has more vertices than 32 bits can count"))?;
             Ok((
                 pod_collect_to_vec(&positions),
                 pod_collect_to_vec(&corners),
@@ -219,11 +218,11 @@ impl Scene {
         })
     }
 
-    /// A scene of one mesh, with the numbers that its faces have in a larger one.
-    fn numbered(&self, py: Python, numbers: &[u8]) -> PyResult<Self> {
+    /// A scene of one mesh, with the numbers that its faces have in a larger one. `before` of those come first.
+    fn numbered(&self, py: Python, numbers: &[u8], before: u32) -> PyResult<Self> {
         let mut scene = (*self.posed).clone();
         for object in &mut scene.objects {
-            let mesh = (*object.mesh).clone().with_primitive_numbers(pod_collect_to_vec(numbers));
+            let mesh = (*object.mesh).clone().with_primitive_numbers(pod_collect_to_vec(numbers), before);
             object.mesh = mesh.map_err(|error| exception(py, error.into()))?.into();
         }
         Ok(Self::linked(scene, Vec::new()))

@@ -147,15 +147,29 @@ INTERLEAVED = """mtllib a.mtl
 v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 1\nv 2 0 1\nv 2 1 0
 usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\nusemtl a\nf 2 5 6\nusemtl b\nf 2 6 3
 """
+INTERLEAVED_PLY = """ply\nformat ascii 1.0
+element vertex 4\nproperty float x\nproperty float y\nproperty float z\nproperty float s\nproperty float t
+comment TextureFile a.png\ncomment TextureFile a.png
+element face 3\nproperty list uchar int vertex_indices\nproperty int texnumber\nend_header
+0 0 0 0 0\n1 0 0 0 0\n1 1 0 0 0\n0 1 1 0 0
+3 0 1 2 1\n3 0 2 3 0\n3 0 3 1 1
+"""
 
 
-@pytest.mark.parametrize("model", ["fixtures/gltf/still-life.glb", "fixtures/gltf/arm.gltf", "a.obj"])
+@pytest.mark.parametrize(
+    "model", ["fixtures/gltf/still-life.glb", "fixtures/gltf/arm.gltf", "a.obj", "a.ply"]
+)
 def test_triangles_index_an_objects_faces(model):
     Path("a.obj").write_text(INTERLEAVED)
     Path("a.mtl").write_text("newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\n")
+    Path("a.ply").write_text(INTERLEAVED_PLY)
+    render(TILE, size=2).save("a.png")
     loaded = rastrum.load(model, time=0.4)
+    several = Scene([TILE, loaded])
+    several.add(loaded, shifted(0, 1, 0))
     joined = Scene()
-    joined.add(loaded, np.diag([-1, 2, 1, 1]))
+    joined.add(several, np.diag([-1, 2, 1, 1]))
+    assert len(joined.objects[0].faces) == 2 + 2 * sum(len(item.faces) for item in loaded.objects)
 
     for scene in (loaded, joined):
         frame = render(scene, size=64, outputs=("depth", "ids", "triangles", "barycentrics"), back_faces=True)

@@ -65,10 +65,11 @@ fn nonsense_is_refused() {
 fn numbers_outlast_new_normals_and_are_quartered_with_their_triangles() {
     let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(Point3::from);
     let hinge = rastrum_geometry::Mesh::from_triangles(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap();
-    assert!(hinge.clone().with_primitive_numbers(vec![7]).is_err());
+    assert!(hinge.clone().with_primitive_numbers(vec![7], 0).is_err());
 
-    let numbered = hinge.with_primitive_numbers(vec![7, 2]).unwrap();
+    let numbered = hinge.with_primitive_numbers(vec![7, 2], 6).unwrap();
     let creased = numbered.with_generated_normals(rastrum_geometry::NormalWeighting::Angle, 0.1).unwrap();
     assert_eq!((creased.positions().len(), creased.primitive_numbers()), (6, Some(&[7, 2][..])));
     assert_eq!(creased.subdivided(1).unwrap().primitive_numbers().unwrap(), [28, 29, 30, 31, 8, 9, 10, 11]);
+    assert_eq!(creased.subdivided(1).unwrap().first_number(100), 100 - 24);
 }

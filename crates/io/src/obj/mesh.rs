@@ -59,14 +59,16 @@ impl<'a> MeshBuilder<'a> {
 
         let is_interleaved = object.is_interleaved();
         let mut meshes = Vec::with_capacity(groups.len());
+        let mut before = 0;
         for (group, welded) in groups.iter().zip(welded) {
             let made_normals = made_normals.split_off(..welded.vertices.len()).unwrap_or_default();
             let mut mesh = self.mesh(group.topology, welded, made_normals, &origin)?;
             if is_interleaved {
                 let mut numbers = self.context.reserve(mesh.primitive_count())?;
                 numbers.extend(object.numbers(group));
-                mesh = mesh.with_primitive_numbers(numbers)?;
+                mesh = mesh.with_primitive_numbers(numbers, before)?;
             }
+            before += mesh.primitive_count() as u32;
             meshes.push(mesh);
         }
         Ok((meshes, origin))

@@ -105,6 +105,7 @@ fn surfaces(
     let own = Own { uvs: !faces.uvs.is_empty(), colors: !faces.colors.is_empty() };
     let mut welder = Welder::new(vertices.positions.len(), context)?;
     let mut parts = Vec::new();
+    let mut before = 0;
     for (number, chosen) in by_texture {
         let corners = (0..3 * chosen.len()).map(|corner| {
             let triangle = chosen[corner / 3] as usize;
@@ -112,7 +113,8 @@ fn surfaces(
             (faces.triangles[triangle][corner % 3], attributes(uv, faces.colors.get(triangle)))
         });
         let mesh = unshared(&vertices, Topology::Triangles, corners, own, &mut welder, context)?;
-        let mesh = if is_split { mesh.with_primitive_numbers(chosen)? } else { mesh };
+        let mesh = if is_split { mesh.with_primitive_numbers(chosen, before)? } else { mesh };
+        before += mesh.primitive_count() as u32;
         parts.push(part(mesh, texture(number), context)?);
     }
     Ok(parts)

@@ -75,7 +75,7 @@ fn identify<S: Simd>(
         let members = ids.at_least(group.ids.start) & ids.less(group.ids.end);
         let primitive = (ids - group.ids.start) >> usize::from(object.mesh.topology() != Topology::Triangles);
         let number = match object.mesh.primitive_numbers() {
-            None => primitive + list.primitives_before[group.index] as i32,
+            None => primitive,
             Some(numbers) => {
                 let own = primitive.store();
                 Packet::from_fn(|lane| numbers.get(own[lane] as usize).map_or(0, |&number| number as i32))
@@ -83,7 +83,7 @@ fn identify<S: Simd>(
             }
         };
         objects = Ints::select(members, object.id.cast_signed().into(), objects);
-        primitives = Ints::select(members, number + 1, primitives);
+        primitives = Ints::select(members, number + list.first_numbers[group.index] as i32 + 1, primitives);
         waiting &= !members.bits();
     }
     (objects, primitives)

@@ -16,8 +16,8 @@ pub struct DrawList {
     objects_of_clusters: Vec<u32>,
     /// For each object: the triangles that are drawn, and the primitives.
     counts: Vec<[usize; 2]>,
-    /// For each object, the primitives of the objects just before it that have its ID.
-    pub primitives_before: Vec<u32>,
+    /// For each object, what its primitives' numbers count from, after the objects just before it that have its ID.
+    pub first_numbers: Vec<u32>,
 }
 
 impl DrawList {
@@ -28,7 +28,7 @@ impl DrawList {
             .collect_into_vec(&mut self.counts);
         self.first_clusters.clear();
         self.objects_of_clusters.clear();
-        self.primitives_before.clear();
+        self.first_numbers.clear();
 
         let mut previous_id = 0;
         let mut primitives_of_id = 0;
@@ -45,7 +45,7 @@ impl DrawList {
             if std::mem::replace(&mut previous_id, object.id) != object.id {
                 primitives_of_id = 0;
             }
-            self.primitives_before.push(primitives_of_id);
+            self.first_numbers.push(object.mesh.first_number(primitives_of_id));
             primitives_of_id += primitives as u32;
         }
         self.first_clusters.push(self.objects_of_clusters.len() as u32);

@@ -315,9 +315,9 @@ class Mesh:
         """A copy that followed this mesh's updates would be no copy."""
         return copy.deepcopy(self)
 
-    def _number_faces(self, numbers: np.ndarray) -> None:
-        """Gives its faces the numbers, from 0, that they have in a larger mesh."""
-        self._native = self._native.numbered(numbers.astype(np.uint32).tobytes())
+    def _number_faces(self, numbers: np.ndarray, before: int) -> None:
+        """Gives its faces the numbers, from 0, that they have in a larger mesh. `before` of those come first."""
+        self._native = self._native.numbered(numbers.astype(np.uint32).tobytes(), before)
 
     def __repr__(self) -> str:
         return f"<rastrum.Mesh of {self._vertex_count} vertices>"

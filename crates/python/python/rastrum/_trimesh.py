@@ -68,6 +68,7 @@ def _with_materials(geometry: Any, vertices: Any, faces: Any, materials: Materia
         "colors": visual.vertex_attributes.get("color"),
     }
 
+    before = 0
     for own, numbers in _faces_by_material(visual, len(faces)):
         key = id(own), has_uvs
         if key not in materials:
@@ -80,7 +81,8 @@ def _with_materials(geometry: Any, vertices: Any, faces: Any, materials: Materia
         )
         subset = {name: array[used] for name, array in per_vertex.items() if array is not None}
         part = Mesh(faces=corners.reshape(-1, 3), material=materials[key], color_space="linear", **subset)
-        part._number_faces(numbers)
+        part._number_faces(numbers, before)
+        before += len(numbers)
         yield part
 
 

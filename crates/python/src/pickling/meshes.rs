@@ -42,6 +42,7 @@ impl State for Mesh {
             optional(self.tangents(), py),
             optional(self.normals(), py),
             optional(self.colors(), py),
+            self.numbered_before().save(py),
             optional(self.primitive_numbers(), py),
         ];
         let slots =
@@ -68,7 +69,8 @@ impl State for Mesh {
         })?;
         mesh = with(mesh, items.take()?, Mesh::with_normals)?;
         mesh = with(mesh, items.take()?, Mesh::with_colors)?;
-        mesh = with(mesh, items.take()?, Mesh::with_primitive_numbers)?;
+        let before = items.take()?;
+        mesh = with(mesh, items.take()?, |mesh, numbers| mesh.with_primitive_numbers(numbers, before))?;
         for slot in 0..2 {
             mesh = with(mesh, items.take()?, |mesh, uvs| mesh.with_uvs(slot, uvs))?;
             mesh = with(mesh, items.take()?, |mesh, values| mesh.with_attribute(slot, values))?;
