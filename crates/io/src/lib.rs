@@ -50,6 +50,7 @@ pub use cutout::cut_out_mode;
 pub use error::{Cause, LoadError};
 pub use faces::Faces;
 pub use format::{Format, without_bom};
+pub use gltf::makers::Animated;
 pub use images::{ImageLoader, load_environment, load_image, load_texture};
 pub use load::{Loaded, load, load_bytes};
 pub use option_name::OptionName;

@@ -37,8 +37,6 @@ pub struct File {
     pub loaded: Loaded,
     pub pose: Pose,
     pub max_memory: Option<Bytes>,
-    /// Not if a pickle has left behind what animates its materials, lights or cameras.
-    pub is_posable: bool,
 }
 
 /// Objects that never change. Python edits a scene by composing a new one that shares their meshes.
@@ -73,8 +71,6 @@ impl Scene {
     fn needs_posing(&self, options: &mut Options) -> Result<bool, Error> {
         const NO_FILE: &str = "scene, variant, animation, time and frames need a file's scene that has not \
                                been changed; `load` takes the first four too";
-        const NOT_POSABLE: &str = "a pickled scene cannot be posed anew if its file animates materials, \
-                                   lights or cameras; load the file in this process";
         let is_asked = options.model_pose() != Default::default() || options.frames.is_some();
         let file = match self.file.as_deref() {
             // A file of cameras may give each of them a time.
@@ -82,9 +78,6 @@ impl Scene {
             None if is_asked => return Err(Error::Usage(NO_FILE.into())),
             _ => return Ok(false),
         };
-        if !file.is_posable {
-            return Err(Error::Usage(NOT_POSABLE.into()));
-        }
 
         let first = &file.pose;
         options.scene = options.scene.take().or_else(|| first.scene.clone());
@@ -269,7 +262,7 @@ pub fn load(
             None => plan.load(&path),
         }?;
         let file =
-            File { loaded, pose: options.model_pose(), max_memory: options.max_memory, is_posable: true };
+            File { loaded, pose: options.model_pose(), max_memory: options.max_memory };
         let posed = file.loaded.model.pose(&file.pose)?.into();
         Ok(Scene { posed, file: Some(file.into()), ..Scene::default() })
     })

@@ -79,8 +79,22 @@ def test_a_material_with_every_extension():
     assert_drawn_alike(pickled(mesh), mesh)
 
 
-def test_animated_materials_keep_their_pose_in_a_pickle_and_refuse_another():
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/materials/0/pbrMetallicRoughness/metallicFactor",
+        "/extensions/KHR_lights_punctual/lights/0/intensity",
+        "/cameras/0/perspective/yfov",
+    ],
+)
+def test_a_pickle_animates_materials_lights_and_cameras(path):
     model = json.loads((FIXTURES / "gltf/quad.gltf").read_text())
+    # So bright a sun is dimmed as it is read.
+    model["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 90}]}}
+    model["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]
+    model["scenes"][0]["nodes"].append(len(model["nodes"]))
+    lamp = {"KHR_lights_punctual": {"light": 0}}
+    model["nodes"].append({"camera": 0, "translation": [0, 0, 3], "extensions": lamp})
     keys = base64.b64encode(np.float32([0, 1]).tobytes()).decode()
     model["buffers"].append({"byteLength": 8, "uri": f"data:application/octet-stream;base64,{keys}"})
     model["bufferViews"].append({"buffer": len(model["buffers"]) - 1, "byteLength": 8})
@@ -91,16 +105,17 @@ def test_animated_materials_keep_their_pose_in_a_pickle_and_refuse_another():
         "type": "SCALAR",
     }
     model["accessors"].append(accessor | {"min": [0], "max": [1]})
-    pointer = {"KHR_animation_pointer": {"pointer": "/materials/0/pbrMetallicRoughness/metallicFactor"}}
+    pointer = {"KHR_animation_pointer": {"pointer": path}}
     channel = {"sampler": 0, "target": {"path": "pointer", "extensions": pointer}}
     sampler = dict.fromkeys(("input", "output"), len(model["accessors"]) - 1)
     model["animations"] = [{"channels": [channel], "samplers": [sampler]}]
     scene = rastrum.load(json.dumps(model).encode(), asset_root=FIXTURES / "gltf", time=0.5)
 
-    assert_drawn_alike(pickled(scene), scene)
-    assert_drawn_alike(copy.deepcopy(scene), scene, time=1)
-    with pytest.raises(ValueError, match="cannot be posed anew"):
-        render(pickled(scene), time=1)
+    for twin in (pickled(scene), copy.deepcopy(scene)):
+        assert_drawn_alike(twin, scene, camera=0)
+        assert_drawn_alike(twin, scene, camera=0, time=1)
+        half, full = (render(twin, size=32, camera=0, time=time, outputs="linear") for time in (0.5, 1))
+        assert not np.array_equal(half.linear, full.linear)
 
 
 def test_what_is_shared_is_written_once():

@@ -1,9 +1,8 @@
 //! Materials, lights and cameras that animations change.
 
-use std::fmt;
 use std::sync::Arc;
 
-use rastrum_shading::{Light, Material};
+use rastrum_shading::{ImageMap, Light, Material};
 
 use crate::Camera;
 
@@ -16,30 +15,33 @@ pub struct Dial {
     pub value: Vec<f64>,
 }
 
-type Function<T> = dyn Fn(&[Dial]) -> Option<T> + Send + Sync;
+/// What a reader keeps of a file to make a thing again. It is plain data, so it can go to another process.
+#[derive(Clone, Debug, Default)]
+pub struct Blueprint {
+    /// The thing's name.
+    pub name: String,
+    /// Its description, in the reader's own terms.
+    pub text: String,
+    /// The maps that the description names.
+    pub maps: Vec<ImageMap>,
+}
 
 /// Makes a thing anew from the dials that an animation turns.
 ///
 /// A file's numbers are seldom the thing's own: a colour and a strength make one intensity, and a factor
 /// of 0 leaves a whole layer out. So whoever read them turns them into the thing again.
-#[derive(Clone)]
-pub struct Maker<T>(Arc<Function<T>>);
-
-impl<T> Maker<T> {
-    /// `make` gives nothing for values that make no sense, and the thing then stays as it is at rest.
-    pub fn new(make: impl Fn(&[Dial]) -> Option<T> + Send + Sync + 'static) -> Self {
-        Self(Arc::new(make))
-    }
-
-    /// The thing with these dials turned, and the others at rest.
-    pub fn make(&self, dials: &[Dial]) -> Option<T> {
-        self.0(dials)
-    }
+#[derive(Clone, Debug)]
+pub struct Maker<T> {
+    /// What it makes the thing from.
+    pub blueprint: Arc<Blueprint>,
+    /// It gives nothing for values that make no sense, and the thing then stays as it is at rest.
+    pub build: fn(&Blueprint, &[Dial]) -> Option<T>,
 }
 
-impl<T> fmt::Debug for Maker<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("Maker")
+impl<T> Maker<T> {
+    /// The thing with these dials turned, and the others at rest.
+    pub fn make(&self, dials: &[Dial]) -> Option<T> {
+        (self.build)(&self.blueprint, dials)
     }
 }
 
@@ -49,6 +51,7 @@ impl<T> fmt::Debug for Maker<T> {
 pub enum Adjustable {
     /// It changes on every part that shares it with that list.
     Material(usize, Maker<Material>),
-    Light(usize, Maker<Light>),
+    /// With the factor that [exposure](crate::Model::expose_lights) has dimmed it by.
+    Light(usize, Maker<Light>, f32),
     Camera(usize, Maker<Camera>),
 }

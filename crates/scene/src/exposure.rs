@@ -3,7 +3,7 @@
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_shading::{Light, LightKind, PlacedLight};
 
-use crate::{Adjustable, Maker, Model, Object, Pose, Scene};
+use crate::{Adjustable, Model, Object, Pose, Scene};
 
 /// Light up to this strong is taken as meant. It makes a white surface ten times as bright as white.
 const MODEST: f32 = 32.0;
@@ -49,8 +49,8 @@ impl Model {
             let step = animation.duration() / f64::from(STEPS);
             for (adjustable, dials) in (0..=STEPS).flat_map(|count| animation.dials(step * f64::from(count)))
             {
-                if let Adjustable::Light(index, maker) = &self.adjustables[adjustable]
-                    && let Some(light) = maker.make(&dials)
+                if let Adjustable::Light(index, maker, dimming) = &self.adjustables[adjustable]
+                    && let Some(Ok(light)) = maker.make(&dials).map(|light| light.scaled(*dimming))
                     && light.intensity().peak() > brightest[*index].intensity().peak()
                 {
                     brightest[*index] = light;
@@ -65,9 +65,8 @@ impl Model {
             *light = light.scaled(factor).unwrap_or(*light);
         }
         for adjustable in &mut self.adjustables {
-            if let Adjustable::Light(_, maker) = adjustable {
-                let undimmed = maker.clone();
-                *maker = Maker::new(move |dials| undimmed.make(dials)?.scaled(factor).ok());
+            if let Adjustable::Light(.., dimming) = adjustable {
+                *dimming *= factor;
             }
         }
     }

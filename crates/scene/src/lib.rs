@@ -40,7 +40,7 @@ mod program;
 mod retouch;
 mod scene;
 
-pub use adjustable::{Adjustable, Dial, Maker};
+pub use adjustable::{Adjustable, Blueprint, Dial, Maker};
 pub use animation::{Animation, Easing, Property, Track};
 pub use camera::{Camera, CameraError, Lens};
 pub use casters::{Casters, Revision};

@@ -130,7 +130,7 @@ impl Model {
         for adjustable in &self.adjustables {
             match *adjustable {
                 Adjustable::Material(index, _) => _ = lookup("material", &self.materials, index)?,
-                Adjustable::Light(index, _) => _ = lookup("light", &self.lights, index)?,
+                Adjustable::Light(index, ..) => _ = lookup("light", &self.lights, index)?,
                 Adjustable::Camera(index, _) => _ = lookup("camera", &self.cameras, index)?,
             }
         }

@@ -107,8 +107,8 @@ impl<'a> Moment<'a> {
                         self.materials.insert(at_rest, Arc::new(material));
                     }
                 }
-                Adjustable::Light(index, maker) => {
-                    if let Some(light) = maker.make(&dials) {
+                Adjustable::Light(index, maker, dimming) => {
+                    if let Some(light) = maker.make(&dials).and_then(|light| light.scaled(*dimming).ok()) {
                         self.lights.to_mut()[*index] = light;
                     }
                 }

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rastrum_scene::{self as scene, Adjustable, Dial, Maker, Model};
-use rastrum_shading::{self as shading, ImageMap};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use rastrum_scene::{Adjustable, Model};
 
 use super::data::{Data, Step};
 use super::lists::item;
-use super::maps::{MapKey, Palette, map_key};
+use super::makers::maker;
+use super::maps::Palette;
 use super::material_json::Material;
 use super::nodes::Kept;
 use super::pointer::{Owner, changed};
@@ -32,18 +30,10 @@ pub struct Dials {
 }
 
 /// The dials of one owner.
-#[derive(Clone)]
 struct Panel {
     owner: Owner,
     /// The path of each, and the count of its numbers.
     dials: Vec<(String, usize)>,
-}
-
-impl Panel {
-    fn turned<T: Serialize + DeserializeOwned>(&self, json: &T, dials: &[Dial]) -> Option<T> {
-        let change = |dial: &Dial| self.dials.get(dial.number).map(|(path, _)| path.as_str());
-        changed(json, dials.iter().filter_map(|dial| Some((change(dial)?, &dial.value[..])))).ok()?
-    }
 }
 
 impl Dials {
@@ -94,33 +84,24 @@ impl Dials {
     ) -> Result<Vec<Adjustable>, Cause> {
         let document = data.document;
         let adjustable = |panel: &Panel| {
-            let panel = panel.clone();
+            let paths: Vec<_> = panel.dials.iter().map(|(path, _)| path.clone()).collect();
             Ok(match panel.owner {
                 Owner::Material(index) => {
                     let maps = palette.maps(index)?;
                     data.context.charge_bytes(MAP * maps.len() as u64)?;
-                    let name = model.materials[index].name.clone();
-                    Adjustable::Material(index, material_maker(panel, &document.materials[index], maps, name))
+                    let name = &model.materials[index].name;
+                    Adjustable::Material(index, maker(name, &document.materials[index], paths, maps)?)
                 }
                 Owner::Light(index) => {
-                    let json = document.extensions.lights.lights[index].clone();
-                    let make = move |dials: &[Dial]| panel.turned(&json, dials)?.clamped().convert().ok();
-                    Adjustable::Light(
-                        kept.lights[index].expect("only usable lights have dials"),
-                        Maker::new(make),
-                    )
+                    let json = &document.extensions.lights.lights[index];
+                    let index = kept.lights[index].expect("only usable lights have dials");
+                    Adjustable::Light(index, maker("", json, paths, BTreeMap::new())?, 1.0)
                 }
                 Owner::Camera(index) => {
-                    let json = document.cameras[index].clone().unnamed();
+                    let json = &document.cameras[index];
                     let index = kept.cameras[index].expect("only usable cameras have dials");
-                    let name = model.cameras[index].name.clone();
-                    let make = move |dials: &[Dial]| {
-                        Some(scene::Camera {
-                            name: name.clone(),
-                            ..panel.turned(&json, dials)?.convert().ok()?
-                        })
-                    };
-                    Adjustable::Camera(index, Maker::new(make))
+                    let name = &model.cameras[index].name;
+                    Adjustable::Camera(index, maker(name, json, paths, BTreeMap::new())?)
                 }
             })
         };
@@ -142,21 +123,5 @@ fn takes(owner: Owner, path: &str, numbers: &[f64], data: &Data) -> Result<bool,
             let camera = item("camera", &document.cameras, index)?;
             camera.convert().is_ok() && changed(camera, change)?.is_some()
         }
-    })
-}
-
-fn material_maker(
-    panel: Panel,
-    json: &Material,
-    maps: BTreeMap<MapKey, ImageMap>,
-    name: String,
-) -> Maker<shading::Material> {
-    let json = Material { name: None, ..json.clone() };
-    Maker::new(move |dials| {
-        let material = panel.turned(&json, dials)?.convert(&mut |info, space| {
-            let at_rest = maps.get(&map_key(info, space))?;
-            Some(ImageMap { transform: info.transform(), ..at_rest.clone() }.into())
-        });
-        Some(shading::Material { name: name.clone(), ..material.ok()? })
     })
 }

@@ -61,10 +61,6 @@ struct Spot {
 }
 
 impl Camera {
-    pub fn unnamed(self) -> Self {
-        Self { name: None, ..self }
-    }
-
     pub fn convert(&self) -> Result<scene::Camera, Cause> {
         let (lens, near, far, aspect) =
             match (defined(self.projection, "type")?, &self.perspective, &self.orthographic) {

@@ -14,6 +14,7 @@ mod document;
 mod draco;
 mod fixtures;
 mod lists;
+pub(crate) mod makers;
 mod maps;
 mod material;
 mod material_json;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use rastrum::io::{Format, Loaded, Sources};
+use rastrum::io::{Animated, Format, Loaded, Sources};
 use rastrum::job::Bytes;
 use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 use rastrum::scene::{
-    Adjustable, Animation, Appearance, Choice, Easing, Maker, Model, Node, Part, Pose, Property, Shape, Skin,
+    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Maker, Model, Node, Part, Pose, Property, Shape, Skin,
     Stage, Track, Transform, Trs,
 };
 use rastrum::{Axis, Camera, Lens, Object};
@@ -34,6 +34,8 @@ records! {
     Part { mesh, material, variants, targets, influences }
     Skin { joints }
     Animation { name, tracks }
+    Blueprint { name, text, maps }
+    File { loaded, pose, max_memory }
 }
 
 choices! {
@@ -43,7 +45,7 @@ choices! {
     Choice { Index(index), Name(name) }
     Transform { Trs(parts), Matrix(matrix) }
     Property { Translation, Rotation, Scale, Weights, Weight(index), Visible, Dial(number) }
-    Adjustable { Material(index, maker), Light(index, maker), Camera(index, maker) }
+    Adjustable { Material(index, maker), Light(index, maker, dimming), Camera(index, maker) }
     Easing { Step, Linear, CubicSpline }
 }
 
@@ -71,26 +73,14 @@ impl State for Appearance {
     }
 }
 
-/// A maker is code, which stays behind. [`File::is_posable`] keeps its stand-in from being asked.
-impl<T> State for Maker<T> {
+/// Its code is the glTF reader's, since no other format has dials.
+impl<T: Animated> State for Maker<T> {
     fn save<'py>(&self, py: Python<'py>) -> Saved<'py> {
-        tuple(py, [])
-    }
-
-    fn restore(_: &Bound<PyAny>) -> PyResult<Self> {
-        Ok(Self::new(|_| None))
-    }
-}
-
-impl State for File {
-    fn save<'py>(&self, py: Python<'py>) -> Saved<'py> {
-        let Self { loaded, pose, max_memory, is_posable: _ } = self;
-        tuple(py, [loaded.save(py), pose.save(py), max_memory.save(py)])
+        self.blueprint.save(py)
     }
 
     fn restore(state: &Bound<PyAny>) -> PyResult<Self> {
-        let (loaded, pose, max_memory): (Loaded, _, _) = State::restore(state)?;
-        Ok(Self { is_posable: loaded.model.adjustables.is_empty(), loaded, pose, max_memory })
+        Ok(Self { blueprint: State::restore(state)?, build: T::build })
     }
 }
 
