@@ -150,7 +150,7 @@ impl Clusters {
         &self.order[cluster * PACKETS..self.order.len().min((cluster + 1) * PACKETS)]
     }
 
-    /// The box around the finite vertices in use.
+    /// The box around the finite vertices in use, and around their discs if they have a radius.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -178,6 +178,7 @@ impl Group {
     #[inline(always)]
     fn new<S: Simd>(_: S, mesh: &Mesh, order: &[Primitives]) -> Self {
         let mut group = Self::default();
+        let radius = mesh.point_radius.unwrap_or_default();
         prefetch_vertices(mesh, order, false);
 
         for (lane, packets) in order.chunks(PACKETS).enumerate() {
@@ -212,8 +213,12 @@ impl Group {
             let cosine = cosine.smallest() - 1e-3;
             let has_cone = cosine > 0.0 && mesh.topology() == Topology::Triangles;
             group.spread[lane] = if has_cone { (1.0 - cosine * cosine).sqrt() } else { 2.0 };
-            group.min.set_lane(lane, Vec3::new(min[0].smallest(), min[1].smallest(), min[2].smallest()));
-            group.max.set_lane(lane, Vec3::new(max[0].largest(), max[1].largest(), max[2].largest()));
+            group
+                .min
+                .set_lane(lane, Vec3::new(min[0].smallest(), min[1].smallest(), min[2].smallest()) - radius);
+            group
+                .max
+                .set_lane(lane, Vec3::new(max[0].largest(), max[1].largest(), max[2].largest()) + radius);
             group.axis.set_lane(lane, axis);
             group.live |= u16::from(group.min.x[lane].is_finite()) << lane;
         }
@@ -236,6 +241,7 @@ impl Mesh {
         if limit(clusters.bounds) <= known {
             return known;
         }
+        let radius = self.point_radius.map_or(0.0, |radius| f64::from(radius) * direction.norm());
         let visit = |best: f64, cluster: usize| {
             if limit(clusters.bounds_of(cluster)) <= best {
                 return best;
@@ -245,8 +251,8 @@ impl Mesh {
                 .iter()
                 .flat_map(|packet| &packet.vertices)
                 .flat_map(|corner| &corner.0);
-            let reaches =
-                vertices.map(|&vertex| direction.dot(&self.positions()[vertex as usize].coords.cast()));
+            let reaches = vertices
+                .map(|&vertex| direction.dot(&self.positions()[vertex as usize].coords.cast()) + radius);
             reaches.filter(|reach| reach.is_finite()).fold(best, f64::max)
         };
         let limits = (0..clusters.len()).map(|cluster| (limit(clusters.bounds_of(cluster)), cluster));

@@ -2,6 +2,7 @@
 
 use rastrum_math::{Corners, Floats, Ints, LANES, Real, Simd, Triangles, Vec2, Vec4};
 
+use crate::discs::Disc;
 use crate::fetch::{Assembled, prefetch_vertices};
 use crate::{Mesh, Primitives, Topology, Transforms, Vertex};
 
@@ -40,6 +41,8 @@ pub struct VertexInput<'a> {
     pub tangent_set: Option<usize>,
     /// Half the width of points and lines, as a share of half the picture's width and height.
     pub stroke_radius: Vec2,
+    /// The picture's size in pixels. Points that have a radius are as round as that can show.
+    pub size: [u32; 2],
 }
 
 impl<'a> VertexInput<'a> {
@@ -52,6 +55,7 @@ impl<'a> VertexInput<'a> {
             flat: false,
             tangent_set: None,
             stroke_radius: Vec2::splat(0.005),
+            size: [1024; 2],
         }
     }
 
@@ -98,6 +102,7 @@ impl<'a> VertexInput<'a> {
         let needs_shader = shader.moves_vertices() || varyings.is_some();
         let flat = self.flat || mesh.normals().is_none();
         let tangent_set = self.tangent_set.filter(|_| mesh.tangents().is_none());
+        let disc = Disc::of(self);
         prefetch_vertices(mesh, triangles, needs_shader);
 
         for (packet, triangles) in triangles.iter().enumerate() {
@@ -122,14 +127,19 @@ impl<'a> VertexInput<'a> {
             }
 
             let numbers = triangles.numbers.load::<S>();
-            if mesh.topology() != Topology::Triangles {
+            let ids = (numbers + self.first_id).store();
+            let live = numbers.at_least(0).bits();
+            if let Some(disc) = &disc {
+                let side = Floats::select((numbers & 1).equals(0), 1.0.into(), (-1.0).into());
+                if varyings.is_none() {
+                    disc.fill(corners[0], side, ids, live, output);
+                    continue;
+                }
+                corners = disc.half_square(corners[0], side);
+            } else if mesh.topology() != Topology::Triangles {
                 self.widen(&mut corners, numbers);
             }
-            output.push(Triangles::new(
-                &corners,
-                (numbers + self.first_id).store(),
-                numbers.at_least(0).bits(),
-            ));
+            output.push(Triangles::new(&corners, ids, live));
         }
     }
 }

@@ -23,6 +23,7 @@ mod ahead;
 mod cloud;
 mod clusters;
 mod cull;
+mod discs;
 mod ears;
 mod error;
 mod fetch;

@@ -71,6 +71,7 @@ pub struct Mesh {
     pub(crate) numbers: Attribute<u32>,
     /// The primitives of the same whole that come before it.
     pub(crate) numbered_before: u32,
+    pub(crate) point_radius: Option<f32>,
     /// For each triangle, whether its back is never drawn.
     pub(crate) one_sided: Option<Arc<[bool]>>,
     pub(crate) clusters: Arc<OnceLock<Clusters>>,
@@ -111,6 +112,7 @@ impl Mesh {
             attributes: [Attribute::ABSENT; 2],
             numbers: Attribute::ABSENT,
             numbered_before: 0,
+            point_radius: None,
             one_sided: None,
             clusters: Arc::default(),
             rest: None,

@@ -52,7 +52,7 @@ fn eye_in_mesh(to_clip: &Matrix4<f64>, mirrored: bool) -> Vec4 {
 /// Takes one mesh's points and directions to the spaces where they are needed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transforms {
-    to_clip: Matrix<4, 4>,
+    pub(crate) to_clip: Matrix<4, 4>,
     from_eye: Matrix<3, 4>,
     normal: Matrix<3, 3>,
     direction: Matrix<3, 3>,

@@ -69,6 +69,7 @@ impl Mesh {
     /// With other indices, and with more vertices after its own.
     pub(crate) fn rebuilt(&self, indices: Vec<u32>, more: &impl MoreVertices) -> Result<Self, MeshError> {
         let mut mesh = Self::new(self.topology(), more.extend(self.positions()), indices)?;
+        mesh.point_radius = self.point_radius;
         if let Some(normals) = self.normals() {
             mesh = mesh.with_normals(more.extend(normals))?;
         }

@@ -261,8 +261,7 @@ pub fn load(
             Some(bytes) => plan.load_bytes(&bytes, &path.to_string_lossy()),
             None => plan.load(&path),
         }?;
-        let file =
-            File { loaded, pose: options.model_pose(), max_memory: options.max_memory };
+        let file = File { loaded, pose: options.model_pose(), max_memory: options.max_memory };
         let posed = file.loaded.model.pose(&file.pose)?.into();
         Ok(Scene { posed, file: Some(file.into()), ..Scene::default() })
     })

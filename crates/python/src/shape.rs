@@ -112,6 +112,7 @@ pub struct Vertices {
     faces: Option<PyBackedBytes>,
     lines: Option<PyBackedBytes>,
     normals: Option<PyBackedBytes>,
+    radius: Option<f32>,
     /// The name of a weighting, in place of normals.
     smoothing: Option<Plain>,
     uvs: Option<PyBackedBytes>,
@@ -127,6 +128,7 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
     let (shape, object) = jobs::run(py, threads, Length::of_bytes(bytes), move |_| {
         let smoothing = arrays.smoothing.map(|word| VertexNormals::named("normals", &word.0));
         let smoothing = smoothing.transpose()?.flatten();
+        let radius = arrays.radius;
         let indices = |topology, bytes: Option<PyBackedBytes>| Some((topology, pod_collect_to_vec(&bytes?)));
         let arrays = Arrays {
             positions: pod_collect_to_vec(&arrays.vertices),
@@ -135,7 +137,10 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
             uvs: arrays.uvs.as_deref().map(pod_collect_to_vec),
             colors: arrays.colors.map(|colors| (color_space(arrays.is_srgb), pod_collect_to_vec(&colors))),
         };
-        let (part, origin) = arrays.into_part()?;
+        let (mut part, origin) = arrays.into_part()?;
+        if let Some(radius) = radius {
+            part.mesh = Arc::unwrap_or_clone(part.mesh).with_point_radius(radius)?.into();
+        }
         let material = look.over(&part.material, &part.mesh)?;
         let mesh = smoothed(part.mesh.clone(), smoothing)?;
 

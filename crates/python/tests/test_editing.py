@@ -94,6 +94,7 @@ def test_an_object_that_casts_no_shadow_still_gets_them():
         {"faces": BALL.faces, "face_colors": BALL.face_normals**2, "normals": "angle"},
         {"lines": BALL.edges_unique},
         {"colors": BALL.vertices**2},
+        {"radius": 0.1},
     ],
 )
 @pytest.mark.parametrize("first", [BALL.vertices, np.zeros_like(EGG), BALL.vertices + 1e7])

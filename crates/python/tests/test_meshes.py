@@ -175,3 +175,25 @@ def test_a_trimesh_scene_looks_like_its_own_gltf_file():
         rastrum.render(source, size=48).color for source in (converted, scene.export(file_type="glb"))
     )
     assert_allclose(ours.astype(int), theirs, atol=1)
+
+
+def test_points_with_a_radius_grow_as_they_come_nearer():
+    points = np.array([[-0.3, 0, 2], [0.6, 0, 4]])
+    camera = {"size": 200, "pose": np.eye(4), "axes": "opencv", "intrinsics": (400, 400, 99.5, 99.5)}
+    outputs = ("color", "depth", "triangles")
+    frame = rastrum.render(rastrum.Mesh(points, radius=0.125), outputs=outputs, **camera)
+    for number, depth in ((1, 2), (2, 4)):
+        seen = frame.triangles == number
+        assert seen.sum() == pytest.approx(np.pi * (400 * 0.125 / depth) ** 2, rel=0.03)
+        assert (frame.depth[seen] == depth).all()
+
+    by_keyword = rastrum.render(rastrum.Mesh(points), point_radius=0.125, **camera)
+    assert np.array_equal(by_keyword.color, frame.color)
+
+
+@pytest.mark.parametrize("radius", [0, -1, np.nan, np.inf, [1, 2], "1 m"])
+def test_a_radius_must_be_one_length(radius):
+    with pytest.raises((ValueError, TypeError), match="radius"):
+        rastrum.Mesh(np.eye(3), radius=radius)
+    with pytest.raises((ValueError, TypeError), match="point_radius"):
+        rastrum.render(rastrum.Mesh(np.eye(3)), point_radius=radius)

@@ -70,6 +70,11 @@ def test_a_mesh_with_every_kind_of_texture(image):
     assert_drawn_alike(square(material=pickled(material)), square(material=material))
 
 
+def test_points_keep_their_radius():
+    dots = Mesh(np.eye(3), radius=0.3)
+    assert_drawn_alike(pickled(dots), dots)
+
+
 def test_a_material_with_every_extension():
     film = {"iridescence": 1, "iridescence_thickness_map": NOISE, "iridescence_thinnest": 200}
     glass = {"transmission": 0.3, "thickness": 0.2, "dispersion": 1, "ior": 1.7}

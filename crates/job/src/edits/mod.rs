@@ -105,6 +105,8 @@ pub struct Edits {
     pub without_lines: bool,
     /// Leaves out those that are made of points.
     pub without_points: bool,
+    /// Draws every point as a disc of this radius, in the world's units.
+    pub point_radius: Option<f32>,
     /// New vertex normals with this weighting; or, with `Some(None)`, none at all.
     pub normals: Option<Option<NormalWeighting>>,
     /// Where new normals leave an edge sharp, in radians. Without one, all edges are smooth.
@@ -145,7 +147,7 @@ impl Edits {
                 *own = materials.next().expect("each material was edited");
             }
         }
-        Ok(())
+        self.point_radius.map_or(Ok(()), |radius| give_points_radius(scene, radius))
     }
 
     /// Whether an object stays in the scene.
@@ -189,10 +191,10 @@ impl Edits {
         Distinct::of(scene.objects.iter().map(|object| (&object.mesh, local(object))))
     }
 
-    /// Whether what they do depends on the `extent` that [`apply`](Self::apply) is given.
-    pub fn depend_on_extent(&self) -> bool {
-        let has_relief = self.bump.is_some() || self.displacement.is_some();
-        has_relief || self.swatches().any(|map| matches!(map, Swatch::Solid { .. }))
+    /// Whether what they do depends on the objects' transforms, or on the `extent` that follows from those.
+    pub fn depend_on_transforms(&self) -> bool {
+        let has_length = self.bump.is_some() || self.displacement.is_some() || self.point_radius.is_some();
+        has_length || self.swatches().any(|map| matches!(map, Swatch::Solid { .. }))
     }
 
     fn has_image(&self) -> bool {
@@ -205,6 +207,18 @@ impl Edits {
         let reliefs = self.bump.iter().chain(&self.displacement).map(|relief| &relief.map);
         paints.flatten().chain(reliefs)
     }
+}
+
+fn give_points_radius(scene: &mut Scene, radius: f32) -> Result<(), Error> {
+    let mut clouds: Vec<_> =
+        scene.objects.iter_mut().filter(|object| object.mesh.topology() == Topology::Points).collect();
+    let radii = clouds.iter().map(|object| (&object.mesh, local_extent(object, radius.into())));
+    let meshes = Distinct::of(radii).edited(|mesh, radius| Ok(mesh.clone().with_point_radius(radius)?))?;
+
+    for (object, mesh) in clouds.iter_mut().zip(meshes) {
+        object.mesh = mesh;
+    }
+    Ok(())
 }
 
 /// A length of the world in a mesh's own units. It is rounded, so that instances that are only

@@ -50,6 +50,10 @@ impl Options {
             ("environment", self.environment.is_some()),
             ("cube_face", !self.cube_face.is_empty()),
         ])?;
+        at_most_one(&[
+            ("point_size", self.point_size.is_some()),
+            ("point_radius", self.point_radius.is_some()),
+        ])?;
         require_of("cube_face", matches!(self.cube_face.len(), 0 | 6), "must be given six times")
     }
 
@@ -102,6 +106,8 @@ impl Options {
         for (name, amount) in amounts.chain(others.map(|(name, amount)| (name, amount.unwrap_or_default()))) {
             require_of(name, amount >= 0.0 && amount.is_finite(), "must be finite and not negative")?;
         }
+        let is_radius = |radius: f32| radius > 0.0 && radius.is_normal();
+        require_of("point_radius", self.point_radius.is_none_or(is_radius), "must be finite and above 0")?;
         for source in self.maps() {
             let fits = !matches!(source, MapSource::Solid(_, size) if !(size.is_normal() && *size > 0.0));
             require(fits, "the size of a solid texture must be above 0")?;

@@ -193,6 +193,8 @@ flags! {
             lines: Option<bool> = "on|off",
             /// Whether its points are drawn (default: on)
             points: Option<bool> = "on|off",
+            /// Draws points as discs of this radius in model units, so that nearer ones are larger
+            point_radius: Option<f32> = "DISTANCE",
             /// Makes vertex normals from the faces, weighted like this; none shades flat
             vertex_normals: Option<VertexNormals> = "WEIGHT",
             /// Makes vertex normals, and keeps edges that bend by more than this sharp

@@ -48,7 +48,7 @@ impl Plan {
             shading, frequency, filter, wrap, visibility, interpolation, mip_levels, simd,
             kd, kd_map, ka, ka_map, specular, specular_map, shininess, shininess_map, metallic, roughness,
             normal_map, bump_map, bump_height, occlusion_map,
-            back_faces, lines, points, vertex_normals, crease_angle, subdivide, displacement_map, displacement_height,
+            back_faces, lines, points, point_radius, vertex_normals, crease_angle, subdivide, displacement_map, displacement_height,
         } = options.clone();
 
         let base = preset.settings;
@@ -156,6 +156,7 @@ impl Plan {
             double_sided: back_faces,
             without_lines: lines == Some(false),
             without_points: points == Some(false),
+            point_radius,
             normals: vertex_normals.or(crease_angle.map(|_| Some(Default::default()))),
             crease_angle: crease_angle.map(f32::to_radians),
             subdivisions: subdivide,

@@ -80,9 +80,9 @@ impl Plan {
         let posed = Staging { pose: self.staging.pose.clone(), ..Staging::default() }.posed(subject, None)?;
         variations.validate(posed.objects.len())?;
 
-        // Moving the objects changes the size of the model, and some edits follow that.
+        // Moving the objects changes their scale and the size of the model, and some edits follow those.
         let mut once = Staging { edits: self.staging.edits.clone(), ..Staging::default() };
-        if !variations.transforms.is_empty() && once.edits.depend_on_extent() {
+        if !variations.transforms.is_empty() && once.edits.depend_on_transforms() {
             std::mem::swap(&mut once, &mut plan.staging);
         }
         let groups = variations.group_of_each(posed.objects.len()).into_iter().zip(&posed.objects);

@@ -174,6 +174,7 @@ impl<'a> Culler<'a> {
             flat: settings.frequency == Frequency::Flat && mesh.topology() == Topology::Triangles,
             tangent_set: draw.tangent_set,
             stroke_radius: Vec2::from(settings.size.map(|side| width / side as f32)),
+            size: settings.size,
         }
     }
 

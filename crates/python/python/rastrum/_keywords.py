@@ -110,6 +110,7 @@ class Options(Camera, LoadOptions, total=False):
     back_faces: bool | None
     lines: bool | None
     points: bool | None
+    point_radius: float | None
     vertex_normals: Literal["average", "area", "angle", "none"] | None
     crease_angle: float | None
     subdivide: int | None

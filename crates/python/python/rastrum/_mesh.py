@@ -210,6 +210,8 @@ class Mesh:
         vertices: (n, 3) positions. Doubles keep their detail however far they lie from the origin.
         faces: (m, 3) indices of triangles. Without faces or lines, the vertices are points.
         lines: (m, 2) indices of lines, in place of faces.
+        radius: Draws points as discs of this radius, in the units of `vertices`. Without it they are squares
+            of `point_size` pixels.
         normals: (n, 3); or "angle", "area" or "average" for smooth ones, in which each face counts by
             that measure. Without any the faces are flat, unless `render` is given `vertex_normals`.
         colors: (n, 3) or (n, 4) vertex colours. Floats run to 1, uint16 to 65535, other integers to 255.
@@ -234,6 +236,7 @@ class Mesh:
         faces: ArrayLike | None = None,
         *,
         lines: ArrayLike | None = None,
+        radius: float | None = None,
         normals: ArrayLike | Literal["angle", "area", "average"] | None = None,
         colors: ArrayLike | None = None,
         face_colors: ArrayLike | None = None,
@@ -244,6 +247,8 @@ class Mesh:
     ) -> None:
         if faces is not None and lines is not None:
             raise ValueError("faces cannot go with lines; make a mesh of each")
+        if radius is not None and (faces is not None or lines is not None):
+            raise ValueError("radius is for points, and cannot go with faces or lines")
         if face_colors is not None and (faces is None or colors is not None):
             raise ValueError("face_colors needs faces, and cannot go with colors")
         if color_space not in ("srgb", "linear"):
@@ -292,6 +297,7 @@ class Mesh:
         packed: dict[str, object] = dict.fromkeys(("faces", "lines", "normals", "uvs", "colors"))
         packed |= {name: array.tobytes() for name, array in (arrays | indices).items()}
         packed |= {"smoothing": smoothing, "is_srgb": color_space == "srgb"}
+        packed["radius"] = None if radius is None else float(_arrays.numbers("radius", radius, ()))
         self._shape, self._native = _rastrum.mesh(packed, look, _threads.count())
         self._vertex_count = count
 

@@ -42,6 +42,7 @@ impl State for Mesh {
             optional(self.tangents(), py),
             optional(self.normals(), py),
             optional(self.colors(), py),
+            self.point_radius().save(py),
             self.numbered_before().save(py),
             optional(self.primitive_numbers(), py),
         ];
@@ -69,6 +70,7 @@ impl State for Mesh {
         })?;
         mesh = with(mesh, items.take()?, Mesh::with_normals)?;
         mesh = with(mesh, items.take()?, Mesh::with_colors)?;
+        mesh = with(mesh, items.take()?, Mesh::with_point_radius)?;
         let before = items.take()?;
         mesh = with(mesh, items.take()?, |mesh, numbers| mesh.with_primitive_numbers(numbers, before))?;
         for slot in 0..2 {

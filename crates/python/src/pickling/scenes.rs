@@ -9,8 +9,8 @@ use rastrum::io::{Animated, Format, Loaded, Sources};
 use rastrum::job::Bytes;
 use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 use rastrum::scene::{
-    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Maker, Model, Node, Part, Pose, Property, Shape, Skin,
-    Stage, Track, Transform, Trs,
+    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Maker, Model, Node, Part, Pose, Property,
+    Shape, Skin, Stage, Track, Transform, Trs,
 };
 use rastrum::{Axis, Camera, Lens, Object};
 
