@@ -3,7 +3,7 @@
 use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, SimdLevel, Vec2, dispatch};
 
 use crate::grid::SUBPIXEL_BITS;
-use crate::setup::doubled_area;
+use crate::snapped::doubled_area;
 use crate::{PixelRect, ScreenTriangles, TILE};
 
 impl ScreenTriangles {

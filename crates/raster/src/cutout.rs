@@ -69,6 +69,7 @@ impl Cutouts {
         for (block, opaque) in tile.planes.as_chunks_mut::<N>().0[..BLOCKS].iter_mut().enumerate() {
             for layer in self.layers.block(block).as_chunks::<N>().0 {
                 let Some(translucent) = translucent else {
+                    tile.used_blocks[block] = true;
                     for (opaque, plane) in opaque.iter_mut().zip(layer) {
                         opaque.merge::<S>(plane);
                     }

@@ -4,6 +4,7 @@ use rastrum_math::{Ints, Mask, Packet, Real, Simd, Vec2};
 
 use crate::Samples;
 use crate::grid::SUBPIXEL_BITS;
+use crate::snapped::halves;
 
 /// One edge of each of 16 triangles. A pixel (x, y) of the tile has its sample `s` inside the
 /// edge if `a·x + b·y > thresholds[s]`.
@@ -71,7 +72,7 @@ impl<const N: usize> Edges<N> {
         Self {
             a: a.store(),
             b: b.store(),
-            halves: (a & 0xffff | b << 16).store(),
+            halves: halves(a, b).store(),
             thresholds,
             block_thresholds: [
                 (lowest - (a.max(0) + b.max(0)) * 3).store(),

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Real, Simd, dispatch};
+use rastrum_math::{Ints, LANES, Mask, Simd, dispatch};
 
 use crate::grid::{BLOCKS_ACROSS, MAX_SAMPLES, with_sample_count};
 use crate::packets::{Content, Mixed, Piece};
 use crate::plane::sole_id;
+use crate::snapped::permuted;
 use crate::{BLOCKS, Group, Layers, NOTHING, PackedFragments, Plane, Tile};
 
 /// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
@@ -51,7 +52,7 @@ impl PackedFragments {
         group_of: &impl Fn(i32) -> Group,
     ) {
         let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
-        let with_opaque = with_opaque && tile.is_used;
+        let used_blocks = &tile.used_blocks[..BLOCKS];
         let with_layers = !layers.is_empty();
         for (block, opaque) in blocks.iter().enumerate().skip(self.first_block) {
             let mut layer = 0;
@@ -63,7 +64,7 @@ impl PackedFragments {
                     layer += 1;
                 }
             }
-            if with_opaque {
+            if with_opaque && used_blocks[block] {
                 self.gather_layer::<S, N>(block, layer, opaque, sole_id::<S, N>(opaque), group_of);
             }
             self.starts.push(self.pieces.len() as u32);
@@ -236,8 +237,7 @@ fn fill_lanes<S: Simd>(
     // For each of those lanes, the lane of the block that goes there.
     let sources = Ints::<S>::lane_numbers().compress(Mask::from_bits(waiting)).expand(places);
 
-    let moved = Floats::lookup(&Floats::from_bits(ids).store().0, sources).to_bits();
-    packet.ids = Ints::select(places, moved, packet.ids.load()).store();
+    packet.ids = Ints::select(places, permuted(ids, sources), packet.ids.load()).store();
     packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
 
     if u32::from(lanes.end - lanes.start) >= waiting.count_ones() {

@@ -52,6 +52,7 @@ mod resolve;
 mod rows;
 mod scan;
 mod setup;
+mod snapped;
 mod sort;
 mod tile;
 mod wireframe;

@@ -30,6 +30,18 @@ impl Plane {
         self.ids = Ints::select(mask, ids, self.ids.load()).store();
     }
 
+    /// [`overwrite`](Self::overwrite)s the `covered` samples that are [hidden](Self::is_hidden_by) by a triangle.
+    /// In this form the new depths wait for no comparison, so the next triangle can follow sooner.
+    #[inline(always)]
+    pub(crate) fn draw<S: Simd>(&mut self, covered: Mask<S>, depth: Floats<S>, id: Ints<S>) {
+        let held = self.depth.load::<S>();
+        let held_ids = self.ids.load::<S>();
+        self.depth = Floats::select(covered, depth.max(held), held).store();
+
+        let after_ties = Ints::select(covered & depth.equals(held), id.min(held_ids), held_ids);
+        self.ids = Ints::select(covered & depth.greater(held), id, after_ties).store();
+    }
+
     /// Takes over whatever is nearer in another plane.
     #[inline(always)]
     pub fn merge<S: Simd>(&mut self, other: &Self) {

@@ -55,6 +55,9 @@ pub struct Rasterizer {
     pub cull: Cull,
     /// Which triangle is seen.
     pub visibility: Visibility,
+    /// Whether set-up leaves each triangle in its lane. Merging sparse packets is quicker, but changes the
+    /// order of drawing, and with it the rounding where layers are blended.
+    pub keeps_lanes: bool,
     /// The instruction set, which changes no result.
     pub simd: SimdLevel,
 }
@@ -72,6 +75,7 @@ impl Rasterizer {
             front: Winding::default(),
             cull: Cull::default(),
             visibility: Visibility::default(),
+            keeps_lanes: false,
             simd: SimdLevel::default(),
         })
     }

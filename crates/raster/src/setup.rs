@@ -1,9 +1,13 @@
 //! Triangle set-up: from clip space to the sub-pixel grid, 16 triangles at a time.
 
-use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, Triangles, Vec2, dispatch};
+use arrayvec::ArrayVec;
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, Triangles, Vec2, dispatch};
 
 use crate::grid::SUBPIXEL_BITS;
+use crate::snapped::{Snapped, choose};
 use crate::{Cull, MAX_SIDE, Rasterizer, Samples, Visibility, Winding};
+
+const PACKETS_AT_ONCE: usize = 4;
 
 /// Sixteen triangles on the sub-pixel grid, each turned clockwise.
 #[derive(Clone, Copy, Debug)]
@@ -30,65 +34,108 @@ impl Rasterizer {
     #[inline(always)]
     fn set_up_all<S: Simd>(&self, _: S, triangles: &[Triangles], output: &mut Vec<ScreenTriangles>) -> f32 {
         let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
-        for packet in triangles {
-            let ([a, b, c], [depth_a, depth_b, depth_c]) = self.snap::<S>(packet);
-            let (min, max) = self.pixels_within([a, b, c]);
-            let ab = Vec2::new(b.x - a.x, b.y - a.y);
-            let ac = Vec2::new(c.x - a.x, c.y - a.y);
-            let area = doubled_area(ab, ac);
+        let mut collected = Snapped::<S>::empty();
+        let merges = triangles.len() > 1 && !self.keeps_lanes;
 
-            // Rows run downwards, so a counter-clockwise triangle has a negative area.
-            let counter_clockwise = area.less(0.0);
-            let is_back = counter_clockwise ^ (self.front == Winding::CounterClockwise);
-            let culled = (is_back & (self.cull == Cull::Back)) | (!is_back & (self.cull == Cull::Front));
-            let has_samples = area.abs().greater(0.0) & min.x.at_most(max.x) & min.y.at_most(max.y);
-            let live = packet.live & (has_samples & !culled).bits();
-            if live == 0 {
-                continue;
+        // Each step is a long chain of waits. Taken for a few packets in a row, their chains overlap.
+        for packets in triangles.chunks(PACKETS_AT_ONCE) {
+            let mut snapped = ArrayVec::<_, PACKETS_AT_ONCE>::new();
+            for packet in packets {
+                snapped.push(self.snap::<S>(packet));
+            }
+            for packet in &mut snapped {
+                self.cull_packet(packet);
+                let [a, b, c] = packet.depths;
+                nearest = Floats::select(Mask::from_bits(packet.live), a.max(b).max(c).max(nearest), nearest);
+            }
+            for packet in &mut snapped {
+                packet.drop_those_between(self.samples);
             }
 
-            // Cramer's rule solves slope·ab = to_b and slope·ac = to_c. The 256 turns it into pixels.
-            let to_b = depth_b - depth_a;
-            let to_c = depth_c - depth_a;
-            let slope = Vec2::new(
-                to_b * ac.y.to_float() - to_c * ab.y.to_float(),
-                to_c * ab.x.to_float() - to_b * ac.x.to_float(),
-            ) * (256.0 / area);
+            // From here on a packet costs the same however few of its lanes are in use.
+            for packet in snapped.iter().filter(|packet| packet.live != 0) {
+                if merges && packet.len() <= LANES / 2 {
+                    if collected.len() + packet.len() > LANES {
+                        output.push(self.finish(&collected));
+                        collected.live = 0;
+                    }
+                    collected.append(packet);
+                } else {
+                    output.push(self.finish(packet));
+                }
+            }
+        }
 
-            let anchor = choose(depth_c.less(depth_a.min(depth_b)), c, choose(depth_b.less(depth_a), b, a));
-            let farthest = depth_a.min(depth_b).min(depth_c);
-            let own_nearest = depth_a.max(depth_b).max(depth_c);
-            nearest = Floats::select(Mask::from_bits(live), own_nearest.max(nearest), nearest);
-
-            output.push(ScreenTriangles {
-                corners: [
-                    store(a),
-                    store(choose(counter_clockwise, c, b)),
-                    store(choose(counter_clockwise, b, c)),
-                ],
-                min: store(min),
-                max: store(max),
-                anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
-                anchor_depth: (farthest - depth_error(farthest, slope).masked(is_back)).store(),
-                depth_slope: slope.store(),
-                ids: packet.ids,
-                live,
-            });
+        if collected.live != 0 {
+            output.push(self.finish(&collected));
         }
         nearest.largest()
     }
 
-    /// The corners in 1/256 pixel from the picture's top left, and their nearness.
+    /// Drops the triangles that face the wrong way, have no area, or have no sample in their box.
     #[inline(always)]
-    fn snap<S: Simd>(&self, triangles: &Triangles) -> ([Vec2<Ints<S>>; 3], [Floats<S>; 3]) {
-        let mut points = [Vec2::splat(Ints::<S>::from(0)); 3];
+    fn cull_packet<S: Simd>(&self, snapped: &mut Snapped<S>) {
+        let (min, max) = self.pixels_within(snapped.corners);
+        let area = snapped.doubled_area();
+
+        let is_back = self.is_back(area);
+        let culled = (is_back & (self.cull == Cull::Back)) | (!is_back & (self.cull == Cull::Front));
+        let has_samples = area.abs().greater(0.0) & min.x.at_most(max.x) & min.y.at_most(max.y);
+        snapped.live &= (has_samples & !culled).bits();
+    }
+
+    /// Rows run downwards, so a counter-clockwise triangle has a negative area.
+    #[inline(always)]
+    fn is_back<S: Simd>(&self, area: Floats<S>) -> Mask<S> {
+        area.less(0.0) ^ (self.front == Winding::CounterClockwise)
+    }
+
+    /// Turns the triangles clockwise, and finds their boxes and their planes of depth.
+    #[inline(always)]
+    fn finish<S: Simd>(&self, snapped: &Snapped<S>) -> ScreenTriangles {
+        let [a, b, c] = snapped.corners;
+        let [depth_a, depth_b, depth_c] = snapped.depths;
+        let [ab, ac] = snapped.sides();
+        let area = snapped.doubled_area();
+
+        // Cramer's rule solves slope·ab = to_b and slope·ac = to_c. The 256 turns it into pixels.
+        let to_b = depth_b - depth_a;
+        let to_c = depth_c - depth_a;
+        let slope = Vec2::new(
+            to_b * ac.y.to_float() - to_c * ab.y.to_float(),
+            to_c * ab.x.to_float() - to_b * ac.x.to_float(),
+        ) * (256.0 / area);
+
+        let anchor = choose(depth_c.less(depth_a.min(depth_b)), c, choose(depth_b.less(depth_a), b, a));
+        let farthest = depth_a.min(depth_b).min(depth_c);
+        let (min, max) = self.pixels_within(snapped.corners);
+        let counter_clockwise = area.less(0.0);
+        ScreenTriangles {
+            corners: [
+                store(a),
+                store(choose(counter_clockwise, c, b)),
+                store(choose(counter_clockwise, b, c)),
+            ],
+            min: store(min),
+            max: store(max),
+            anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
+            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(area))).store(),
+            depth_slope: slope.store(),
+            ids: snapped.ids.store(),
+            live: snapped.live,
+        }
+    }
+
+    #[inline(always)]
+    fn snap<S: Simd>(&self, triangles: &Triangles) -> Snapped<S> {
+        let mut corners = [Vec2::splat(Ints::<S>::from(0)); 3];
         let mut depths = [triangles.centroids.load::<S>(); 3];
         let [half_width, half_height] = [self.size[0] as i32 * 128, self.size[1] as i32 * 128];
         let limit = MAX_SIDE as f32 * 128.0;
 
         for (index, corner) in triangles.load::<S>().into_iter().enumerate() {
             let projected = corner.xyz() * corner.w.recip();
-            points[index] = Vec2::new(
+            corners[index] = Vec2::new(
                 (projected.x * half_width as f32).clamp(-limit, limit).round_to_int() + half_width,
                 half_height - (projected.y * half_height as f32).clamp(-limit, limit).round_to_int(),
             );
@@ -96,7 +143,7 @@ impl Rasterizer {
                 depths[index] = projected.z;
             }
         }
-        (points, depths)
+        Snapped { corners, depths, ids: triangles.ids.load(), live: triangles.live }
     }
 
     /// The first and last pixel that have a sample in the triangle's box.
@@ -123,19 +170,6 @@ impl Rasterizer {
 #[inline(always)]
 fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
     (slope.x.abs() + slope.y.abs()) * (1.25 / 256.0) + depth.abs() * 2e-6
-}
-
-/// The cross product needs 48 bits. Floats have its sign right when it is large, and integers
-/// have it exactly, wrapping or not, when it is small.
-#[inline(always)]
-pub(crate) fn doubled_area<S: Simd>(a: Vec2<Ints<S>>, b: Vec2<Ints<S>>) -> Floats<S> {
-    let estimate = a.x.to_float() * b.y.to_float() - a.y.to_float() * b.x.to_float();
-    Floats::select(estimate.abs().less((1 << 30) as f32), (a.x * b.y - a.y * b.x).to_float(), estimate)
-}
-
-#[inline(always)]
-fn choose<S: Simd>(mask: Mask<S>, yes: Vec2<Ints<S>>, no: Vec2<Ints<S>>) -> Vec2<Ints<S>> {
-    Vec2::new(Ints::select(mask, yes.x, no.x), Ints::select(mask, yes.y, no.y))
 }
 
 #[inline(always)]

@@ -16,29 +16,34 @@ pub struct Tile {
     pub(crate) planes: Vec<Plane>,
     /// Whether it may hold anything.
     pub(crate) is_used: bool,
+    /// The same for each block.
+    pub(crate) used_blocks: Vec<bool>,
 }
 
 impl Tile {
     /// Empties the tile, and moves it to a column and row of the picture's tiles.
     pub fn reset(&mut self, rasterizer: &Rasterizer, position: [usize; 2]) {
+        if std::mem::take(&mut self.is_used) {
+            dispatch!(rasterizer.simd, simd => self.clear(simd));
+        }
+
         self.samples = rasterizer.samples;
         self.simd = rasterizer.simd;
         self.origin = position.map(|index| (index * TILE) as i32);
-
-        if std::mem::take(&mut self.is_used) {
-            dispatch!(self.simd, simd => Self::clear(simd, &mut self.planes));
-        }
         self.planes.resize(BLOCKS * self.samples.count(), Plane::EMPTY);
+        self.used_blocks.resize(BLOCKS, false);
     }
 
     #[inline(always)]
-    fn clear<S: Simd>(_: S, planes: &mut [Plane]) {
-        for plane in planes {
-            *plane = Plane {
-                depth: Floats::<S>::from(f32::NEG_INFINITY).store(),
-                ids: Ints::<S>::from(NOTHING).store(),
-            };
+    fn clear<S: Simd>(&mut self, _: S) {
+        let blocks = self.planes.chunks_exact_mut(self.samples.count());
+        for (planes, _) in blocks.zip(&self.used_blocks).filter(|&(_, &is_used)| is_used) {
+            for plane in planes {
+                plane.depth = Floats::<S>::from(f32::NEG_INFINITY).store();
+                plane.ids = Ints::<S>::from(NOTHING).store();
+            }
         }
+        self.used_blocks.fill(false);
     }
 
     /// The column and row of its first pixel in the picture.
@@ -62,15 +67,21 @@ impl Tile {
     #[inline(always)]
     fn draw_with<S: Simd, const N: usize>(&mut self, _: S, triangles: &[ScreenTriangles]) -> usize {
         let blocks = &mut self.planes.as_chunks_mut::<N>().0[..BLOCKS];
+        let used_blocks = &mut self.used_blocks[..BLOCKS];
+        // Small triangles read a block just after the last one wrote it. If the compiler saw that both are
+        // the same place it would store with a mask, and a load must wait for such a store to reach the cache.
+        let zero = std::hint::black_box(0);
         scan(
             self.origin,
             triangles,
             #[inline(always)]
             |hit: Hit<S, N>| {
+                used_blocks[hit.block] = true;
                 let id = Ints::from(hit.id);
-                for (sample, plane) in blocks[hit.block].iter_mut().enumerate() {
-                    let depth = hit.depth[sample];
-                    plane.overwrite(hit.covered[sample] & plane.is_hidden_by(depth, id), depth, id);
+                for (sample, &depth) in hit.depth.iter().enumerate() {
+                    let mut plane = blocks[hit.block][sample];
+                    plane.draw(hit.covered[sample], depth, id);
+                    blocks[(hit.block + zero) % BLOCKS][sample] = plane;
                 }
             },
         )

@@ -98,6 +98,7 @@ impl<'a> Drawing<'a> {
         let mut rasterizer = self.rasterizer;
         rasterizer.cull = draw.cull;
         rasterizer.front = if draw.mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
+        rasterizer.keeps_lanes = !draw.traits.transparency.hides_objects();
         let input = self.culler.vertex_input(draw);
 
         scratch.clear();

@@ -21,6 +21,7 @@ use crate::plan::Draw;
 
 /// Cutouts are tested once this many layers wait, so that those which pass can hide the next ones.
 const CUTOUT_BACKLOG: usize = 256;
+const CLUSTERS_IN_CACHE: usize = 256;
 
 /// What binning hands on to the tiles.
 #[derive(Clone, Copy)]
@@ -127,7 +128,8 @@ impl TileWorker {
     ) -> Result<(), Error> {
         let mut hidden_in_a_row = 0_u32;
         for index in entries {
-            if let Some(&(_, (thread, place))) = self.entries.get(index + 1).filter(|_| hidden_in_a_row < 2) {
+            let looks_ahead = hidden_in_a_row < 2 && binned.list.cluster_count() > CLUSTERS_IN_CACHE;
+            if let Some(&(_, (thread, place))) = self.entries.get(index + 1).filter(|_| looks_ahead) {
                 binned.bins[thread as usize].prefetch(drawing, self.index, place);
             }
             let (_, (thread, place)) = self.entries[index];

@@ -184,3 +184,36 @@ proptest! {
         prop_assert_eq!(in_front.collect::<Vec<_>>(), ids(square(32), &[good]));
     }
 }
+
+proptest! {
+    #![proptest_config(crate::seeded(32))]
+
+    #[test]
+    fn many_triangles_of_about_a_pixel_cover_what_each_would_alone(
+        places in proptest::collection::vec((uniform2(-32_i64..8 * 32), uniform3(uniform2(0_i64..36))), 200),
+    ) {
+        // On eighths of a pixel, corners and edges often fall on samples.
+        let triangles: Vec<[Point; 3]> = places
+            .iter()
+            .map(|([left, top], corners)| corners.map(|[x, y]| [(left + x) / 4 * 32, (top + y) / 4 * 32]))
+            .collect();
+        for (simd, samples) in SimdLevel::available()
+            .flat_map(|simd| [Samples::One, Samples::Four, Samples::FourAndCenter].map(|samples| (simd, samples)))
+        {
+            let mut rasterizer = square(8);
+            rasterizer.simd = simd;
+            rasterizer.samples = samples;
+            // Each lies in front of the earlier ones.
+            let placed = (1..).zip(&triangles).map(|(rank, &corners)| clip_space(&rasterizer, corners, rank as f32 / 256.0));
+            let buffer = drawn(rasterizer, &placed.collect::<Vec<_>>());
+
+            for (x, y) in pixels(0..8, 0..8) {
+                for (sample, [right, down]) in samples.positions().iter().enumerate() {
+                    let place = [i64::from(x) * 256 + i64::from(*right), i64::from(y) * 256 + i64::from(*down)];
+                    let last = triangles.iter().rposition(|&triangle| covers(triangle, place));
+                    prop_assert_eq!(buffer.sample(x, y, sample).map(|seen| seen.id as usize), last);
+                }
+            }
+        }
+    }
+}
