@@ -195,3 +195,15 @@ def test_bad_input(keywords, kind, message):
     with pytest.raises(kind) as caught:
         render_batch(TILE, **{"size": 4} | keywords)
     assert message in str(caught.value)
+
+
+def test_a_file_is_posed_before_its_objects_are_moved():
+    posed = rastrum.load("fixtures/gltf/arm.gltf", time=0.3)
+    transforms = np.tile(np.diag([2, 1, 1, 1]), (2, len(posed.objects), 1, 1))
+    batch = rastrum.render_batch("fixtures/gltf/arm.gltf", transforms=transforms, time=0.3, size=24)
+    assert np.array_equal(batch.color, rastrum.render_batch(posed, transforms=transforms, size=24).color)
+
+    with pytest.raises(TypeError, match=r"batch\.color"):
+        batch["color"]
+    with pytest.raises(ValueError, match="out has 'colour'"):
+        rastrum.render_batch(posed, transforms=transforms, size=24, out={"colour": batch.color})

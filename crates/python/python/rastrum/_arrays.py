@@ -44,12 +44,13 @@ def numbers(name: str, value: ArrayLike, *shapes: Shape) -> NDArray[Any]:
     except ValueError as error:
         raise ValueError(f"{name} must be an array of numbers: {str(error)[:300]}") from None
     if array.dtype.kind not in "uif":
-        raise TypeError(f"{name} must hold real numbers, not {array.dtype.name}")
+        kind = "text" if array.dtype.kind in "SU" else array.dtype.name
+        raise TypeError(f"{name} must hold real numbers, not {kind}")
     for shape in shapes:
         sides = zip(shape, array.shape, strict=False)
         if len(shape) == array.ndim and all(isinstance(want, str) or want == got for want, got in sides):
             return array
-    expected = " or ".join(f"({', '.join(map(str, shape))})" for shape in shapes)
+    expected = " or ".join(str(shape).replace("'", "") for shape in shapes)
     raise ValueError(f"{name} must have the shape {expected}, not {array.shape}")
 
 
@@ -117,8 +118,8 @@ def radiance(name: str, image: ArrayLike) -> NDArray[Any]:
     array = _image(name, image)
     if array.dtype.kind != "f":
         return pixels(name, array)
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} must be finite")
+    if not (np.abs(array) <= np.finfo(np.float32).max).all():
+        raise ValueError(f"{name} must be finite, and within the range of float32")
     rgb = array[..., :3] if array.shape[2] >= 3 else array[..., :1].repeat(3, axis=2)
     return rgb.astype(np.float32, copy=False)
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, get_args
 
 import numpy as np
 
 from . import _arrays, _rastrum, _threads
 from ._frame import Frame, missing_attribute
-from ._keywords import Output
+from ._keywords import Output, PoseOptions
 from ._messages import quoted
 from ._read_only import read_only
 from ._render import frame_keywords, output_names, reading
-from ._scene import as_scene
+from ._scene import as_scene, is_in_memory
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -78,8 +78,11 @@ class Batch:
         return len(self._viewpoints)
 
     def __getitem__(self, index: int) -> Frame:
-        if isinstance(index, slice):
-            raise TypeError("a batch gives one frame at a time; slice its arrays instead")
+        if not isinstance(index, SupportsIndex):
+            raise TypeError(
+                f"a batch's index must be an integer, not {type(index).__name__}; "
+                "its arrays are attributes, such as `batch.color`"
+            )
         try:
             viewpoint = self._viewpoints[index]
         except IndexError:
@@ -122,8 +125,13 @@ def render_batch(
     """
     stacks = _camera_stacks(options)
     stand_ins = {name: _STAND_INS[name] for name in stacks}
-    given = frame_keywords({**options, **stand_ins}, "render_batch()")
-    scene = as_scene(source, reading(options, source), threads=threads)
+    drawing: dict[str, object] = {**options, **stand_ins}
+    loading = reading(options, source)
+    if transforms is not None and not is_in_memory(source):
+        # Objects that have been moved cannot be posed anew, so the file is posed as it is read.
+        loading |= {name: drawing.pop(name) for name in PoseOptions.__annotations__ if name in drawing}
+    given = frame_keywords(drawing, "render_batch()")
+    scene = as_scene(source, loading, threads=threads)
 
     if transforms is None:
         native = scene._native
@@ -192,6 +200,8 @@ class _Target:
             )
         self.count = count
         self.arrays = dict(out or {})
+        if unknown := self.arrays.keys() - get_args(Output):
+            raise ValueError(f"out has {quoted(unknown.pop())}, which is no output's name")
 
     def rows(self, size: list[int], layout: list[tuple[str, str, int]]) -> list[NDArray[np.uint8]]:
         """Each output's array as bytes, with a row for each frame."""

@@ -249,6 +249,8 @@ class Mesh:
             raise ValueError("faces cannot go with lines; make a mesh of each")
         if radius is not None and (faces is not None or lines is not None):
             raise ValueError("radius is for points, and cannot go with faces or lines")
+        if np.ndim(radius):  # type: ignore[arg-type]
+            raise ValueError("radius must be one number, which all points of a mesh share")
         if face_colors is not None and (faces is None or colors is not None):
             raise ValueError("face_colors needs faces, and cannot go with colors")
         if color_space not in ("srgb", "linear"):
