@@ -1,43 +1,51 @@
 //! Small groups of neighbouring triangles, which are culled and ordered as one.
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
 use rayon::prelude::*;
 
+use crate::cones::Cones;
 use crate::fetch::{Assembled, prefetch_vertices};
+use crate::mesh::Attribute;
 use crate::partition::partition;
 use crate::{Mesh, Primitives, Topology};
 
 /// The number of triangles in a cluster; the last of a mesh may have fewer.
 pub const CLUSTER_SIZE: usize = 64;
 
-const PACKETS: usize = CLUSTER_SIZE / LANES;
+pub(crate) const PACKETS: usize = CLUSTER_SIZE / LANES;
 
 /// Up to this [looseness](Clusters::looseness), clusters are nearly as small as sorting makes them on a smooth surface.
 const COHERENT: f64 = 12.0;
 
 /// The bounds of 16 clusters.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Group {
     pub min: Vec3<Packet>,
     pub max: Vec3<Packet>,
-    /// The mean normal.
-    pub axis: Vec3<Packet>,
-    /// The sine of the largest angle between the axis and a normal; above 1 past a right angle.
-    pub spread: Packet,
+    /// They are found when back faces are first culled, which those of many meshes never are.
+    pub cones: OnceLock<Cones>,
     /// The clusters that have any finite corner.
     pub live: u16,
 }
 
 /// A mesh's triangles in clusters. Get them from [`Mesh::clusters`].
-#[derive(Debug)]
 pub struct Clusters {
     /// The poses of one mesh share it.
     order: Arc<Vec<Primitives>>,
     pub(crate) groups: Vec<Group>,
     bounds: Aabb,
+    /// What cones are found from. Lines and points have none.
+    surface: Option<Attribute<Point3<f32>>>,
+}
+
+impl fmt::Debug for Clusters {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Clusters({} within {:?})", self.len(), self.bounds)
+    }
 }
 
 /// The box round the finite vertices that a mesh uses.
@@ -56,7 +64,7 @@ impl Clusters {
         if let Some(rest) = mesh.rest.as_deref().map(Mesh::clusters) {
             let refitted = rest.refitted(mesh);
             // A mesh that was loose at rest gains little from a new sort.
-            if refitted.looseness() <= COHERENT.max(2.0 * rest.looseness()) {
+            if refitted.is_coherent() || refitted.looseness() <= 2.0 * rest.looseness() {
                 return refitted;
             }
         }
@@ -105,21 +113,33 @@ impl Clusters {
         // Left to itself, a vector would take room for four groups, and most small meshes have one.
         let mut groups = Vec::with_capacity(order.len().div_ceil(LANES * PACKETS));
         groups.par_extend(order.par_chunks_mut(LANES * PACKETS).with_min_len(8).enumerate().map(group));
-        Self::with_groups(Arc::new(order), groups)
+        Self::with_groups(mesh, Arc::new(order), groups)
     }
 
     /// The same clusters, with their bounds in another pose.
     fn refitted(&self, mesh: &Mesh) -> Self {
         let group = |packets| dispatch!(SimdLevel::best(), simd => Group::new(simd, mesh, packets));
         let groups = self.order.par_chunks(LANES * PACKETS).with_min_len(8).map(group).collect();
-        Self::with_groups(self.order.clone(), groups)
+        Self::with_groups(mesh, self.order.clone(), groups)
     }
 
-    fn with_groups(order: Arc<Vec<Primitives>>, groups: Vec<Group>) -> Self {
-        let mut clusters = Self { order, groups, bounds: Aabb::EMPTY };
+    fn with_groups(mesh: &Mesh, order: Arc<Vec<Primitives>>, groups: Vec<Group>) -> Self {
+        let surface = (mesh.topology() == Topology::Triangles).then(|| mesh.positions.clone());
+        let mut clusters = Self { order, groups, bounds: Aabb::EMPTY, surface };
         clusters.bounds =
             (0..clusters.len()).map(|cluster| clusters.bounds_of(cluster)).fold(Aabb::EMPTY, Aabb::union);
         clusters
+    }
+
+    /// The cones of clusters `16 · group` to `16 · group + 15`, if they are made of triangles.
+    #[inline]
+    pub(crate) fn cones(&self, group: usize) -> Option<&Cones> {
+        let positions = self.surface.as_ref()?;
+        let find = || {
+            let packets = self.order.chunks(LANES * PACKETS).nth(group).unwrap_or_default();
+            Cones::new(positions, packets)
+        };
+        Some(self.groups[group].cones.get_or_init(find))
     }
 
     fn is_coherent(&self) -> bool {
@@ -184,11 +204,8 @@ impl Group {
         for (lane, packets) in order.chunks(PACKETS).enumerate() {
             let mut min = [Floats::<S>::from(f32::INFINITY); 3];
             let mut max = [Floats::<S>::from(f32::NEG_INFINITY); 3];
-            let mut normals = [Vec3::splat(Floats::<S>::from(0.0)); PACKETS];
-            let mut sum = normals[0];
-            for (triangles, normal) in packets.iter().zip(&mut normals) {
-                let assembled = Assembled::<S>::new(mesh, triangles);
-                for position in assembled.positions {
+            for triangles in packets {
+                for position in Assembled::<S>::new(mesh, triangles).positions {
                     let finite = position.x.abs().less(f32::INFINITY)
                         & position.y.abs().less(f32::INFINITY)
                         & position.z.abs().less(f32::INFINITY);
@@ -197,29 +214,14 @@ impl Group {
                         max[axis] = Floats::select(finite, value.max(max[axis]), max[axis]);
                     }
                 }
-                *normal = assembled.face_normal().clamp(-1.0, 1.0);
-                sum += *normal;
             }
-            let axis = Vec3::new(sum.x.sum(), sum.y.sum(), sum.z.sum()).normalize();
-            let mut cosine = Floats::<S>::from(1.0);
-            for normal in normals {
-                // A triangle with no area has no normal, and is never drawn.
-                cosine = Floats::select(
-                    normal.dot(normal).greater(0.0),
-                    normal.dot(axis.broadcast()).min(cosine),
-                    cosine,
-                );
-            }
-            let cosine = cosine.smallest() - 1e-3;
-            let has_cone = cosine > 0.0 && mesh.topology() == Topology::Triangles;
-            group.spread[lane] = if has_cone { (1.0 - cosine * cosine).sqrt() } else { 2.0 };
+
             group
                 .min
                 .set_lane(lane, Vec3::new(min[0].smallest(), min[1].smallest(), min[2].smallest()) - radius);
             group
                 .max
                 .set_lane(lane, Vec3::new(max[0].largest(), max[1].largest(), max[2].largest()) + radius);
-            group.axis.set_lane(lane, axis);
             group.live |= u16::from(group.min.x[lane].is_finite()) << lane;
         }
         group

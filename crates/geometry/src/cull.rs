@@ -3,6 +3,7 @@
 use rastrum_math::{Floats, LANES, Packet, Real, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch};
 
 use crate::clusters::Group;
+use crate::cones::Cones;
 use crate::{ClipVolume, Clusters, Transforms};
 
 /// Where 16 clusters may show in the picture.
@@ -43,15 +44,24 @@ impl Clusters {
         transforms: &Transforms,
         culling: &Culling,
     ) -> ClusterExtents {
-        dispatch!(simd, simd => self.groups[group].cull(simd, transforms, culling))
+        let cones = if culling.back_faces { self.cones(group) } else { None };
+        dispatch!(simd, simd => self.groups[group].cull(simd, cones, transforms, culling))
     }
 }
 
 impl Group {
     #[inline(always)]
-    fn cull<S: Simd>(&self, _: S, transforms: &Transforms, culling: &Culling) -> ClusterExtents {
-        let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
-        let (mut min, mut max) = (Vec2::splat(Floats::<S>::from(1.0)), Vec2::splat(Floats::<S>::from(-1.0)));
+    fn cull<S: Simd>(
+        &self,
+        _: S,
+        cones: Option<&Cones>,
+        transforms: &Transforms,
+        culling: &Culling,
+    ) -> ClusterExtents {
+        let low = self.min.load::<S>();
+        let high = self.max.load::<S>();
+        let mut min = Vec2::splat(Floats::<S>::from(1.0));
+        let mut max = Vec2::splat(Floats::<S>::from(-1.0));
         let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
         let mut all_beyond = [u16::MAX; 6];
         let mut unbounded = rastrum_math::Mask::<S>::from(false);
@@ -64,12 +74,13 @@ impl Group {
             }
             unbounded |= !point.z.at_most(point.w * culling.volume.depth.near);
             let Vec3 { x, y, z } = point.xyz() * point.w.recip();
-            (min, max) = (Vec2::new(x.min(min.x), y.min(min.y)), Vec2::new(x.max(max.x), y.max(max.y)));
+            min = Vec2::new(x.min(min.x), y.min(min.y));
+            max = Vec2::new(x.max(max.x), y.max(max.y));
             nearest = z.max(nearest);
         }
         let mut culled = all_beyond.into_iter().fold(0, |culled, beyond| culled | beyond);
-        if culling.back_faces {
-            culled |= self.faces_away::<S>(transforms.eye.broadcast());
+        if let Some(cones) = cones {
+            culled |= self.faces_away::<S>(cones, transforms.eye.broadcast());
         }
         let margin = Vec2::from(culling.margin).broadcast();
         let one = Vec2::splat(1.0).broadcast();
@@ -83,12 +94,13 @@ impl Group {
 
     /// Whether every normal in the cone points away from the eye, from every point of the bounding sphere.
     #[inline(always)]
-    fn faces_away<S: Simd>(&self, eye: Vec4<Floats<S>>) -> u16 {
-        let (low, high) = (self.min.load::<S>(), self.max.load::<S>());
+    fn faces_away<S: Simd>(&self, cones: &Cones, eye: Vec4<Floats<S>>) -> u16 {
+        let low = self.min.load::<S>();
+        let high = self.max.load::<S>();
         let from_eye = (low + high) * (eye.w * 0.5) - eye.xyz();
-        let spread = self.spread.load::<S>();
+        let spread = cones.spread.load::<S>();
         let radius = ((high - low) * eye.w).length() * 0.5;
         let needed = (from_eye.length() * spread + radius).max(1e-15);
-        from_eye.dot(self.axis.load()).greater(needed).bits()
+        from_eye.dot(cones.axis.load()).greater(needed).bits()
     }
 }

@@ -38,13 +38,17 @@ impl Mesh {
     /// assert_eq!(dot.clusters().bounds().max, Point3::new(0.5, 0.5, 0.5));
     /// # Ok::<(), rastrum_geometry::MeshError>(())
     /// ```
-    pub fn with_point_radius(self, radius: f32) -> Result<Self, MeshError> {
+    pub fn with_point_radius(mut self, radius: f32) -> Result<Self, MeshError> {
         MeshError::require(self.topology() == Topology::Points, "a mesh with a radius", "made of points")?;
         MeshError::require(radius > 0.0 && radius.is_finite(), "the radius", "finite and above 0")?;
 
         // Clusters that are ready need only other bounds.
-        let rest = self.rest.clone().or_else(|| self.has_clusters().then(|| Arc::new(self.clone())));
-        Ok(Self { point_radius: Some(radius), clusters: Arc::default(), rest, ..self })
+        if self.rest.is_none() && self.has_clusters() {
+            self.rest = Some(Arc::new(self.clone()));
+        }
+        self.clusters = Arc::default();
+        self.point_radius = Some(radius);
+        Ok(self)
     }
 
     /// The radius from [`with_point_radius`](Self::with_point_radius).

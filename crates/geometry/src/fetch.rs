@@ -1,9 +1,11 @@
 //! Reading the corners of 16 triangles from a mesh.
 
+use rastrum_math::nalgebra::Point3;
 use rastrum_math::{
     Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch, gather4, prefetch,
 };
 
+use crate::mesh::Attribute;
 use crate::{Mesh, Primitives, Vertex};
 
 /// Sixteen triangles: the vertex and the position at each of their corners.
@@ -47,9 +49,14 @@ pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], with_normals: b
 impl<S: Simd> Assembled<S> {
     #[inline(always)]
     pub fn new(mesh: &Mesh, primitives: &Primitives) -> Self {
+        Self::at(&mesh.positions, primitives)
+    }
+
+    #[inline(always)]
+    pub fn at(positions: &Attribute<Point3<f32>>, primitives: &Primitives) -> Self {
         let [a, b, c] = &primitives.vertices;
         let vertices = [a.load(), b.load(), c.load()];
-        let values = mesh.positions.padded().unwrap_or_default();
+        let values = positions.padded().unwrap_or_default();
         Self {
             vertices,
             positions: [vec3(values, vertices[0]), vec3(values, vertices[1]), vec3(values, vertices[2])],

@@ -3,10 +3,12 @@
 use std::f32::consts::PI;
 
 use foldhash::{HashMap, HashMapExt};
+use rastrum_math::LANES;
 use rastrum_math::nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
 
-use crate::vertices::{number_alike, number_places, place_key};
+use crate::vertices::{number_alike, number_places};
+use crate::weights::WeightedFaces;
 use crate::{Mesh, MeshError, Topology};
 
 /// How much each face counts towards the normal of a vertex.
@@ -19,22 +21,6 @@ pub enum NormalWeighting {
     /// By the angle at the vertex, which does not depend on how polygons were cut into triangles.
     #[default]
     Angle,
-}
-
-impl NormalWeighting {
-    /// The weight of each corner of a triangle.
-    pub(crate) fn weights(self, corners: [Point3<f64>; 3]) -> [f64; 3] {
-        let double_area = area_vector(corners).norm();
-        match self {
-            _ if !double_area.is_normal() => [0.0; 3],
-            Self::Average => [1.0; 3],
-            Self::Area => [double_area; 3],
-            Self::Angle => [0, 1, 2].map(|at| {
-                let edge = |step: usize| corners[(at + step) % 3] - corners[at];
-                libm::atan2(double_area, edge(1).dot(&edge(2)))
-            }),
-        }
-    }
 }
 
 /// Perpendicular to a triangle, and twice as long as its area.
@@ -61,10 +47,10 @@ impl Mesh {
     }
 
     /// The normal that a corner is shaded with: its vertex's, or else its face's.
-    pub(crate) fn corner_normal(&self, corner: usize, face_normals: &[Vector3<f32>]) -> Vector3<f32> {
+    pub(crate) fn corner_normal(&self, corner: usize, face_normal: Vector3<f32>) -> Vector3<f32> {
         let given =
             self.normals().map(|normals| unit_or_zero(normals[self.indices()[corner] as usize].cast()));
-        given.filter(|normal| *normal != Vector3::zeros()).unwrap_or(face_normals[corner / 3])
+        given.filter(|normal| *normal != Vector3::zeros()).unwrap_or(face_normal)
     }
 
     /// With vertex normals made from its faces.
@@ -93,13 +79,12 @@ impl Mesh {
         }
         let (places, place_count) = number_places(self.positions());
         let corner_places: Vec<u32> = self.indices().iter().map(|&vertex| places[vertex as usize]).collect();
-        let face_normals = self.face_normals();
         let (fans, fan_count) = if crease_angle >= PI {
             (corner_places, place_count)
         } else {
-            smooth_fans(&corner_places, &face_normals, crease_angle)
+            smooth_fans(&corner_places, &self.face_normals(), crease_angle)
         };
-        let normals = self.mean_directions(weighting, &fans, fan_count, |corner| face_normals[corner / 3]);
+        let normals = self.mean_directions(weighting, &fans, fan_count, |_, normal| normal);
         self.with_corner_normals(fans.iter().map(|&fan| normals[fan as usize]))
     }
 
@@ -117,48 +102,30 @@ impl Mesh {
         let corners = self.indices().iter().enumerate();
         let (fans, fan_count) =
             number_alike(corners.map(|(corner, &vertex)| (places[vertex as usize], groups[corner / 3])));
-        let face_normals = self.face_normals();
-        let normals = self.mean_directions(weighting, &fans, fan_count, |corner| {
-            if groups[corner / 3] == 0 { Vector3::zeros() } else { face_normals[corner / 3] }
+        let normals = self.mean_directions(weighting, &fans, fan_count, |corner, normal| {
+            if groups[corner / 3] == 0 { Vector3::zeros() } else { normal }
         });
         self.with_corner_normals(fans.iter().map(|&fan| normals[fan as usize]))
     }
 
-    /// One of many [poses](Self::posed) of this mesh, with normals made from the faces as they then lie.
-    ///
-    /// Vertices that share their position and their old normal count as one, so seams stay smooth and
-    /// creases stay sharp. A mesh without normals gets none, and lines and points keep theirs.
-    pub fn reshaped(
-        &self,
-        positions: Vec<Point3<f32>>,
-        weighting: NormalWeighting,
-    ) -> Result<Self, MeshError> {
-        let posed = self.posed(positions)?;
-        let Some(old) = self.normals().filter(|_| self.topology() == Topology::Triangles) else {
-            return Ok(posed);
-        };
-
-        let key = |(position, &normal): (_, &Vector3<f32>)| (place_key(position), place_key(&normal.into()));
-        let (sets, set_count) = number_alike(posed.positions().iter().zip(old).map(key));
-        let corner_sets: Vec<_> = self.indices().iter().map(|&vertex| sets[vertex as usize]).collect();
-        let face_normals = posed.face_normals();
-        let means =
-            posed.mean_directions(weighting, &corner_sets, set_count, |corner| face_normals[corner / 3]);
-        posed.with_normals(sets.iter().map(|&set| means[set as usize]).collect())?.with_fresh_tangents()
-    }
-
     /// The weighted mean direction of each set of corners, given the set that each corner is in.
+    /// `direction` gets a corner and the normal of its face.
     pub(crate) fn mean_directions(
         &self,
         weighting: NormalWeighting,
         corner_sets: &[u32],
         set_count: usize,
-        direction: impl Fn(usize) -> Vector3<f32>,
+        direction: impl Fn(usize, Vector3<f32>) -> Vector3<f32>,
     ) -> Vec<Vector3<f32>> {
-        let mut sums = vec![Vector3::zeros(); set_count];
-        for (face, triangle) in self.triangles().iter().enumerate() {
-            for (corner, weight) in (3 * face..).zip(weighting.weights(self.corner_positions(triangle))) {
-                sums[corner_sets[corner] as usize] += direction(corner).cast::<f64>() * weight;
+        let mut sums = vec![Vector3::<f64>::zeros(); set_count];
+        let mut faces = WeightedFaces::default();
+        for (first, triangles) in (0..).step_by(LANES).zip(self.triangles().chunks(LANES)) {
+            faces.measure(self.positions(), triangles, weighting);
+            for lane in 0..triangles.len() {
+                let normal = faces.normal(lane);
+                for (corner, weight) in (3 * (first + lane)..).zip(faces.weights(lane)) {
+                    sums[corner_sets[corner] as usize] += direction(corner, normal).cast::<f64>() * weight;
+                }
             }
         }
         sums.into_iter().map(unit_or_zero).collect()
@@ -218,7 +185,8 @@ impl DisjointSets {
     }
 
     fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
+        let a = self.root(a);
+        let b = self.root(b);
         self.0[a.max(b) as usize] = a.min(b);
     }
 

@@ -133,10 +133,9 @@ impl Mesh {
         MeshError::require(heights.iter().all(|height| height.is_finite()), "a displacement", "finite")?;
         let (places, place_count) = number_places(self.positions());
         let corner_places: Vec<u32> = self.indices().iter().map(|&vertex| places[vertex as usize]).collect();
-        let face_normals = self.face_normals();
         let directions =
-            self.mean_directions(NormalWeighting::Angle, &corner_places, place_count, |corner| {
-                self.corner_normal(corner, &face_normals)
+            self.mean_directions(NormalWeighting::Angle, &corner_places, place_count, |corner, normal| {
+                self.corner_normal(corner, normal)
             });
         let mut sums = vec![(0.0, 0.0); place_count];
         for (&place, &height) in places.iter().zip(heights) {

@@ -47,7 +47,8 @@ impl Mesh {
         else {
             let faces = self.face_normals();
             let (mesh, normals) = self.split_vertices(
-                (0..self.indices().len()).map(|corner| self.corner_normal(corner, &faces).add_scalar(0.0)),
+                (0..self.indices().len())
+                    .map(|corner| self.corner_normal(corner, faces[corner / 3]).add_scalar(0.0)),
             )?;
             return mesh.with_tangents_around(basis, &normals);
         };

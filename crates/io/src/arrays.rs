@@ -1,6 +1,6 @@
 //! Meshes that are handed over as arrays. They follow the conventions of OBJ and PLY files.
 
-use rastrum_geometry::{Mesh, MeshError, NormalWeighting, Topology};
+use rastrum_geometry::{Mesh, MeshError, Topology};
 use rastrum_math::Aabb;
 use rastrum_math::nalgebra::{Point3, Vector3, Vector4};
 use rastrum_scene::Part;
@@ -50,19 +50,17 @@ impl Arrays {
 
 /// Another pose of a mesh that [`Arrays`] made, and the point that its positions are measured from.
 ///
-/// Without new `normals`, triangles that had some get them [made anew](Mesh::reshaped).
+/// Without new `normals` it keeps the old ones, for a [`Smoother`](rastrum_geometry::Smoother) to replace.
 pub fn with_moved_vertices(
     mesh: &Mesh,
     positions: &[[f64; 3]],
     normals: Option<&[[f64; 3]]>,
 ) -> Result<(Mesh, Vector3<f64>), MeshError> {
     let (narrow, origin) = around_origin(positions);
-    let mut moved = match normals {
-        Some(normals) => {
-            mesh.posed(narrow)?.with_normals(normals.iter().copied().map(usable_normal).collect())?
-        }
-        None => mesh.reshaped(narrow, NormalWeighting::default())?,
-    };
+    let mut moved = mesh.posed(narrow)?;
+    if let Some(normals) = normals {
+        moved = moved.with_normals(normals.iter().copied().map(usable_normal).collect())?;
+    }
 
     // The holes in a depth camera's cloud come and go.
     if mesh.topology() == Topology::Points {
@@ -84,13 +82,15 @@ fn finite_points(positions: &[[f64; 3]]) -> Vec<u32> {
 
 /// The positions in single precision, and the point that they are then measured from.
 fn around_origin(positions: &[[f64; 3]]) -> (Vec<Point3<f32>>, Vector3<f64>) {
-    let mut bounds = Aabb::EMPTY;
+    let mut min = [f64::INFINITY; 3];
+    let mut max = [f64::NEG_INFINITY; 3];
     for position in positions.iter().filter(|position| is_finite(position)) {
         for (axis, &value) in position.iter().enumerate() {
-            bounds.min[axis] = bounds.min[axis].min(value);
-            bounds.max[axis] = bounds.max[axis].max(value);
+            // `f64::min` would spend most of the time on allowing for NaN.
+            min[axis] = if value < min[axis] { value } else { min[axis] };
+            max[axis] = if value > max[axis] { value } else { max[axis] };
         }
     }
-    let origin = origin_for(bounds);
+    let origin = origin_for(Aabb { min: min.into(), max: max.into() });
     (positions.iter().map(|&position| narrowed(position.into(), &origin)).collect(), origin)
 }

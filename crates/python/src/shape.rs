@@ -1,13 +1,12 @@
 //! Meshes from arrays, whose vertices can be moved later.
 
-use std::f32::consts::PI;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use bytemuck::pod_collect_to_vec;
+use bytemuck::{cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use rastrum::geometry::{NormalWeighting, Topology};
+use rastrum::geometry::{NormalWeighting, Smoother, Topology};
 use rastrum::io::{Arrays, with_moved_vertices};
 use rastrum::job::{Error, Value, VertexNormals};
 use rastrum::nalgebra::{Affine3, Translation3, Vector3};
@@ -31,11 +30,27 @@ pub fn revision() -> u64 {
 /// The geometry of a `rastrum.Mesh`.
 #[pyclass(frozen, module = "rastrum._rastrum")]
 pub struct Shape {
-    /// As it was given. Every update is a pose of it.
-    pub rest: Arc<Mesh>,
-    /// How each pose gets its normals, if they are made from the faces.
-    pub smoothing: Option<NormalWeighting>,
+    pub rest: Arc<Rest>,
     pub current: Mutex<Posed>,
+}
+
+/// A mesh as it was given. Every update is a pose of it.
+pub struct Rest {
+    pub mesh: Arc<Mesh>,
+    /// How a pose gets its normals from its faces, unless it is given some or is to be flat.
+    pub smoothing: Option<NormalWeighting>,
+    smoother: OnceLock<Smoother>,
+}
+
+impl Rest {
+    pub fn new(mesh: Arc<Mesh>, smoothing: Option<NormalWeighting>) -> Self {
+        Self { mesh, smoothing, smoother: OnceLock::new() }
+    }
+
+    fn smooth(&self, pose: Mesh) -> Result<Mesh, Error> {
+        let Some(weighting) = self.smoothing else { return Ok(pose) };
+        Ok(self.smoother.get_or_init(|| Smoother::new(&self.mesh, weighting)).smooth(pose)?)
+    }
 }
 
 /// A mesh, and the point that its positions are measured from.
@@ -68,11 +83,6 @@ impl Link {
     }
 }
 
-fn smoothed(mesh: Arc<Mesh>, smoothing: Option<NormalWeighting>) -> Result<Arc<Mesh>, Error> {
-    let Some(weighting) = smoothing else { return Ok(mesh) };
-    Ok(mesh.with_generated_normals(weighting, PI)?.into())
-}
-
 #[pymethods]
 impl Shape {
     /// Takes the bytes of arrays whose shapes Python has checked.
@@ -84,15 +94,15 @@ impl Shape {
         threads: usize,
     ) -> PyResult<()> {
         let rest = self.rest.clone();
-        let smoothing = self.smoothing.filter(|_| normals.is_none());
-        let makes_normals = normals.is_none() && (smoothing.is_some() || rest.normals().is_some());
-        let faces = if makes_normals { size_of_val(rest.indices()) } else { 0 };
+        let makes_normals = normals.is_none() && rest.smoothing.is_some();
+        let faces = if makes_normals { size_of_val(rest.mesh.indices()) } else { 0 };
 
         let posed = jobs::run(py, threads, Length::of_bytes(vertices.len() + faces), move |_| {
-            let normals = normals.as_deref().map(pod_collect_to_vec);
-            let (mesh, origin) =
-                with_moved_vertices(&rest, &pod_collect_to_vec(&vertices), normals.as_deref())?;
-            Ok(Posed { mesh: smoothed(mesh.into(), smoothing)?, origin })
+            // The data of a `bytes` starts on a multiple of 8, so it needs no copy.
+            let normals = normals.as_deref().map(cast_slice);
+            let (pose, origin) = with_moved_vertices(&rest.mesh, cast_slice(&vertices), normals)?;
+            let mesh = if makes_normals { rest.smooth(pose)? } else { pose };
+            Ok(Posed { mesh: mesh.into(), origin })
         })?;
         *locked(&self.current) = posed;
         REVISION.fetch_add(1, Ordering::Relaxed);
@@ -142,11 +152,17 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
             part.mesh = Arc::unwrap_or_clone(part.mesh).with_point_radius(radius)?.into();
         }
         let material = look.over(&part.material, &part.mesh)?;
-        let mesh = smoothed(part.mesh.clone(), smoothing)?;
+
+        let has_own_normals = part.mesh.normals().is_some() && part.mesh.topology() == Topology::Triangles;
+        let rest = Rest::new(part.mesh, smoothing.or(has_own_normals.then(NormalWeighting::default)));
+        let mesh = match smoothing {
+            Some(_) => rest.smooth((*rest.mesh).clone())?.into(),
+            None => rest.mesh.clone(),
+        };
 
         let mut object = Object::new(mesh.clone(), material, 1);
         object.place(origin.into(), Vector3::zeros(), 1.0);
-        Ok((Shape { rest: part.mesh, smoothing, current: Mutex::new(Posed { mesh, origin }) }, object))
+        Ok((Shape { rest: rest.into(), current: Mutex::new(Posed { mesh, origin }) }, object))
     })?;
 
     let shape = Py::new(py, shape)?;

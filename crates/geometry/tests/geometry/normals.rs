@@ -1,6 +1,6 @@
 use std::f32::consts::{FRAC_PI_4, PI};
 
-use rastrum_geometry::{Mesh, NormalWeighting, shapes};
+use rastrum_geometry::{Mesh, NormalWeighting, Smoother, shapes};
 use rastrum_math::nalgebra::{Point3, Vector3};
 
 /// A floor triangle of area ½ with a right angle at the origin, and a wall of area 2 with 45° there.
@@ -75,17 +75,55 @@ fn smoothing_groups_join_only_their_own_faces() {
 }
 
 #[test]
-fn a_reshaped_mesh_keeps_its_creases_and_its_smooth_seams() {
+fn a_smoothed_pose_keeps_its_creases_and_its_smooth_seams() {
     let sheared = |mesh: &Mesh| mesh.positions().iter().map(|point| point + Vector3::x() * point.y).collect();
     let cube = shapes::cube(2.0).unwrap();
     for crease_angle in [0.1, PI] {
         let with_normals =
             |mesh: &Mesh| mesh.with_generated_normals(NormalWeighting::Angle, crease_angle).unwrap();
         let rest = with_normals(&cube);
-        let found = rest.reshaped(sheared(&rest), NormalWeighting::Angle).unwrap();
+        let found =
+            Smoother::new(&rest, NormalWeighting::Angle).smooth(rest.posed(sheared(&rest)).unwrap()).unwrap();
         let expected = with_normals(&cube.clone().with_positions(sheared(&cube)).unwrap());
         for (found, expected) in corner_normals(&found).iter().zip(corner_normals(&expected)) {
             assert!((found - expected).norm() < 1e-6, "{crease_angle}");
         }
+    }
+}
+
+#[test]
+fn a_seam_that_opens_is_smooth_no_more() {
+    let flat = [
+        [0.0, 0.0, 0.0],
+        [1.0, 0.0, 0.0],
+        [0.0, 1.0, 0.0],
+        [0.0, 0.0, 0.0],
+        [0.0, 1.0, 0.0],
+        [-1.0, 0.0, 0.0],
+    ];
+    let rest = Mesh::from_triangles(flat.map(Point3::from).into(), vec![[0, 1, 2], [3, 4, 5]]).unwrap();
+    let smoother = Smoother::new(&rest, NormalWeighting::Average);
+    let first_normal = |gap: f32| {
+        let mut folded = flat.map(Point3::from);
+        folded[3].y = gap;
+        folded[5] = Point3::new(0.0, 0.0, 1.0);
+        smoother.smooth(rest.posed(folded.into()).unwrap()).unwrap().normals().unwrap()[0]
+    };
+    assert!((first_normal(0.0) - Vector3::new(1.0, 0.0, 1.0).normalize()).norm() < 1e-6);
+    assert_eq!(first_normal(0.5), Vector3::z());
+    assert!(smoother.smooth(shapes::cube(1.0).unwrap()).is_err());
+}
+
+#[test]
+fn faces_count_by_their_angle_however_sharp_or_blunt() {
+    for degrees in (1..1800).map(|tenths| f64::from(tenths) / 10.0) {
+        // One face has this angle and looks along z. The other has a right angle and looks along x.
+        let (sin, cos) = libm::sincos(degrees.to_radians());
+        let corners =
+            [[0.0; 3], [2.0, 0.0, 0.0], [cos as f32, sin as f32, 0.0], [0.0, 5.0, 0.0], [0.0, 0.0, 1.0]];
+        let mesh =
+            Mesh::from_triangles(corners.map(Point3::from).into(), vec![[0, 1, 2], [4, 0, 3]]).unwrap();
+        let normal = mesh.with_generated_normals(NormalWeighting::Angle, PI).unwrap().normals().unwrap()[0];
+        assert!((f64::from(normal.z / normal.x) * 90.0 / degrees - 1.0).abs() < 3e-7, "{degrees}");
     }
 }

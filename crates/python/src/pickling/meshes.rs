@@ -9,7 +9,7 @@ use rastrum::math::TangentBasis;
 
 use super::state::{Items, Saved, State, choices, conversions, damaged, records, tuple};
 use crate::locked;
-use crate::shape::{Posed, Shape};
+use crate::shape::{Posed, Rest, Shape};
 
 records! {
     TangentBasis { uv_set, right, is_mirrored }
@@ -24,8 +24,8 @@ choices! {
 
 conversions! {
     Shape as (Arc<Mesh>, Option<NormalWeighting>, Posed) {
-        |Shape { rest, smoothing, current }| (rest.clone(), *smoothing, locked(current).clone()),
-        |(rest, smoothing, posed)| Ok(Shape { rest, smoothing, current: Mutex::new(posed) }),
+        |Shape { rest, current }| (rest.mesh.clone(), rest.smoothing, locked(current).clone()),
+        |(mesh, smoothing, posed)| Ok(Shape { rest: Rest::new(mesh, smoothing).into(), current: Mutex::new(posed) }),
     }
 }
 
