@@ -15,12 +15,12 @@ pub struct Assembled<S: Simd> {
 }
 
 #[inline(always)]
-fn vec3<S: Simd>(values: &[f32], vertex: Ints<S>) -> Vec3<Floats<S>> {
+pub fn vec3<S: Simd>(values: &[f32], vertex: Ints<S>) -> Vec3<Floats<S>> {
     Vec4::from(gather4(values, vertex + vertex + vertex)).xyz()
 }
 
 #[inline(always)]
-fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
+pub fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
     let Some(values) = mesh.uvs[set].padded() else { return Vec2::splat(0.0.into()) };
     let [u, v, ..] = gather4(values, vertex << 1);
     Vec2::new(u, v)

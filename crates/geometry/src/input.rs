@@ -4,6 +4,7 @@ use rastrum_math::{Corners, Floats, Ints, LANES, Real, Simd, Triangles, Vec2, Ve
 
 use crate::discs::Disc;
 use crate::fetch::{Assembled, prefetch_vertices};
+use crate::on_axis::OnAxis;
 use crate::{Mesh, Primitives, Topology, Transforms, Vertex};
 
 /// Where the varyings of one corner of 16 triangles go.
@@ -43,6 +44,8 @@ pub struct VertexInput<'a> {
     pub stroke_radius: Vec2,
     /// The picture's size in pixels. Points that have a radius are as round as that can show.
     pub size: [u32; 2],
+    /// Whether the lens [is wide](rastrum_math::CurvedLens::is_wide), so that points and lines must turn to the eye.
+    pub has_wide_lens: bool,
 }
 
 impl<'a> VertexInput<'a> {
@@ -56,6 +59,7 @@ impl<'a> VertexInput<'a> {
             tangent_set: None,
             stroke_radius: Vec2::splat(0.005),
             size: [1024; 2],
+            has_wide_lens: false,
         }
     }
 
@@ -129,17 +133,26 @@ impl<'a> VertexInput<'a> {
             let numbers = triangles.numbers.load::<S>();
             let ids = (numbers + self.first_id).store();
             let live = numbers.at_least(0).bits();
+            if mesh.topology() == Topology::Triangles {
+                output.push(Triangles::new(&corners, ids, live));
+                continue;
+            }
+
+            let first = output.len();
+            let on_axis = if self.has_wide_lens { Some(OnAxis::turn(&mut corners)) } else { None };
             if let Some(disc) = &disc {
                 let side = Floats::select((numbers & 1).equals(0), 1.0.into(), (-1.0).into());
-                if varyings.is_none() {
-                    disc.fill(corners[0], side, ids, live, output);
-                    continue;
+                match varyings {
+                    Some(_) => output.push(Triangles::new(&disc.half_square(corners[0], side), ids, live)),
+                    None => disc.fill(corners[0], side, ids, live, output),
                 }
-                corners = disc.half_square(corners[0], side);
-            } else if mesh.topology() != Topology::Triangles {
+            } else {
                 self.widen(&mut corners, numbers);
+                output.push(Triangles::new(&corners, ids, live));
             }
-            output.push(Triangles::new(&corners, ids, live));
+            if let Some(on_axis) = on_axis {
+                on_axis.turn_back(S::LEVEL, &mut output[first..]);
+            }
         }
     }
 }

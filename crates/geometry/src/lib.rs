@@ -20,9 +20,12 @@
 //! A renderer runs the same shader on 16 triangles at a time, through [`VertexStage`].
 
 mod ahead;
+mod attributes;
+mod bare;
 mod cloud;
 mod clusters;
 mod cones;
+mod corner_values;
 mod cull;
 mod discs;
 mod ears;
@@ -32,6 +35,7 @@ mod input;
 mod mesh;
 mod morph;
 mod normals;
+mod on_axis;
 mod partition;
 mod polygon;
 mod primitives;
@@ -49,8 +53,10 @@ mod vertices;
 mod weights;
 
 pub use ahead::{prefetch_bounds, prefetch_triangles};
+pub use bare::BareMesh;
 pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
+pub use corner_values::PerVertex;
 pub use cull::{ClusterExtents, Culling};
 pub use error::MeshError;
 pub use input::VertexInput;

@@ -43,7 +43,7 @@ impl<T: Pod> Attribute<T> {
         Self(Some(Arc::new(values)))
     }
 
-    fn values(&self) -> Option<&[T]> {
+    pub fn values(&self) -> Option<&[T]> {
         self.0.as_ref().map(|values| &values[..values.len() - Self::PADDING])
     }
 
@@ -62,12 +62,15 @@ pub struct Mesh {
     topology: Topology,
     pub(crate) indices: Attribute<u32>,
     pub(crate) positions: Attribute<Point3<f32>>,
+    pub(crate) origin: Vector3<f64>,
     pub(crate) normals: Attribute<Vector3<f32>>,
     pub(crate) tangents: Attribute<Vector4<f32>>,
     pub(crate) tangent_basis: Option<TangentBasis>,
     pub(crate) uvs: [Attribute<Point2<f32>>; 2],
     pub(crate) colors: Attribute<Vector4<f32>>,
-    pub(crate) attributes: [Attribute<Vector4<f32>>; 2],
+    /// Four numbers to a slot.
+    pub(crate) attributes: Vec<Attribute<Vector4<f32>>>,
+    pub(crate) attribute_channels: usize,
     pub(crate) numbers: Attribute<u32>,
     /// The primitives of the same whole that come before it.
     pub(crate) numbered_before: u32,
@@ -104,12 +107,14 @@ impl Mesh {
             topology,
             indices: Attribute::new(indices),
             positions: Attribute::new(positions),
+            origin: Vector3::zeros(),
             normals: Attribute::ABSENT,
             tangents: Attribute::ABSENT,
             tangent_basis: None,
             uvs: [Attribute::ABSENT; 2],
             colors: Attribute::ABSENT,
-            attributes: [Attribute::ABSENT; 2],
+            attributes: Vec::new(),
+            attribute_channels: 0,
             numbers: Attribute::ABSENT,
             numbered_before: 0,
             point_radius: None,
@@ -124,7 +129,11 @@ impl Mesh {
         Self::new(Topology::Triangles, positions, triangles.into_flattened())
     }
 
-    fn per_vertex<T: Pod>(&self, name: &'static str, values: Vec<T>) -> Result<Attribute<T>, MeshError> {
+    pub(crate) fn per_vertex<T: Pod>(
+        &self,
+        name: &'static str,
+        values: Vec<T>,
+    ) -> Result<Attribute<T>, MeshError> {
         let vertices = self.positions().len();
         if values.len() == vertices {
             Ok(Attribute::new(values))
@@ -148,6 +157,17 @@ impl Mesh {
     pub fn posed(&self, positions: Vec<Point3<f32>>) -> Result<Self, MeshError> {
         let rest = self.rest.clone().unwrap_or_else(|| Arc::new(self.clone()));
         Ok(Self { rest: Some(rest), ..self.clone().with_positions(positions)? })
+    }
+
+    /// With a note that its positions were moved closer to zero, and are measured from this point of the
+    /// coordinates that it was given in. Only a frame's object coordinates heed it: the transform places the mesh.
+    pub fn with_origin(self, origin: Vector3<f64>) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// The point from [`with_origin`](Self::with_origin).
+    pub fn origin(&self) -> Vector3<f64> {
+        self.origin
     }
 
     /// With other primitives between the same vertices.
@@ -181,14 +201,6 @@ impl Mesh {
     /// With vertex colours: linear red, green, blue and alpha.
     pub fn with_colors(self, colors: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
         Ok(Self { colors: self.per_vertex("colours", colors)?, ..self })
-    }
-
-    /// With four numbers of your own for each vertex, in slot 0 or 1. A vertex shader finds them in
-    /// [`Vertex::attributes`](crate::Vertex::attributes).
-    pub fn with_attribute(mut self, slot: usize, values: Vec<Vector4<f32>>) -> Result<Self, MeshError> {
-        MeshError::require(slot < self.attributes.len(), "an attribute's slot", "0 or 1")?;
-        self.attributes[slot] = self.per_vertex("attributes", values)?;
-        Ok(self)
     }
 
     /// Without vertex colours.
@@ -293,11 +305,6 @@ impl Mesh {
     /// The colour of each vertex.
     pub fn colors(&self) -> Option<&[Vector4<f32>]> {
         self.colors.values()
-    }
-
-    /// Each vertex's numbers in a slot of [`with_attribute`](Self::with_attribute).
-    pub fn attribute(&self, slot: usize) -> Option<&[Vector4<f32>]> {
-        self.attributes.get(slot)?.values()
     }
 }
 

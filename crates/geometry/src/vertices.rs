@@ -90,6 +90,8 @@ impl Mesh {
                 mesh = mesh.with_attribute(slot, more.extend(values))?;
             }
         }
+        mesh.origin = self.origin;
+        mesh.attribute_channels = self.attribute_channels;
         Ok(mesh)
     }
 }

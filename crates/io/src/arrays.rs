@@ -29,7 +29,7 @@ impl Arrays {
         let (positions, origin) = around_origin(&self.positions);
         let (topology, indices) =
             self.indices.unwrap_or_else(|| (Topology::Points, finite_points(&self.positions)));
-        let mut mesh = Mesh::new(topology, positions, indices)?;
+        let mut mesh = Mesh::new(topology, positions, indices)?.with_origin(origin);
         if let Some(normals) = self.normals {
             mesh = mesh.with_normals(normals.into_iter().map(usable_normal).collect())?;
         }
@@ -69,7 +69,7 @@ pub fn with_moved_vertices(
             moved = moved.with_indices(points)?;
         }
     }
-    Ok((moved, origin))
+    Ok((moved.with_origin(origin), origin))
 }
 
 fn is_finite([x, y, z]: &[f64; 3]) -> bool {

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use rastrum_geometry::Mesh;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
 use rastrum_math::{Aabb, Rgb, srgb_to_linear, srgb8_to_linear};
 use rastrum_scene::{Model, Part, Transform, Trs};
@@ -29,12 +30,15 @@ pub(crate) fn origin_for(bounds: Aabb) -> Vector3<f64> {
 pub(crate) fn add_object(
     model: &mut Model,
     name: &str,
-    parts: Vec<Part>,
+    mut parts: Vec<Part>,
     origin: Vector3<f64>,
     context: &Context,
 ) -> Result<(), Cause> {
     text::check_name("an object", name, context);
     context.charge::<u8>(name.len())?;
+    for part in parts.iter_mut().filter(|part| part.mesh.origin() != origin) {
+        part.mesh = Mesh::clone(&part.mesh).with_origin(origin).into();
+    }
     model.add(name, parts).transform = Transform::Trs(Trs { translation: origin, ..Trs::default() });
     Ok(())
 }

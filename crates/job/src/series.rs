@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rastrum_io::FRAME_RATES;
 use rastrum_pipeline::{Frame, Renderer, Settings};
-use rastrum_scene::{Camera, Pose, Scene};
+use rastrum_scene::{Camera, Pose, Previous, Scene};
 
 use crate::budget::Budget;
 use crate::error::{require, require_of};
@@ -24,6 +24,12 @@ const BYTES_PER_FRAME: u64 = 1024;
 pub struct Shot<'a> {
     pub scene: Cow<'a, Scene>,
     pub camera: &'a Camera,
+}
+
+impl From<Shot<'_>> for Previous {
+    fn from(shot: Shot) -> Self {
+        Self { scene: shot.scene.into_owned().into(), camera: shot.camera.clone() }
+    }
 }
 
 /// One or more frames of one subject. See [`Plan::series`].
@@ -100,7 +106,7 @@ impl<'a> Series<'a> {
         Ok(Shot { camera: &self.cameras[index], scene: self.scenes.of_frame(index)? })
     }
 
-    /// Draws the [`shot`](Self::shot) of a frame.
+    /// Draws the [`shot`](Self::shot) of a frame. Its optical flow leads to the one before.
     pub fn render(&self, index: usize, renderer: &mut Renderer, frame: &mut Frame) -> Result<(), Error> {
         self.render_with(index, &self.settings, renderer, frame)
     }
@@ -113,7 +119,11 @@ impl<'a> Series<'a> {
         frame: &mut Frame,
     ) -> Result<(), Error> {
         let shot = self.shot(index)?;
-        Ok(renderer.render_into(&shot.scene, shot.camera, settings, frame)?)
+        let mut settings = Cow::Borrowed(settings);
+        if settings.outputs.flow && index > 0 {
+            settings.to_mut().previous = Some(self.shot(index - 1)?.into());
+        }
+        Ok(renderer.render_into(&shot.scene, shot.camera, &settings, frame)?)
     }
 }
 

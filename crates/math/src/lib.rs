@@ -23,6 +23,7 @@
 mod bounds;
 mod clip;
 mod color;
+mod curved_lens;
 mod elementary;
 mod interpolation;
 mod matrix;
@@ -35,15 +36,17 @@ mod transform;
 mod triangles;
 mod varyings;
 mod vector;
+mod warp;
 
 pub use bounds::Aabb;
 pub use clip::{ClipVolume, Polygon};
 pub use color::{linear_to_srgb, parse_srgb_hex, srgb_to_linear, srgb8_to_linear};
+pub use curved_lens::{CurvedLens, Distortion};
 pub use interpolation::{BATCH, Barycentrics, Corners, MAX_VARYINGS, Staged};
 pub use matrix::Matrix;
 pub use nalgebra;
-pub use projection::{DepthRange, Projection, ProjectionError};
-pub use rays::Rays;
+pub use projection::{Calibration, DepthRange, Projection, ProjectionError};
+pub use rays::{RayField, Rays};
 pub use real::{Integer, Operand, Real};
 pub use simd::{
     Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather_square, gather4,

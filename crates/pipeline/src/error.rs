@@ -20,6 +20,8 @@ pub enum Error {
     Material { name: String, cause: rastrum_shading::ShadingError },
     #[error("the frame has no {0}, since that output was not asked for")]
     NotRendered(&'static str),
+    #[error("no mesh of the scene has {0}")]
+    Lacks(&'static str),
     #[error("the scene has {0} lights, and the limit is {MAX_LIGHTS}")]
     TooManyLights(usize),
     /// Past [`Settings::memory`](crate::Settings::memory), which is this many bytes.

@@ -57,8 +57,7 @@ impl Frame {
     /// Writes the values of a layer that was rendered: as EXR if that is asked of depth or linear
     /// colour, and otherwise as a NumPy array.
     pub fn write_values(&self, layer: Layer, format: OutputFormat, out: &mut dyn Write) -> io::Result<()> {
-        let [width, height] = self.size.map(|side| side as usize);
-        let shape = &[height, width, layer.channels()][..if layer.channels() == 1 { 2 } else { 3 }];
+        let shape = &self.shape(layer);
         match (self.numbers(layer), layer, format) {
             (Numbers::Floats(light), Layer::Linear, Exr) => write_linear_exr(out, self.size, light),
             (Numbers::Floats(depth), Layer::Depth, Exr) => write_depth_exr(out, self.size, depth),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use image::{ImageBuffer, RgbaImage};
 use rastrum_math::Rgba;
-use rastrum_shading::false_color::{self, painted};
+use rastrum_shading::false_color::{self, painted, painted_points};
 use rastrum_texture::{ColorSpace, Texture};
 
 use crate::{Error, Frame, Layer, Numbers};
@@ -30,6 +30,13 @@ impl Frame {
             Layer::Ids => painted(&self.ids, false_color::of_number).into(),
             Layer::Triangles => painted(&self.triangles, false_color::of_number).into(),
             Layer::Barycentrics => painted(&self.barycentrics, false_color::of_weights).into(),
+            Layer::Positions => painted_points(&self.positions).into(),
+            Layer::ObjectCoordinates => painted_points(&self.object_coordinates).into(),
+            Layer::Uvs => painted(&self.uvs, false_color::of_uv).into(),
+            Layer::Flow => painted(&self.flow, false_color::of_motions(&self.flow)).into(),
+            Layer::Attributes => {
+                painted_points(&false_color::leading_channels(&self.attributes, self.channels(layer))).into()
+            }
         })
     }
 
@@ -40,12 +47,13 @@ impl Frame {
     pub fn texture(&self, layer: Layer) -> Result<Texture, Error> {
         self.require(layer)?;
         let [width, height] = self.size;
-        let channels = layer.channels();
+        let channels = self.channels(layer);
         let of_numbers = |number: &dyn Fn(usize) -> f32| {
             Texture::from_fn(width, height, |x, y| {
                 let first = (y as usize * width as usize + x as usize) * channels;
                 let [r, g, b] = [0, 1, 2].map(|channel| number(first + channel % channels));
-                let alpha = if channels == 4 { number(first + 3) } else { f32::from([r, g, b] != [0.0; 3]) };
+                let alpha =
+                    if layer == Layer::Linear { number(first + 3) } else { f32::from([r, g, b] != [0.0; 3]) };
                 Rgba::new(r, g, b, alpha)
             })
         };

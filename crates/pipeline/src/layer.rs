@@ -2,6 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use rastrum_math::Projection;
+use rastrum_raster::ObjectMask;
 
 /// All of a layer's numbers: row after row, with each pixel's channels together.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +36,12 @@ macro_rules! layers {
                 [$(stringify!($field)),+][self as usize]
             }
 
-            /// How many numbers a pixel has.
+            /// How many numbers a pixel has. For attributes that is only the least: see [`Frame::channels`].
             pub fn channels(self) -> usize {
                 [$($channels),+][self as usize]
             }
 
-            /// How many bytes a pixel has.
+            /// How many bytes those take.
             pub fn pixel_bytes(self) -> usize {
                 [$(size_of::<$pixel>()),+][self as usize]
             }
@@ -49,12 +50,14 @@ macro_rules! layers {
         /// Which buffers of a [`Frame`] are filled. Without a colour, nothing is shaded.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct Outputs {
-            $($(#[$doc])* pub $field: bool),+
+            $($(#[$doc])* pub $field: bool,)+
+            /// Each object's full mask, its box and its visible share. The IDs are drawn with them.
+            pub objects: bool,
         }
 
         impl Outputs {
             /// No buffer.
-            pub const NONE: Self = Self { $($field: false),+ };
+            pub const NONE: Self = Self { $($field: false,)+ objects: false };
 
             /// Whether a layer is asked for.
             pub fn has(self, layer: Layer) -> bool {
@@ -63,7 +66,7 @@ macro_rules! layers {
 
             /// The same, and one more layer.
             pub fn with(self, layer: Layer) -> Self {
-                Self { $($field: self.$field || layer == Layer::$layer),+ }
+                Self { $($field: self.$field || layer == Layer::$layer,)+ ..self }
             }
         }
 
@@ -77,7 +80,11 @@ macro_rules! layers {
             pub size: [u32; 2],
             /// The projection that was used, with its near and far planes.
             pub projection: Option<Projection>,
-            $($(#[$doc])* pub $field: Vec<$pixel>),+
+            $($(#[$doc])* pub $field: Vec<$pixel>,)+
+            /// How many of the `attributes` each pixel has.
+            pub attribute_channels: usize,
+            /// The objects that lie in the picture, hidden or not, in the order of their IDs.
+            pub objects: Vec<ObjectMask>,
         }
 
         impl Frame {
@@ -90,7 +97,7 @@ macro_rules! layers {
 
             /// The buffers that are filled.
             pub fn outputs(&self) -> Outputs {
-                Outputs { $($field: !self.$field.is_empty()),+ }
+                Outputs { $($field: !self.$field.is_empty(),)+ objects: !self.objects.is_empty() }
             }
 
             /// Every buffer as bytes, in the order of [`Layer::ALL`].
@@ -102,7 +109,11 @@ macro_rules! layers {
             pub fn resize(&mut self, size: [u32; 2], outputs: Outputs) {
                 self.size = size;
                 let pixels = size[0] as usize * size[1] as usize;
-                $(fit(&mut self.$field, if outputs.$field { pixels } else { 0 });)+
+                self.objects.clear();
+                $(
+                    let length = pixels * self.channels(Layer::$layer) / $channels;
+                    fit(&mut self.$field, if outputs.$field { length } else { 0 });
+                )+
             }
         }
     };
@@ -113,7 +124,7 @@ layers! {
     Color color: [u8; 4], Bytes * 4, "colour";
     /// Linear light that is not tone mapped, with premultiplied alpha.
     Linear linear: [f32; 4], Floats * 4, "linear colour";
-    /// The distance along the view axis.
+    /// The distance along the view axis, or from the eye under a fisheye and in a panorama.
     Depth depth: f32, Floats * 1, "depth";
     /// Unit normals in world space, on the side that faces the eye. Maps do not bend them.
     Normals normals: [f32; 3], Floats * 3, "normals";
@@ -123,6 +134,29 @@ layers! {
     Triangles triangles: u32, Integers * 1, "triangle numbers";
     /// The weights of that triangle's three corners.
     Barycentrics barycentrics: [f32; 3], Floats * 3, "barycentrics";
+    /// Points in the world.
+    Positions positions: [f32; 3], Floats * 3, "positions";
+    /// Points in the coordinates of their own meshes.
+    ObjectCoordinates object_coordinates: [f32; 3], Floats * 3, "object coordinates";
+    /// Texture coordinate set 0, with (0, 0) at the image's bottom left, as in OBJ and OpenGL.
+    Uvs uvs: [f32; 2], Floats * 2, "texture coordinates";
+    /// The pixels right and down to where the surface point was in [`Settings::previous`](crate::Settings::previous).
+    Flow flow: [f32; 2], Floats * 2, "optical flow";
+    /// The meshes' [own numbers](rastrum_geometry::Mesh::with_attributes), pixel after pixel.
+    Attributes attributes: f32, Floats * 1, "attributes";
+}
+
+impl Frame {
+    /// How many numbers each pixel has in a layer.
+    pub fn channels(&self, layer: Layer) -> usize {
+        if layer == Layer::Attributes { self.attribute_channels.max(1) } else { layer.channels() }
+    }
+
+    /// The shape of a layer as an array: the height, the width and, but for a bare number, the channels.
+    pub fn shape(&self, layer: Layer) -> Vec<usize> {
+        let channels = Some(self.channels(layer)).filter(|&count| count > 1 || layer == Layer::Attributes);
+        [self.size[1] as usize, self.size[0] as usize].into_iter().chain(channels).collect()
+    }
 }
 
 /// Gives a buffer a length. It is not cleared if it has that already.
@@ -149,9 +183,9 @@ impl Outputs {
         self.color || self.linear
     }
 
-    /// Without the two kinds of colour.
+    /// The layers but the two kinds of colour.
     pub fn ground_truth(self) -> Self {
-        Self { color: false, linear: false, ..self }
+        Self { color: false, linear: false, objects: false, ..self }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rastrum_math::Rgba;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_raster::LEAST_MEMORY;
+use rastrum_raster::{LEAST_MEMORY, ObjectMask, bleed};
 use rastrum_scene::{Camera, Scene};
 use rastrum_shading::glass::{GlassFronts, Scenery};
 use rastrum_shading::{
@@ -65,6 +65,7 @@ impl Renderer {
             let plan = self.planner.plan(scene, camera, settings, |plan, pass| {
                 distances(&mut self.tiler, plan, pass, Vec::new())
             })?;
+            frame.attribute_channels = attribute_channels(&plan)?;
             frame.resize(settings.size, plan.settings.outputs);
             frame.projection = Some(plan.projection);
             self.shadows.keep_for(&plan);
@@ -86,6 +87,8 @@ impl Renderer {
         frame: &mut Frame,
     ) -> Result<(), Error> {
         let settings = &*plan.settings;
+        let eye = plan.pose.translation.vector.into();
+        let width = pass.size[0] as usize;
         let viewpoint = || Viewpoint::new(&plan.pose, &pass.projection, pass.size);
         let lighting = || {
             let mut lighting = plan.lighting(|view| self.shadows.map(view));
@@ -100,10 +103,12 @@ impl Renderer {
             Target::ShadowMap(view) => {
                 self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))?;
             }
-            Target::SkyMaps { .. } if self.shadows.sky.is_some() => {}
             Target::SkyMaps { view, has_panes } => {
-                self.shadows.sky = Some(Arc::new(sky_maps(plan, pass, view, *has_panes)?));
-                self.shadows.maps_drawn += pass.poses.len() as u64;
+                if self.shadows.sky.is_none() {
+                    self.shadows.sky = Some(Arc::new(sky_maps(plan, pass, view, *has_panes)?));
+                    self.shadows.maps_drawn += pass.poses.len() as u64;
+                }
+                drawn.blockers = Blockers::new(None, self.shadows.sky.clone(), &eye);
             }
             &Target::Horizons { reach } => {
                 let view = HorizonView {
@@ -116,7 +121,6 @@ impl Renderer {
                 self.distances = distances(&mut self.tiler, plan, pass, std::mem::take(&mut self.distances))?;
                 let horizons =
                     self.horizons.find(&view, &self.distances, plan.environment.as_ref(), settings.simd);
-                let eye = plan.pose.translation.vector.into();
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {
@@ -152,7 +156,18 @@ impl Renderer {
                 if let Some(ground) = &plan.ground {
                     drawing.backdrop.show_ground(ground, &drawn.blockers);
                 }
+                drawing.motion = plan.motion.as_ref();
                 self.tiler.run(&drawing, targets::of_frame(frame, *outputs))?;
+                if settings.uv_space && outputs.color {
+                    bleed(&mut frame.color, width);
+                }
+            }
+            Target::Masks => {
+                let outputs = Outputs { objects: true, ..Outputs::NONE };
+                let unlit = Lighting::default();
+                let drawing = Drawing::new(&plan.scene, settings, pass, &plan.pose, outputs, &unlit)?;
+                self.tiler.run(&drawing, targets::of_frame(frame, outputs))?;
+                frame.objects = ObjectMask::collect(self.tiler.take_masks(), &frame.ids, width);
             }
             Target::Effect(number) => {
                 let effect = &settings.effects[*number];
@@ -167,6 +182,14 @@ impl Renderer {
         }
         Ok(())
     }
+}
+
+/// Only the scene tells how large that buffer is, so no caller can have counted it.
+fn attribute_channels(plan: &FramePlan) -> Result<usize, Error> {
+    let Settings { size, outputs, memory, .. } = *plan.settings;
+    let channels = if outputs.attributes { plan.scene.attribute_channels() } else { 0 };
+    let bytes = u64::from(size[0]) * u64::from(size[1]) * (channels * size_of::<f32>()) as u64;
+    if bytes > memory.max(LEAST_MEMORY) { Err(Error::Memory(memory)) } else { Ok(channels) }
 }
 
 /// The settings for a pass that shows nothing but the surfaces' light as it is.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rastrum_math::{Rgb, Rgba, SimdLevel};
 use rastrum_raster::{Interpolation, Visibility};
-use rastrum_scene::Interrupt;
+use rastrum_scene::{Interrupt, Previous};
 use rastrum_shading::{EnvironmentLight, Light, Overrides, ToneMap};
 
 use crate::{Effect, Error, MAX_PICTURE_SIDE, Outputs};
@@ -88,6 +88,10 @@ pub struct Settings {
     pub size: [u32; 2],
     /// Which buffers are filled.
     pub outputs: Outputs,
+    /// The frame that optical flow leads back to. Without one, nothing has moved.
+    pub previous: Option<Previous>,
+    /// Draws each triangle where its texture coordinates lie, so that the picture is a baked texture.
+    pub uv_space: bool,
     /// How edges are smoothed.
     pub antialiasing: Antialiasing,
     /// Which triangle is seen.
@@ -146,6 +150,8 @@ impl Default for Settings {
         Self {
             size: [1024, 1024],
             outputs: Outputs::COLOR,
+            previous: None,
+            uv_space: false,
             antialiasing: Antialiasing::default(),
             visibility: Visibility::default(),
             interpolation: Interpolation::default(),
@@ -208,6 +214,8 @@ impl Settings {
         let rule = "above 0 and at most 256 pixels";
         require(is_width(self.point_size) || self.point_size == Self::FITTED, "the size of points", rule)?;
         require(is_width(self.line_width), "the width of lines", rule)?;
+        let needs_camera = self.outputs.depth || self.outputs.flow;
+        require(!(self.uv_space && needs_camera), "the outputs in UV space", "other than depth and flow")?;
         let is_light_first = self.effects.is_sorted_by_key(|effect| !effect.writes().linear);
         require(is_light_first, "effects on linear light", "before those on the picture")?;
         match (&self.background, &self.environment) {

@@ -7,12 +7,14 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rastrum::job::{Variations, Worlds};
 use rastrum::nalgebra::{Affine3, Matrix4};
-use rastrum::{Frame, Layer, Numbers, Outputs};
+use rastrum::{Frame, Layer, Numbers};
 
 use crate::environments;
 use crate::error::exception;
-use crate::frame::{Viewpoint, with_renderers};
+use crate::frame::with_renderers;
 use crate::jobs::{self, Length};
+use crate::moment::Moment;
+use crate::notes::Notes;
 use crate::options::Keywords;
 use crate::scene::{Scene, is_small};
 use crate::series::{asks_little, request};
@@ -26,6 +28,7 @@ pub struct Varying {
     groups: Vec<usize>,
     pose: PyBackedBytes,
     intrinsics: PyBackedBytes,
+    previous: Vec<Moment>,
 }
 
 impl From<Varying> for Variations {
@@ -39,6 +42,7 @@ impl From<Varying> for Variations {
             groups: varying.groups,
             poses: matrices(&varying.pose).collect(),
             intrinsics: pod_collect_to_vec(&varying.intrinsics),
+            previous: varying.previous.iter().map(Moment::as_previous).collect(),
         }
     }
 }
@@ -47,12 +51,12 @@ impl From<Varying> for Variations {
 #[derive(Default)]
 struct Place<'a> {
     layers: Vec<(Layer, &'a mut [u8])>,
-    viewpoint: Viewpoint,
+    notes: Option<Notes>,
 }
 
-/// Draws every frame, and returns their cameras.
+/// Draws every frame, and returns their notes.
 ///
-/// `arrays_for` gets the picture's size, and the name, type and channels of each output. It gives the
+/// `arrays_for` gets the name, the type and a frame's shape of each output. It gives the
 /// array of each as bytes, with a row for each frame.
 #[pyfunction]
 pub fn render_batch(
@@ -62,12 +66,14 @@ pub fn render_batch(
     varying: Varying,
     arrays_for: &Bound<PyAny>,
     threads: usize,
-) -> PyResult<Vec<Viewpoint>> {
+) -> PyResult<Vec<Notes>> {
     let py = arrays_for.py();
-    let (worlds, outputs) = plan(py, scene, &keywords, &outputs, varying, threads)?;
+    let worlds = plan(py, scene, &keywords, &outputs, varying, threads)?;
+    let outputs = worlds.outputs();
+    let blank = worlds.layout();
     let layout: Vec<_> =
-        outputs.layers().map(|layer| (layer.field(), dtype(layer), layer.channels())).collect();
-    let mut arrays: Vec<PyReadwriteArray2<u8>> = arrays_for.call1((worlds.size(), layout))?.extract()?;
+        outputs.layers().map(|layer| (layer.field(), dtype(layer), blank.shape(layer))).collect();
+    let mut arrays: Vec<PyReadwriteArray2<u8>> = arrays_for.call1((layout,))?.extract()?;
 
     let mut places: Vec<_> = (0..worlds.count()).map(|_| Place::default()).collect();
     for (layer, array) in outputs.layers().zip(&mut arrays) {
@@ -81,8 +87,8 @@ pub fn render_batch(
     jobs::run_borrowing(py, threads, |interrupt| {
         let worlds = worlds.with_interrupt(interrupt.clone());
         with_renderers(|renderers| {
-            worlds.render(renderers, &mut places, |place, frame, camera| {
-                place.viewpoint = Viewpoint::of(frame, camera);
+            worlds.render(renderers, &mut places, |place, frame, shot| {
+                place.notes = Some(Notes::of(frame, outputs.objects, Moment::new(&shot.scene, shot.camera)));
                 let drawn = frame.bytes_mut();
                 place
                     .layers
@@ -91,7 +97,7 @@ pub fn render_batch(
             })
         })
     })?;
-    Ok(places.into_iter().map(|place| place.viewpoint).collect())
+    Ok(places.into_iter().filter_map(|place| place.notes).collect())
 }
 
 fn plan(
@@ -101,7 +107,7 @@ fn plan(
     names: &[String],
     varying: Varying,
     threads: usize,
-) -> PyResult<(Worlds, Outputs)> {
+) -> PyResult<Worlds> {
     let (mut options, outputs) = request(keywords, names).map_err(|error| exception(py, error))?;
     let length = match asks_little(&options) && is_small(scene.posed()) {
         true => Length::of_bytes(varying.transforms.len() + varying.pose.len()),
@@ -110,7 +116,7 @@ fn plan(
     jobs::run(py, threads, length, move |_| {
         let needs_posing = scene.complete(&mut options)?;
         let plan = environments::plan(&options, outputs)?;
-        Ok((plan.worlds(scene.subject(needs_posing), varying.into())?, outputs))
+        plan.worlds(scene.subject(needs_posing), varying.into())
     })
 }
 

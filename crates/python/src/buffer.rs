@@ -65,7 +65,7 @@ impl Buffer {
         (!pixels.is_empty()).then(|| Self::with_shape(pixels, &[height as usize, width as usize]))
     }
 
-    fn with_shape<T: Pixel>(mut pixels: Vec<T>, shape: &[usize]) -> Self {
+    pub fn with_shape<T: Pixel>(mut pixels: Vec<T>, shape: &[usize]) -> Self {
         assert_eq!(pixels.len(), shape.iter().product::<usize>(), "numpy would read past the end");
         Self {
             address: pixels.as_mut_ptr().expose_provenance(),

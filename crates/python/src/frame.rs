@@ -4,12 +4,13 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use rastrum::job::Error;
-use rastrum::nalgebra::{Matrix4, Vector3};
 use rastrum::{Camera, Frame, Layer, Renderer, Scene, Settings};
 
 use crate::buffer::{Buffer, Pixel};
 use crate::error::not_granted;
 use crate::locked;
+use crate::moment::Moment;
+use crate::notes::Notes;
 
 /// Those that no call is using. Each keeps its working memory and its last scene's shadows.
 static RENDERERS: Mutex<Vec<Renderer>> = Mutex::new(Vec::new());
@@ -19,35 +20,8 @@ static RENDERERS: Mutex<Vec<Renderer>> = Mutex::new(Vec::new());
 pub struct Drawn(
     /// The name of each buffer, and its pixels if it was drawn.
     Vec<(&'static str, Option<Buffer>)>,
-    Viewpoint,
+    Notes,
 );
-
-/// The camera of a frame.
-#[derive(Default, IntoPyObject)]
-pub struct Viewpoint(
-    /// From the camera, with OpenCV's axes, to the world, column by column.
-    [f64; 16],
-    /// The name of the option that describes the lens, and its numbers.
-    (&'static str, Vec<f64>),
-);
-
-impl Viewpoint {
-    pub fn of(frame: &Frame, camera: &Camera) -> Self {
-        let pose =
-            camera.pose.to_homogeneous() * Matrix4::new_nonuniform_scaling(&Vector3::new(1.0, -1.0, -1.0));
-        let [half_width, half_height] = frame.size.map(|side| f64::from(side) / 2.0);
-        let lens = match camera.lens {
-            rastrum::Lens::Orthographic { height } => ("orthographic", vec![height]),
-            rastrum::Lens::Intrinsics { focal, principal } => ("intrinsics", [focal, principal].concat()),
-            rastrum::Lens::Perspective { .. } => {
-                let projection = frame.projection.expect("a drawn frame has a projection");
-                let focal = projection.matrix().m22 * half_height;
-                ("intrinsics", vec![focal, focal, half_width - 0.5, half_height - 0.5])
-            }
-        };
-        Self(bytemuck::cast(pose), lens)
-    }
-}
 
 /// Lends a job the idle renderers, up to one for each of its threads. It may add more.
 pub fn with_renderers<T>(job: impl FnOnce(&mut Vec<Renderer>) -> T) -> T {
@@ -62,7 +36,7 @@ pub fn with_renderers<T>(job: impl FnOnce(&mut Vec<Renderer>) -> T) -> T {
 }
 
 /// Draws a frame, into memory that numpy has released if there is some.
-pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Frame, Camera), Error> {
+pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Frame, Notes), Error> {
     fn spare<T: Pixel>(wanted: bool, [width, height]: [u32; 2]) -> Result<Vec<T>, Error> {
         if wanted {
             Buffer::spare(width as usize * height as usize).ok_or_else(|| not_granted("the frame"))
@@ -73,7 +47,6 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
     let Settings { size, outputs, .. } = *settings;
     let mut frame = Frame {
         size,
-        projection: None,
         color: spare(outputs.color, size)?,
         linear: spare(outputs.linear, size)?,
         depth: spare(outputs.depth, size)?,
@@ -81,28 +54,50 @@ pub fn draw(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(Fram
         ids: spare(outputs.ids, size)?,
         triangles: spare(outputs.triangles, size)?,
         barycentrics: spare(outputs.barycentrics, size)?,
+        positions: spare(outputs.positions, size)?,
+        object_coordinates: spare(outputs.object_coordinates, size)?,
+        uvs: spare(outputs.uvs, size)?,
+        flow: spare(outputs.flow, size)?,
+        attributes: spare_attributes(scene, settings)?,
+        ..Frame::default()
     };
     let mut renderer = locked(&RENDERERS).pop().unwrap_or_default();
     renderer.render_into(scene, camera, settings, &mut frame)?;
     locked(&RENDERERS).push(renderer);
-    Ok((frame, camera.clone()))
+    let notes = Notes::of(&frame, outputs.objects, Moment::new(scene, camera));
+    Ok((frame, notes))
+}
+
+/// Past the memory limit there is none, and the renderer refuses the frame.
+fn spare_attributes(scene: &Scene, settings: &Settings) -> Result<Vec<f32>, Error> {
+    let channels = if settings.outputs.attributes { scene.attribute_channels() } else { 0 };
+    let values = settings.size[0] as usize * settings.size[1] as usize * channels;
+    if values == 0 || (values * size_of::<f32>()) as u64 > settings.memory {
+        return Ok(Vec::new());
+    }
+    Buffer::spare(values).ok_or_else(|| not_granted("the frame"))
 }
 
 /// Only with the GIL, which dropping a [`Buffer`] needs.
-impl From<(Frame, Camera)> for Drawn {
-    fn from((frame, camera): (Frame, Camera)) -> Self {
-        let viewpoint = Viewpoint::of(&frame, &camera);
-        let Frame { size, projection: _, color, linear, depth, normals, ids, triangles, barycentrics } =
-            frame;
-        let buffers: [_; Layer::ALL.len()] = [
-            (Layer::Color.field(), Buffer::of_picture(color, size)),
-            (Layer::Linear.field(), Buffer::of_picture(linear, size)),
-            (Layer::Depth.field(), Buffer::of_picture(depth, size)),
-            (Layer::Normals.field(), Buffer::of_picture(normals, size)),
-            (Layer::Ids.field(), Buffer::of_picture(ids, size)),
-            (Layer::Triangles.field(), Buffer::of_picture(triangles, size)),
-            (Layer::Barycentrics.field(), Buffer::of_picture(barycentrics, size)),
+impl From<(Frame, Notes)> for Drawn {
+    fn from((frame, notes): (Frame, Notes)) -> Self {
+        let size = frame.size;
+        let shape = frame.shape(Layer::Attributes);
+        let buffers = [
+            Buffer::of_picture(frame.color, size),
+            Buffer::of_picture(frame.linear, size),
+            Buffer::of_picture(frame.depth, size),
+            Buffer::of_picture(frame.normals, size),
+            Buffer::of_picture(frame.ids, size),
+            Buffer::of_picture(frame.triangles, size),
+            Buffer::of_picture(frame.barycentrics, size),
+            Buffer::of_picture(frame.positions, size),
+            Buffer::of_picture(frame.object_coordinates, size),
+            Buffer::of_picture(frame.uvs, size),
+            Buffer::of_picture(frame.flow, size),
+            (!frame.attributes.is_empty()).then(|| Buffer::with_shape(frame.attributes, &shape)),
         ];
-        Self(buffers.into(), viewpoint)
+        let buffers: [_; Layer::ALL.len()] = buffers;
+        Self(Layer::ALL.map(Layer::field).into_iter().zip(buffers).collect(), notes)
     }
 }

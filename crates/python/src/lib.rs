@@ -11,6 +11,8 @@ mod frame;
 mod jobs;
 mod material;
 mod memory;
+mod moment;
+mod notes;
 mod options;
 mod pickling;
 mod pictures;
@@ -40,6 +42,7 @@ mod _rastrum {
         error::LoadError,
         fork::{after_fork_in_child, after_fork_in_parent, before_fork},
         memory::{memory_limit, require_memory},
+        moment::Moment,
         options::flags,
         pickling::{Shared, restore},
         pictures::{png, save, save_depth_png, view, write},

@@ -10,6 +10,9 @@ use rastrum::{Layer, Outputs};
 
 use crate::texture::Texture;
 
+/// The output that is no layer.
+const OBJECTS: &str = "objects";
+
 /// A value that the package has made plain: a bool, a float, a string, a path, a texture or a short list.
 pub struct Plain(pub Given);
 
@@ -57,9 +60,11 @@ pub fn layer(name: &str) -> Option<Layer> {
 }
 
 pub fn outputs(names: &[String]) -> Result<Outputs, Error> {
-    let outputs: Option<Outputs> = names.iter().map(|name| layer(name)).collect();
-    outputs.filter(|_| !names.is_empty()).ok_or_else(|| {
+    let objects = names.iter().any(|name| name == OBJECTS);
+    let layers: Option<Outputs> =
+        names.iter().filter(|name| *name != OBJECTS).map(|name| layer(name)).collect();
+    layers.filter(|_| !names.is_empty()).map(|layers| Outputs { objects, ..layers }).ok_or_else(|| {
         let expected = Layer::ALL.map(Layer::field).join(", ");
-        Error::Usage(format!("outputs cannot be {names:?}: expected one or more of {expected}"))
+        Error::Usage(format!("outputs cannot be {names:?}: expected one or more of {expected}, {OBJECTS}"))
     })
 }

@@ -41,10 +41,15 @@ impl Pixels {
     fn into_frame(self) -> Result<(Frame, Layer), Error> {
         let Self(name, size, bytes) = self;
         let pixels = u128::from(size[0]) * u128::from(size[1]);
-        let layer = layer(&name).filter(|layer| pixels * layer.pixel_bytes() as u128 == bytes.len() as u128);
-        let layer = layer.ok_or_else(|| Error::Usage(format!("these are not a frame's {name:?}")))?;
+        let refusal = || Error::Usage(format!("these are not a frame's {name:?}"));
+        let layer = layer(&name).ok_or_else(refusal)?;
+        let attribute_channels = (bytes.len() as u128 / pixels.max(1)) as usize / size_of::<f32>();
+        let mut frame = Frame { attribute_channels, ..Frame::default() };
+        let pixel_bytes = layer.pixel_bytes() * frame.channels(layer) / layer.channels();
+        if pixels * pixel_bytes as u128 != bytes.len() as u128 {
+            return Err(refusal());
+        }
 
-        let mut frame = Frame::default();
         frame.resize(size, Outputs::NONE.with(layer));
         frame.bytes_mut()[layer as usize].copy_from_slice(&bytes);
         Ok((frame, layer))

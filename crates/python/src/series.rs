@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use rastrum::job::{self, EnvironmentSource, Error, Options, Plan};
+use rastrum::job::{self, EnvironmentSource, Error, Options, Plan, Shot};
 use rastrum::{Antialiasing, Camera, Frame, Interrupt, Outputs, Settings};
 
 use crate::environments;
 use crate::error::exception;
 use crate::frame::{self, Drawn};
 use crate::jobs::{self, Length};
+use crate::moment::Moment;
+use crate::notes::Notes;
 use crate::options::{Keywords, options, outputs};
 use crate::scene::{Scene, is_small};
 
@@ -75,11 +77,29 @@ impl Shots {
         Ok(is_small_picture(size, antialiasing) && is_small(&series.shot(0)?.scene))
     }
 
-    fn draw(&self, index: usize, interrupt: &Interrupt) -> Result<(Frame, Camera), Error> {
+    fn shot(&self, index: usize) -> Result<Shot<'_>, Error> {
         let series = self.planned.borrow_dependent();
         let shot = series.shot(index.min(series.count() - 1))?;
-        let settings = Settings { interrupt: interrupt.clone(), ..series.settings().clone() };
-        frame::draw(&shot.scene, self.listed.get(index).unwrap_or(shot.camera), &settings)
+        Ok(Shot { camera: self.listed.get(index).unwrap_or(shot.camera), ..shot })
+    }
+
+    /// Optical flow leads to the frame before, and from the first to the `earlier` moment.
+    fn draw(
+        &self,
+        index: usize,
+        earlier: Option<&Moment>,
+        interrupt: &Interrupt,
+    ) -> Result<(Frame, Notes), Error> {
+        let mut settings = self.planned.borrow_dependent().settings().clone();
+        settings.interrupt = interrupt.clone();
+        if settings.outputs.flow {
+            settings.previous = match index {
+                0 => earlier.map(Moment::as_previous),
+                _ => Some(self.shot(index - 1)?.into()),
+            };
+        }
+        let shot = self.shot(index)?;
+        frame::draw(&shot.scene, shot.camera, &settings)
     }
 }
 
@@ -120,7 +140,7 @@ fn run_frame(
     py: Python,
     threads: usize,
     looks_short: bool,
-    job: impl Fn(&Interrupt) -> Result<(Frame, Camera), Error> + Clone + Send + 'static,
+    job: impl Fn(&Interrupt) -> Result<(Frame, Notes), Error> + Clone + Send + 'static,
 ) -> PyResult<Drawn> {
     let drawn = match looks_short {
         true => jobs::run_likely_short(py, threads, job),
@@ -166,7 +186,7 @@ impl Series {
             return Err(PyIndexError::new_err("the series has no such frame"));
         }
         let shots = self.shots.clone();
-        run_frame(py, threads, self.looks_short, move |interrupt| shots.draw(index, interrupt))
+        run_frame(py, threads, self.looks_short, move |interrupt| shots.draw(index, None, interrupt))
     }
 }
 
@@ -177,12 +197,17 @@ pub fn render(
     scene: Scene,
     keywords: Keywords,
     outputs: Vec<String>,
+    previous: Option<Moment>,
     threads: usize,
 ) -> PyResult<Drawn> {
     let (options, outputs) = request(&keywords, &outputs).map_err(|error| exception(py, error))?;
     let looks_short = asks_little(&options) && is_small(scene.posed());
     run_frame(py, threads, looks_short, move |interrupt| {
-        Shots::new(scene.clone(), options.clone(), &[], outputs, interrupt)?.draw(0, interrupt)
+        Shots::new(scene.clone(), options.clone(), &[], outputs, interrupt)?.draw(
+            0,
+            previous.as_ref(),
+            interrupt,
+        )
     })
 }
 
@@ -193,7 +218,9 @@ pub fn blank(py: Python, keywords: Keywords, outputs: Vec<String>, threads: usiz
         let (options, outputs) = request(&keywords, &outputs)?;
         let plan = environments::plan(&options, outputs)?.with_interrupt(interrupt.clone());
         let camera = Camera::new(Default::default(), Default::default());
-        frame::draw(&Default::default(), &camera, plan.settings())
+        // An empty scene has no texture coordinates.
+        let settings = Settings { uv_space: false, ..plan.settings().clone() };
+        frame::draw(&Default::default(), &camera, &settings)
     };
     jobs::run(py, threads, Length::Long, job).map(Drawn::from)
 }

@@ -128,6 +128,8 @@ pub struct Vertices {
     uvs: Option<PyBackedBytes>,
     colors: Option<PyBackedBytes>,
     is_srgb: bool,
+    /// How many each vertex has, and their bytes.
+    attributes: Option<(usize, PyBackedBytes)>,
 }
 
 /// A shape, and a scene of one object that shows it.
@@ -140,6 +142,7 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
         let smoothing = smoothing.transpose()?.flatten();
         let radius = arrays.radius;
         let indices = |topology, bytes: Option<PyBackedBytes>| Some((topology, pod_collect_to_vec(&bytes?)));
+        let attributes = arrays.attributes;
         let arrays = Arrays {
             positions: pod_collect_to_vec(&arrays.vertices),
             indices: indices(Topology::Triangles, arrays.faces).or(indices(Topology::Lines, arrays.lines)),
@@ -148,6 +151,10 @@ pub fn mesh(py: Python, arrays: Vertices, look: Look, threads: usize) -> PyResul
             colors: arrays.colors.map(|colors| (color_space(arrays.is_srgb), pod_collect_to_vec(&colors))),
         };
         let (mut part, origin) = arrays.into_part()?;
+        if let Some((channels, bytes)) = attributes {
+            let values = pod_collect_to_vec(&bytes);
+            part.mesh = Arc::unwrap_or_clone(part.mesh).with_attributes(channels, &values)?.into();
+        }
         if let Some(radius) = radius {
             part.mesh = Arc::unwrap_or_clone(part.mesh).with_point_radius(radius)?.into();
         }

@@ -74,7 +74,22 @@ pub(crate) fn planes<R: Real>(
         *point = Vec3::new(x, y, corner.w) * scale;
     }
 
-    let [a, b, c] = points;
+    planes_through(points)
+}
+
+/// The same as functions of a ray (right, up, ahead), which takes the place of `p` under a curved lens.
+#[inline(always)]
+pub(crate) fn planes_of_rays<R: Real>([a, b, c]: [Vec4<R>; 3]) -> [Vec3<R>; 3] {
+    let [a, b, c] = [Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w)];
+    let common = (a.length() + b.length() + c.length()).recip();
+    let [second, third, sum] = planes_through([a * common, b * common, c * common]);
+
+    // Rows run down where rays run up. A common sign changes no weight, and keeps the meaning of the sum's.
+    [-second, -third, -sum]
+}
+
+#[inline(always)]
+fn planes_through<R: Real>([a, b, c]: [Vec3<R>; 3]) -> [Vec3<R>; 3] {
     [(c - a).cross(a), a.cross(b - a), (b - a).cross(c - a)]
 }
 

@@ -144,6 +144,11 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    /// Counts bytes that outlast the tile.
+    pub fn keep(&self, bytes: usize) -> Result<(), Excess> {
+        self.limits.budget.charge_bins(bytes, 0)
+    }
+
     /// Whether the tile took more than a thread's share of the memory, which it has to give back.
     pub fn is_large(&self) -> bool {
         self.large_tile.is_some()

@@ -120,6 +120,9 @@ pub struct PixelRect {
 }
 
 impl PixelRect {
+    /// Every pixel of any picture.
+    pub const ALL: Self = Self { min: [0; 2], max: [u16::MAX; 2] };
+
     /// The columns and the rows of the tiles that it touches.
     #[inline]
     pub fn tiles(&self) -> [std::ops::Range<usize>; 2] {

@@ -5,7 +5,7 @@ use rastrum_math::{Floats, Ints, Mask, Simd, dispatch};
 use crate::blend::deepest_unsorted;
 use crate::grid::{MAX_SAMPLES, with_sample_count};
 use crate::plane::sole_id;
-use crate::scan::{Hit, scan};
+use crate::scan::{Hit, Scanned};
 use crate::sort::Sorter;
 use crate::{BLOCKS, NOTHING, Plane, ScreenTriangles, Tile};
 
@@ -87,20 +87,25 @@ impl Layers {
     /// Adds the fragments of triangles that lie in front of what the tile holds. Returns the
     /// same measure of work as [`Tile::draw`].
     pub fn draw(&mut self, tile: &Tile, triangles: &[ScreenTriangles]) -> usize {
-        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => self.draw_with::<_, N>(simd, tile, triangles)))
+        self.draw_any(tile, triangles)
+    }
+
+    pub(crate) fn draw_any(&mut self, tile: &Tile, triangles: &[impl Scanned]) -> usize {
+        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => self.draw_with::<_, _, N>(simd, tile, triangles)))
     }
 
     #[inline(always)]
-    fn draw_with<S: Simd, const N: usize>(
+    fn draw_with<S: Simd, T: Scanned, const N: usize>(
         &mut self,
         _: S,
         tile: &Tile,
-        triangles: &[ScreenTriangles],
+        triangles: &[T],
     ) -> usize {
         let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
         let is_used = tile.is_used;
-        scan(
+        T::scan(
             tile.origin,
+            &tile.rays,
             triangles,
             #[inline(always)]
             |mut hit: Hit<S, N>| {

@@ -5,7 +5,7 @@ use rastrum_math::{
     Vec2, Vec3, dispatch, is_counter_clockwise,
 };
 
-use crate::barycentric::planes;
+use crate::barycentric::{planes, planes_of_rays};
 use crate::centroid::centroid_offsets;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
 use crate::listing::{Listing, ROOM};
@@ -125,6 +125,23 @@ impl Locator {
         dispatch!(simd, simd => self.evaluate_planes(simd, with_derivatives));
     }
 
+    /// [`set_up`](Self::set_up) under a curved lens.
+    pub fn set_up_curved(&mut self, simd: SimdLevel, triangles: &[Triangles], mirrored: bool) {
+        self.mirrored = mirrored;
+        dispatch!(simd, simd => self.set_planes_of_rays(simd, triangles));
+    }
+
+    /// [`locate`](Self::locate) under the lens that a tile [looks through](Tile::look_through).
+    pub fn locate_curved(&mut self, tile: &Tile, with_derivatives: bool) {
+        dispatch!(tile.simd, simd => self.evaluate_rays(simd, tile, with_derivatives));
+    }
+
+    /// Has every triangle of the batch count as facing the eye.
+    pub fn face_forward(&mut self) {
+        self.front_facing.fill(u16::MAX);
+        self.fragments[..self.len].iter_mut().for_each(|at| at.front_facing = u16::MAX);
+    }
+
     #[inline(always)]
     fn set_planes<S: Simd>(
         &mut self,
@@ -135,34 +152,48 @@ impl Locator {
         interpolation: Interpolation,
     ) {
         for (index, packet) in triangles.iter().enumerate() {
-            let planes = planes(packet.load::<S>(), size, corner, interpolation);
-            self.front_facing[index] = (is_counter_clockwise(packet.load::<S>()) ^ self.mirrored).bits();
-            self.planes.set_raw(index * LANES, planes);
+            self.keep_planes(index, packet, planes(packet.load::<S>(), size, corner, interpolation));
         }
+    }
+
+    #[inline(always)]
+    fn set_planes_of_rays<S: Simd>(&mut self, _: S, triangles: &[Triangles]) {
+        for (index, packet) in triangles.iter().enumerate() {
+            self.keep_planes(index, packet, planes_of_rays(packet.load::<S>()));
+        }
+    }
+
+    #[inline(always)]
+    fn keep_planes<S: Simd>(&mut self, index: usize, packet: &Triangles, planes: [Vec3<Floats<S>>; 3]) {
+        self.front_facing[index] = (is_counter_clockwise(packet.load::<S>()) ^ self.mirrored).bits();
+        self.planes.set_raw(index * LANES, planes);
     }
 
     #[inline(always)]
     fn evaluate_planes<S: Simd>(&mut self, _: S, with_derivatives: bool) {
         for at in &mut self.fragments[..self.len] {
             let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
-            let per_x = Vec2::new(second.x, third.x);
-            let per_y = Vec2::new(second.y, third.y);
+            let per_x = Vec3::new(second.x, third.x, sum.x);
+            let per_y = Vec3::new(second.y, third.y, sum.y);
             let Vec2 { x, y } = at.pixels.load::<S>();
 
-            let denominator = sum.x * x + sum.y * y + sum.z;
-            let scale = denominator.recip();
-            let weights =
-                Barycentrics::limited((per_x * x + per_y * y + Vec2::new(second.z, third.z)) * scale);
-            at.weights = weights.store();
+            let values = per_x * x + per_y * y + Vec3::new(second.z, third.z, sum.z);
+            weigh(at, [values, per_x, per_y], with_derivatives, self.mirrored);
+        }
+    }
 
-            // The quotient rule: the derivative of w = n/d is (n′ − w·d′)/d.
-            if with_derivatives {
-                at.per_x = ((per_x - weights * sum.x) * scale).store();
-                at.per_y = ((per_y - weights * sum.y) * scale).store();
+    #[inline(always)]
+    fn evaluate_rays<S: Simd>(&mut self, _: S, tile: &Tile, with_derivatives: bool) {
+        for at in &mut self.fragments[..self.len] {
+            let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
+            let Vec2 { x, y } = at.pixels.load::<S>();
+            let rays = tile.rays.at([x.to_int(), y.to_int()], with_derivatives);
+
+            let mut values = [rays.center, rays.per_x, rays.per_y];
+            for value in &mut values {
+                *value = Vec3::new(second.dot(*value), third.dot(*value), sum.dot(*value));
             }
-
-            // The denominator is the triangle's signed area times a positive factor.
-            at.front_facing = (denominator.less(0.0) ^ self.mirrored).bits();
+            weigh(at, values, with_derivatives, self.mirrored);
         }
     }
 
@@ -201,6 +232,29 @@ impl Locator {
             front_facing: self.front_facing[packet],
         })
     }
+}
+
+/// Fills in a packet from the values of its triangles' three [`planes`], and their changes from pixel to pixel.
+#[inline(always)]
+fn weigh<S: Simd>(
+    at: &mut Barycentrics,
+    [values, per_x, per_y]: [Vec3<Floats<S>>; 3],
+    with_derivatives: bool,
+    mirrored: bool,
+) {
+    let denominator = values.z;
+    let scale = denominator.recip();
+    let weights = Barycentrics::limited(values.xy() * scale);
+    at.weights = weights.store();
+
+    // The quotient rule: the derivative of w = n/d is (n′ − w·d′)/d.
+    if with_derivatives {
+        at.per_x = ((per_x.xy() - weights * per_x.z) * scale).store();
+        at.per_y = ((per_y.xy() - weights * per_y.z) * scale).store();
+    }
+
+    // The denominator is the triangle's signed area times a positive factor.
+    at.front_facing = (denominator.less(0.0) ^ mirrored).bits();
 }
 
 /// The column and row, within the tile, of each pixel of a block.

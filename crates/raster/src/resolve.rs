@@ -1,6 +1,6 @@
 //! From shaded fragments back to pixels.
 
-use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec4};
+use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec4, dispatch};
 
 use crate::packets::Piece;
 use crate::{Layers, PackedFragments, Samples, Tile};
@@ -90,11 +90,26 @@ impl PackedFragments {
         (is_whole && blending == Blending::Opaque).then(|| &shaded.colors[place as usize])
     }
 
-    /// The value of the nearest fragment at the last sample of each of a block's pixels, or zero.
-    /// `values` are in the order of shading.
-    #[inline(always)]
-    pub fn nearest<S: Simd>(
+    /// For each block of the row that starts at `first`, the value of the nearest fragment at each pixel's last
+    /// sample, or zero. `values` are in the order of shading.
+    pub fn nearest_in_row(
         &self,
+        tile: &Tile,
+        layers: &Layers,
+        first: usize,
+        shaded: &Shaded,
+        values: &[Vec4<Packet>],
+        row: &mut [Vec4<Packet>],
+    ) {
+        dispatch!(tile.simd, simd => for (block, pixels) in (first..).zip(row) {
+            *pixels = self.nearest(simd, tile, layers, block, shaded, values).store();
+        });
+    }
+
+    #[inline(always)]
+    fn nearest<S: Simd>(
+        &self,
+        _: S,
         tile: &Tile,
         layers: &Layers,
         block: usize,

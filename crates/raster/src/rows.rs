@@ -1,6 +1,8 @@
 //! From blocks back to the rows of a picture.
 
-use rastrum_math::{Floats, Ints, LANES, Packet, Real, Rgba, Simd};
+use rastrum_math::{Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec4, dispatch};
+
+use crate::BLOCKS_ACROSS;
 
 /// Halves a square of four blocks, given in reading order, by averaging each 2×2 pixels.
 #[inline(always)]
@@ -62,6 +64,60 @@ pub fn write_rows<const CHANNELS: usize>(rows: &mut [&mut [u8]], blocks: &[[Pack
         }
         if let (rest @ [_, ..], Some(block)) = (runs.into_remainder(), blocks.get(whole)) {
             rest.copy_from_slice(&bytemuck::cast_slice::<Packet, u8>(block)[y * run..][..rest.len()]);
+        }
+    }
+}
+
+/// Writes a row of blocks into up to four rows whose pixels have `channels` floats. The blocks hold up to four
+/// of those, from the channel `first` on.
+pub fn write_values(
+    simd: SimdLevel,
+    rows: &mut [&mut [u8]],
+    blocks: &[Vec4<Packet>; BLOCKS_ACROSS],
+    first: usize,
+    channels: usize,
+) {
+    match channels {
+        2 => dispatch!(simd, simd => write_rows(rows, &interleave_row::<_, 2>(simd, blocks))),
+        3 => dispatch!(simd, simd => write_rows(rows, &interleave_row::<_, 3>(simd, blocks))),
+        _ => {
+            dispatch!(simd, simd => write_some_channels(rows, &interleave_row(simd, blocks), first, channels))
+        }
+    }
+}
+
+/// [`interleave`]s the first channels of each block.
+#[inline(always)]
+fn interleave_row<S: Simd, const CHANNELS: usize>(
+    _: S,
+    blocks: &[Vec4<Packet>; BLOCKS_ACROSS],
+) -> [[Packet; CHANNELS]; BLOCKS_ACROSS] {
+    let mut row = [[Packet::default(); CHANNELS]; BLOCKS_ACROSS];
+    for (pixels, block) in row.iter_mut().zip(blocks) {
+        *pixels = interleave::<S, CHANNELS>(*block.to_array().first_chunk().expect("there are at most four"));
+    }
+    row
+}
+
+#[inline(always)]
+fn write_some_channels(rows: &mut [&mut [u8]], blocks: &[[Packet; 4]], first: usize, channels: usize) {
+    let bytes = 4 * first..4 * channels.min(first + 4);
+    for (y, row) in rows.iter_mut().take(4).enumerate() {
+        for (run, block) in row.chunks_mut(4 * 4 * channels).zip(blocks) {
+            // Each packet is one row of its block.
+            let values = bytemuck::bytes_of(&block[y]).as_chunks::<16>().0;
+            for (pixel, values) in run.chunks_exact_mut(4 * channels).zip(values) {
+                // Copies of a known length need no call.
+                match &mut pixel[bytes.clone()] {
+                    all if all.len() == 16 => all.copy_from_slice(values),
+                    some => some
+                        .as_chunks_mut::<4>()
+                        .0
+                        .iter_mut()
+                        .zip(values.as_chunks().0)
+                        .for_each(|(to, from)| *to = *from),
+                }
+            }
         }
     }
 }

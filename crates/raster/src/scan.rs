@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use rastrum_math::{Floats, Ints, LANES, Mask, Simd, Vec2, set_bits};
 
 use crate::cells::{Cells, block_in_cell};
+use crate::curved::TileRays;
 use crate::depths::Depths;
 use crate::edges::Edges;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
@@ -17,6 +18,29 @@ pub struct Hit<S: Simd, const N: usize> {
     pub covered: [Mask<S>; N],
     /// Also where nothing is covered: the triangle's plane goes on.
     pub depth: [Floats<S>; N],
+}
+
+/// Packets of triangles that are set up, for either kind of lens.
+pub trait Scanned: Sized {
+    /// See [`scan`]. The `rays` are those of the tile.
+    fn scan<S: Simd, const N: usize>(
+        origin: [i32; 2],
+        rays: &TileRays,
+        triangles: &[Self],
+        visit: impl FnMut(Hit<S, N>),
+    ) -> usize;
+}
+
+impl Scanned for ScreenTriangles {
+    #[inline(always)]
+    fn scan<S: Simd, const N: usize>(
+        origin: [i32; 2],
+        _: &TileRays,
+        triangles: &[Self],
+        visit: impl FnMut(Hit<S, N>),
+    ) -> usize {
+        scan(origin, triangles, visit)
+    }
 }
 
 /// Calls `visit` for each block of the tile at `origin` that a triangle may cover.

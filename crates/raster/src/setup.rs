@@ -78,16 +78,20 @@ impl Rasterizer {
         let (min, max) = self.pixels_within(snapped.corners);
         let area = snapped.doubled_area();
 
-        let is_back = self.is_back(area);
-        let culled = (is_back & (self.cull == Cull::Back)) | (!is_back & (self.cull == Cull::Front));
+        // Rows run downwards, so a counter-clockwise triangle has a negative area.
+        let culled = self.culls(self.is_back(area.less(0.0)));
         let has_samples = area.abs().greater(0.0) & min.x.at_most(max.x) & min.y.at_most(max.y);
         snapped.live &= (has_samples & !culled).bits();
     }
 
-    /// Rows run downwards, so a counter-clockwise triangle has a negative area.
     #[inline(always)]
-    fn is_back<S: Simd>(&self, area: Floats<S>) -> Mask<S> {
-        area.less(0.0) ^ (self.front == Winding::CounterClockwise)
+    pub(crate) fn is_back<S: Simd>(&self, counter_clockwise: Mask<S>) -> Mask<S> {
+        counter_clockwise ^ (self.front == Winding::CounterClockwise)
+    }
+
+    #[inline(always)]
+    pub(crate) fn culls<S: Simd>(&self, is_back: Mask<S>) -> Mask<S> {
+        (is_back & (self.cull == Cull::Back)) | (!is_back & (self.cull == Cull::Front))
     }
 
     /// Turns the triangles clockwise, and finds their boxes and their planes of depth.
@@ -119,7 +123,7 @@ impl Rasterizer {
             min: store(min),
             max: store(max),
             anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
-            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(area))).store(),
+            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(counter_clockwise))).store(),
             depth_slope: slope.store(),
             ids: snapped.ids.store(),
             live: snapped.live,

@@ -1,9 +1,10 @@
 //! The Z-buffer of one tile.
 
-use rastrum_math::{Floats, Ints, Real, Simd, SimdLevel, dispatch};
+use rastrum_math::{CurvedLens, Floats, Ints, Real, Simd, SimdLevel, dispatch};
 
+use crate::curved::TileRays;
 use crate::grid::{BLOCKS_ACROSS, with_sample_count};
-use crate::scan::{Hit, scan};
+use crate::scan::{Hit, Scanned};
 use crate::{BLOCKS, NOTHING, PixelRect, Plane, Rasterizer, Samples, ScreenTriangles, TILE};
 
 /// The nearest triangle at every sample of 64×64 pixels.
@@ -18,24 +19,38 @@ pub struct Tile {
     pub(crate) is_used: bool,
     /// The same for each block.
     pub(crate) used_blocks: Vec<bool>,
+    pub(crate) rays: TileRays,
 }
 
 impl Tile {
     /// Empties the tile, and moves it to a column and row of the picture's tiles.
     pub fn reset(&mut self, rasterizer: &Rasterizer, position: [usize; 2]) {
-        if std::mem::take(&mut self.is_used) {
-            dispatch!(rasterizer.simd, simd => self.clear(simd));
-        }
+        self.clear();
 
         self.samples = rasterizer.samples;
         self.simd = rasterizer.simd;
         self.origin = position.map(|index| (index * TILE) as i32);
+        self.rays.clear();
         self.planes.resize(BLOCKS * self.samples.count(), Plane::EMPTY);
         self.used_blocks.resize(BLOCKS, false);
     }
 
+    /// Empties it where it is.
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.is_used) {
+            dispatch!(self.simd, simd => self.clear_with(simd));
+        }
+    }
+
+    /// Finds the rays of its pixels, unless it has since it was reset. [`CurvedTriangles`](crate::CurvedTriangles) need them.
+    pub fn look_through(&mut self, rasterizer: &Rasterizer, lens: &CurvedLens) {
+        if self.rays.is_empty() {
+            dispatch!(self.simd, simd => self.rays.fill(simd, lens, rasterizer.size, self.origin));
+        }
+    }
+
     #[inline(always)]
-    fn clear<S: Simd>(&mut self, _: S) {
+    fn clear_with<S: Simd>(&mut self, _: S) {
         let blocks = self.planes.chunks_exact_mut(self.samples.count());
         for (planes, _) in blocks.zip(&self.used_blocks).filter(|&(_, &is_used)| is_used) {
             for plane in planes {
@@ -60,19 +75,24 @@ impl Tile {
     /// Draws opaque triangles. Returns the blocks that those of more than 2×2 blocks touched, as a
     /// measure of the work.
     pub fn draw(&mut self, triangles: &[ScreenTriangles]) -> usize {
+        self.draw_any(triangles)
+    }
+
+    pub(crate) fn draw_any(&mut self, triangles: &[impl Scanned]) -> usize {
         self.is_used = true;
-        with_sample_count!(self.samples, N => dispatch!(self.simd, simd => self.draw_with::<_, N>(simd, triangles)))
+        with_sample_count!(self.samples, N => dispatch!(self.simd, simd => self.draw_with::<_, _, N>(simd, triangles)))
     }
 
     #[inline(always)]
-    fn draw_with<S: Simd, const N: usize>(&mut self, _: S, triangles: &[ScreenTriangles]) -> usize {
+    fn draw_with<S: Simd, T: Scanned, const N: usize>(&mut self, _: S, triangles: &[T]) -> usize {
         let blocks = &mut self.planes.as_chunks_mut::<N>().0[..BLOCKS];
         let used_blocks = &mut self.used_blocks[..BLOCKS];
         // Small triangles read a block just after the last one wrote it. If the compiler saw that both are
         // the same place it would store with a mask, and a load must wait for such a store to reach the cache.
         let zero = std::hint::black_box(0);
-        scan(
+        T::scan(
             self.origin,
+            &self.rays,
             triangles,
             #[inline(always)]
             |hit: Hit<S, N>| {
@@ -89,7 +109,7 @@ impl Tile {
 
     /// Whether nothing at this nearness or further could be seen anywhere in the tile.
     pub fn hides_all(&self, nearest: f32) -> bool {
-        self.hides(&PixelRect { min: [0; 2], max: [u16::MAX; 2] }, nearest)
+        self.hides(&PixelRect::ALL, nearest)
     }
 
     /// Whether nothing at this nearness or further could be seen in the tile's part of a rectangle.

@@ -36,12 +36,12 @@ pub use rastrum_io as io;
 #[cfg(feature = "io")]
 pub use rastrum_job as job;
 pub use rastrum_job::edits;
-pub use rastrum_math::{self as math, Axis, Rgb, Rgba, SimdLevel, nalgebra};
+pub use rastrum_math::{self as math, Axis, Calibration, Distortion, Rgb, Rgba, SimdLevel, nalgebra};
 pub use rastrum_pipeline::{
     Antialiasing, Background, Effect, EnvironmentShadows, Error, Frame, Frequency, Layer, MAX_LIGHTS,
     MAX_PICTURE_SIDE, Numbers, Outputs, Renderer, Settings, Surroundings, plan, shader,
 };
-pub use rastrum_raster::{self as raster, Interpolation, Visibility};
-pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Program, Scene};
+pub use rastrum_raster::{self as raster, Interpolation, ObjectMask, Visibility};
+pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Previous, Program, Scene};
 pub use rastrum_shading::{self as shading, Light, Material, Overrides, Reflectance, ToneMap};
 pub use rastrum_texture::{self as texture, Filter};

@@ -1,7 +1,7 @@
 //! Cameras.
 
 use rastrum_math::nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
-use rastrum_math::{Axis, Projection, ProjectionError, look_at};
+use rastrum_math::{Axis, Calibration, Distortion, Projection, ProjectionError, look_at};
 
 /// Why there is no such camera.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,6 +37,26 @@ pub enum Lens {
         /// cx and cy, in pixels.
         principal: [f64; 2],
     },
+    /// An OpenCV camera with skew or distortion. Under a fisheye, depth is the distance from the eye.
+    Calibrated(Calibration),
+    /// Every direction, by longitude and latitude, with the view axis in the middle. Depth is the distance
+    /// from the eye.
+    Panorama,
+}
+
+/// The simplest lens that has it.
+impl From<Calibration> for Lens {
+    fn from(mut calibration: Calibration) -> Self {
+        if calibration.distortion == Distortion::OpenCv([0.0; 8]) {
+            calibration.distortion = Distortion::None;
+        }
+        match calibration {
+            Calibration { focal, principal, skew: 0.0, distortion: Distortion::None } => {
+                Self::Intrinsics { focal, principal }
+            }
+            _ => Self::Calibrated(calibration),
+        }
+    }
 }
 
 /// A vertical field of view of 30 degrees, which distorts little.
@@ -54,7 +74,31 @@ impl Lens {
             Self::Perspective { fov } => Projection::perspective(fov, aspect, near, far),
             Self::Orthographic { height } => Projection::orthographic(height, aspect, near, far),
             Self::Intrinsics { focal, principal } => Projection::pinhole(focal, principal, size, near, far),
+            Self::Calibrated(calibration) => Projection::calibrated(&calibration, size, near, far),
+            Self::Panorama => Projection::panorama(near, far),
         }
+    }
+
+    /// How OpenCV would describe it, for a picture of `size` pixels. It has no parallel views or panoramas.
+    pub fn calibration(&self, size: [u32; 2]) -> Option<Calibration> {
+        let (focal, principal) = match *self {
+            Self::Perspective { fov } => {
+                let half = size.map(|side| f64::from(side) / 2.0);
+                ([half[1] / libm::tan(fov / 2.0); 2], half.map(|middle| middle - 0.5))
+            }
+            Self::Intrinsics { focal, principal } => (focal, principal),
+            Self::Calibrated(calibration) => return Some(calibration),
+            Self::Orthographic { .. } | Self::Panorama => return None,
+        };
+        Some(Calibration { focal, principal, ..Calibration::default() })
+    }
+
+    /// Whether it may see beside and behind the eye, so that depth is the distance from the eye.
+    pub fn is_wide(&self) -> bool {
+        matches!(
+            self,
+            Self::Panorama | Self::Calibrated(Calibration { distortion: Distortion::Fisheye(_), .. })
+        )
     }
 }
 
@@ -114,7 +158,7 @@ impl Camera {
     }
 
     /// The projection for a picture of `size` pixels. A plane that the camera does not set is put
-    /// well clear of a scene that lies between the distances `span` along the view axis.
+    /// well clear of a scene that lies between the depths `span`.
     pub fn projection(
         &self,
         size: [u32; 2],

@@ -51,7 +51,7 @@ impl Framing {
 
     /// Right, left, top and bottom.
     fn sides(&self, rotation: &UnitQuaternion<f64>, size: [u32; 2]) -> Result<[Side; 4], CameraError> {
-        let projection = self.lens.projection(size, 1.0, 2.0)?;
+        let projection = self.lens.projection(size, 1.0, 2.0)?.straightened();
         let matrix = projection.matrix();
         Ok([(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)].map(|(axis, sign)| {
             let slope = ((self.fill + sign * matrix[(axis, 2)]) / matrix[(axis, axis)])

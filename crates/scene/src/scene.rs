@@ -75,9 +75,13 @@ impl Scene {
         })
     }
 
-    /// The distances along a camera's view axis that the boxes of all objects lie between.
+    /// The depths, for a camera, that the boxes of all objects lie between.
     pub fn span(&self, camera: &Camera) -> [f64; 2] {
         const NONE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+        if camera.lens.is_wide() {
+            return [0.0, self.farthest_from(&camera.eye())];
+        }
+
         let forward = camera.forward();
         let at_eye = forward.dot(&camera.eye().coords);
         let spans = self.objects.par_iter().with_min_len(OBJECTS_PER_JOB).map(|object| {
@@ -94,6 +98,19 @@ impl Scene {
             if span.iter().all(|distance| distance.is_finite()) { span } else { NONE }
         });
         spans.reduce(|| NONE, |a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// No corner of an object's box is further from a point than this.
+    fn farthest_from(&self, point: &Point3<f64>) -> f64 {
+        let placed = |object: &Object| object.mesh.clusters().bounds().transformed(&object.transform);
+        let boxes = self.objects.iter().map(|object| object.moved_bounds().unwrap_or_else(|| placed(object)));
+        let distances = boxes.flat_map(|bounds| bounds.corners()).map(|corner| (corner - point).norm());
+        distances.filter(|distance| distance.is_finite()).fold(0.0, f64::max)
+    }
+
+    /// The most [numbers of the user's own](Mesh::with_attributes) that a vertex has.
+    pub fn attribute_channels(&self) -> usize {
+        self.objects.iter().map(|object| object.mesh.attribute_channels()).max().unwrap_or(0)
     }
 
     /// The smallest box around the finite vertices in use.

@@ -1,7 +1,7 @@
 //! What shows behind the surfaces: a colour, an image or the environment, and the shadow on the ground.
 
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{Packet, Projection, Rays, Rgb, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
+use rastrum_math::{Packet, Projection, Rays, Real, Rgb, Rgba, Simd, Staged, Vec2, dispatch};
 use rastrum_texture::Texture;
 
 use crate::plate::Plate;
@@ -50,7 +50,7 @@ impl<'a> Backdrop<'a> {
 
     /// Shows an environment in place of the colour. Without a tone map, its light stays linear.
     pub fn show_sky(&mut self, environment: &'a Environment, exposure: f32, tone_map: Option<ToneMap>) {
-        let pixels_per_right_angle = f64::from(self.size[1]) * self.projection.matrix().m22;
+        let pixels_per_right_angle = f64::from(self.size[1]) * self.projection.zoom();
         let resolution =
             if self.projection.is_orthographic() { u32::MAX } else { pixels_per_right_angle as u32 };
         let rays = Rays::new(&self.projection, self.size, |point| self.pose.rotation * point);
@@ -129,11 +129,13 @@ impl Sky<'_> {
         scratch: &mut ShaderScratch,
         colors: &mut [Rgba<Packet>],
     ) {
-        let toward = self.rays.directions(corner);
+        let rays = self.rays.from_corner(corner);
         let mut directions = Staged::new();
+        let mut shown = Staged::new();
         for pixel in pixels {
-            let direction = Vec3::from(toward.times(pixel.load::<S>().to_array()));
+            let direction = rays.direction(pixel.load::<S>());
             directions.push(self.environment.to_map(direction).store());
+            shown.push(direction.dot(direction).greater(0.0));
         }
         scratch.lookups().0.sample_environment(
             self.environment.light.map(),
@@ -147,6 +149,9 @@ impl Sky<'_> {
             Some(tone_map) => tone_map.apply_all(S::LEVEL, exposure, colors),
             None => expose_all(S::LEVEL, exposure, colors),
         }
-        colors.iter_mut().for_each(|color| color.a = Packet::splat(1.0));
+        // Round the circle of a fisheye, the picture is black.
+        for (color, shown) in colors.iter_mut().zip(shown) {
+            *color = Rgb::select(shown, color.load::<S>().rgb(), Rgb::BLACK.broadcast()).opaque().store();
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Colours that stand for numbers, for looking at depth, normals and IDs.
 
+use rastrum_math::Vec2;
+
 /// Weights from 0 to 1 as red, green and blue.
 pub fn of_weights(weights: [f32; 3]) -> [u8; 3] {
     weights.map(|share| (share * 255.0 + 0.5) as u8)
@@ -24,6 +26,40 @@ pub fn of_depths(depths: &[f32]) -> impl Fn(f32) -> [u8; 3] {
     // A flat surface that faces the eye stays flat: rounding errors are not stretched into a pattern.
     let span = (far - near).max(far.abs() * 1e-3);
     move |depth| of_weights([1.0 - 0.85 * (depth - near) / span; 3])
+}
+
+/// Points as [`painted`] pixels, with the box round them all as red, green and blue.
+pub fn painted_points(points: &[[f32; 3]]) -> Vec<[u8; 4]> {
+    let drawn = || points.iter().filter(|&&point| point != [0.0; 3]);
+    let low = [0, 1, 2].map(|axis| drawn().map(|point| point[axis]).fold(f32::MAX, f32::min));
+    let high = [0, 1, 2].map(|axis| drawn().map(|point| point[axis]).fold(f32::MIN, f32::max));
+    let sides = [0, 1, 2].map(|axis| high[axis] - low[axis]);
+    // As with depths, the rounding errors across a flat surface are not stretched.
+    let least = sides.into_iter().fold(f32::MIN_POSITIVE, f32::max) * 1e-3;
+    painted(points, |point| {
+        of_weights([0, 1, 2].map(|axis| (point[axis] - low[axis]) / sides[axis].max(least)))
+    })
+}
+
+/// Texture coordinates as red and green, which repeat as a texture does.
+pub fn of_uv([u, v]: [f32; 2]) -> [u8; 3] {
+    of_weights([u - u.floor(), v - v.floor(), 0.0])
+}
+
+/// A hue for the direction of a motion, from white for none to full for the largest of some.
+pub fn of_motions(motions: &[[f32; 2]]) -> impl Fn([f32; 2]) -> [u8; 3] + use<> {
+    let largest = motions.iter().map(|&motion| Vec2::from(motion).length()).fold(f32::MIN_POSITIVE, f32::max);
+    move |motion| {
+        let motion = Vec2::from(motion) / largest;
+        // Red is to the right, and green and blue are a third of a turn from it.
+        let hues = [Vec2::new(1.0, 0.0), Vec2::new(-0.5, 0.866), Vec2::new(-0.5, -0.866)];
+        of_weights(hues.map(|hue| 1.0 - (motion.length() - motion.dot(hue)) / 1.5))
+    }
+}
+
+/// The first three of each pixel's `channels` numbers as a point.
+pub fn leading_channels(values: &[f32], channels: usize) -> Vec<[f32; 3]> {
+    values.chunks_exact(channels).map(|pixel| [0, 1, 2].map(|channel| pixel[channel % channels])).collect()
 }
 
 /// Values as opaque pixels in their colours. Zero stands for nothing drawn, and is transparent.

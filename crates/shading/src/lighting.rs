@@ -120,6 +120,8 @@ pub struct Lighting {
     pub blockers: Blockers,
     /// What glass knows of the scene behind it.
     pub behind_glass: BehindGlass,
+    /// Whether materials take the eye to be straight above each point, as for baking.
+    pub is_seen_head_on: bool,
     /// In an orthographic view, the direction to the eye.
     parallel_view: Option<Vec3>,
 }

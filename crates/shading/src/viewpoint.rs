@@ -1,14 +1,16 @@
 //! From points of the scene to the pixels of a picture that the camera has taken before.
 
 use rastrum_math::nalgebra::{Isometry3, Matrix4};
-use rastrum_math::{Matrix, Projection, Real, Vec2, Vec3};
+use rastrum_math::{CurvedLens, Matrix, Projection, Real, Vec2, Vec3};
 
 /// The camera, for a picture of some size.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewpoint {
     size: [u32; 2],
-    /// Takes an offset from the eye to its pixel times `w`, to `w`, and to its distance.
+    /// Takes an offset from the eye to its pixel times `w`, to `w`, and to its distance. Under a curved lens it
+    /// gives what the lens takes.
     to_picture: Matrix<4, 4>,
+    lens: Option<CurvedLens>,
     /// A pixel's width at the eye, and what each unit of distance adds.
     pixel_width: [f32; 2],
 }
@@ -18,16 +20,17 @@ impl Viewpoint {
     pub fn new(pose: &Isometry3<f64>, projection: &Projection, size: [u32; 2]) -> Self {
         let clip = projection.matrix();
         let [half_width, half_height] = size.map(|side| f64::from(side) / 2.0);
-        let from_view = Matrix4::from_rows(&[
-            (clip.row(3) + clip.row(0)) * half_width,
-            (clip.row(3) - clip.row(1)) * half_height,
-            clip.row(3).into_owned(),
-            [0.0, 0.0, -1.0, 0.0].into(),
-        ]);
+        let lens = projection.curved_lens().copied();
+        let [x, y] = match lens {
+            Some(_) => [clip.row(0).into_owned(), clip.row(1).into_owned()],
+            None => [(clip.row(3) + clip.row(0)) * half_width, (clip.row(3) - clip.row(1)) * half_height],
+        };
+        let from_view = Matrix4::from_rows(&[x, y, clip.row(3).into_owned(), [0.0, 0.0, -1.0, 0.0].into()]);
         let [at_eye, at_one] = [0.0, 1.0].map(|distance| projection.pixel_width(size[1], distance));
         Self {
             size,
             to_picture: (from_view * pose.rotation.inverse().to_homogeneous()).into(),
+            lens,
             pixel_width: [at_eye as f32, (at_one - at_eye) as f32],
         }
     }
@@ -38,10 +41,14 @@ impl Viewpoint {
         Vec2::new(self.size[0] as f32, self.size[1] as f32)
     }
 
-    /// How many pixels right of and below the top left corner a point shows, and its distance along the view axis.
+    /// How many pixels right of and below the top left corner a point shows, and its depth.
     #[inline(always)]
     pub fn locate<R: Real>(&self, position: Vec3<R>) -> (Vec2<R>, R) {
         let [x, y, w, distance] = self.to_picture.times(position.to_array());
+        if let Some(lens) = &self.lens {
+            let point = Vec3::new(x, y, w);
+            return (lens.pixel(self.size(), point).0, lens.depth(point));
+        }
         (Vec2::new(x, y) * w.max(1e-30).recip(), distance)
     }
 

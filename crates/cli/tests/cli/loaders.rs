@@ -158,6 +158,13 @@ fn each_way_to_give_a_lens_is_honoured() {
         (json!({"x_fov": 90}), json!({"fl_x": 70}), "fl_x", 70.0),
         (json!({"camera_model": "RADIAL", "k1": 0, "is_fisheye": false}), json!({"fl_x": 9}), "fl_x", 9.0),
         (json!({"distortion_params": [0, 0.0], "fl_x": 9, "k1": 1}), json!({"k1": 0}), "fl_x", 9.0),
+        (json!({"fl_x": 50, "camera_model": "OPENCV_FISHEYE"}), json!({"k4": 0.01}), "k4", 0.01),
+        (json!({"fl_x": 50, "is_fisheye": true, "k3": 0.02}), json!({}), "k3", 0.02),
+        (json!({"fl_x": 50, "camera_model": "SIMPLE_RADIAL"}), json!({"k1": 0.1}), "k1", 0.1),
+        (json!({"fl_x": 50, "distortion_params": [0, 0, 0.1, 0, 0.02, 0]}), json!({}), "p1", 0.02),
+        (json!({"fl_x": 50, "camera_model": "FULL_OPENCV", "k4": 0.1}), json!({}), "k4", 0.1),
+        (json!({"fl_x": 50}), json!({"skew": 3}), "skew", 3.0),
+        (json!({"latlong": true, "fl_x": 3}), json!({}), "fl_y", 30.0),
         (json!({"camera_model": "ORTHOPHOTO", "fl_x": 2, "fl_y": 2}), json!({}), "orthographic_height", 15.0),
     ] {
         desk.run(listing(&desk, top, entry));
@@ -169,13 +176,15 @@ fn each_way_to_give_a_lens_is_honoured() {
 fn a_lens_that_is_not_drawn_is_an_error_unless_a_flag_replaces_it() {
     let desk = desk();
     for (keys, cause) in [
-        (json!({"fl_x": 50, "camera_model": "OPENCV_FISHEYE"}), "OPENCV_FISHEYE"),
+        (json!({"fl_x": 50, "camera_model": "THIN_PRISM_FISHEYE"}), "THIN_PRISM_FISHEYE"),
         (json!({"fl_x": 50, "camera_model": "EQUIRECTANGULAR"}), "EQUIRECTANGULAR"),
-        (json!({"fl_x": 50, "k1": 0.1}), "k1"),
+        (json!({"fl_x": 50, "k4": 0.1}), "k4 is ambiguous"),
+        (json!({"k1": 0.1}), "no fl_x"),
+        (json!({"fl_x": 50, "s1": 0.1}), "s1"),
         (json!({"fl_x": 50, "p2": "0.1"}), "p2"),
-        (json!({"fl_x": 50, "distortion_params": [0, 0, 0.1]}), "distortion_params"),
-        (json!({"fl_x": 50, "is_fisheye": true}), "is_fisheye"),
-        (json!({"latlong": true}), "latlong"),
+        (json!({"fl_x": 50, "distortion_params": 0.1}), "distortion_params"),
+        (json!({"fl_x": 50, "is_fisheye": true, "p1": 0.1}), "a fisheye has no p1"),
+        (json!({"latlong": true, "k1": 0.1}), "cannot have skew or distortion"),
         (json!({"fl_x": 2, "cx": 3, "camera_model": "ORTHOPHOTO"}), "centred"),
         (json!({"camera_model": "ORTHOPHOTO"}), "needs fl_y"),
         (json!({"fx": 50}), "it has fx"),

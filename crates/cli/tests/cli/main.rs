@@ -4,6 +4,7 @@ mod batch;
 mod compare;
 mod datasets;
 mod keeping;
+mod lenses;
 mod loaders;
 mod messages;
 mod render;

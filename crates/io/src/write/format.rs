@@ -5,7 +5,7 @@ use std::path::Path;
 use super::paths::is_stream;
 use super::{WriteError, invalid};
 
-/// A format of pictures, animations or arrays.
+/// A format of pictures, animations, arrays or records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputFormat {
     /// PNG, with straight alpha.
@@ -22,6 +22,8 @@ pub enum OutputFormat {
     Apng,
     /// A NumPy array.
     Npy,
+    /// JSON.
+    Json,
 }
 
 impl OutputFormat {
@@ -40,6 +42,7 @@ impl OutputFormat {
             Self::Gif => &["gif"],
             Self::Apng => &["apng"],
             Self::Npy => &["npy"],
+            Self::Json => &["json"],
         }
     }
 

@@ -46,7 +46,9 @@ pub fn write_picture(out: impl Write, format: OutputFormat, size: [u32; 2], rgba
             still.write_frame(rgba)?;
             still.finish()
         }
-        OutputFormat::Npy => Err(invalid(".npy holds arrays, not pictures")),
+        OutputFormat::Npy | OutputFormat::Json => {
+            Err(invalid(format!(".{} holds no pictures", format.extensions()[0])))
+        }
     }?;
     buffered.flush()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rastrum_io::OutputFormat::{self, Apng, Exr, Gif, Jpeg, Npy, Png, WebP};
+use rastrum_io::OutputFormat::{self, Apng, Exr, Gif, Jpeg, Json, Npy, Png, WebP};
 use rastrum_pipeline::{Layer, Outputs};
 
 use super::target::{Content, Target};
@@ -23,7 +23,7 @@ flags! {
             output: Vec<PathBuf> = "FILE",
             /// The format of the colour picture, whatever its name
             format: Option<OutputFormat> = "FORMAT",
-            /// The distance along the view axis: .npy, .exr or 16-bit .png
+            /// The distance along the view axis, or from the eye in a fisheye or panorama: .npy, .exr or 16-bit .png
             depth: Vec<PathBuf> = "FILE",
             /// The steps of a 16-bit depth PNG in one model unit (default: 1000)
             depth_scale: Option<f64> = "STEPS",
@@ -37,6 +37,17 @@ flags! {
             triangles: Vec<PathBuf> = "FILE",
             /// The weights of those triangles' corners: .npy, or a picture to look at
             barycentrics: Vec<PathBuf> = "FILE",
+            /// Points in the world: .npy, or a picture to look at
+            positions: Vec<PathBuf> = "FILE",
+            /// Points in their own meshes' coordinates: .npy, or a picture to look at
+            object_coordinates: Vec<PathBuf> = "FILE",
+            /// Texture coordinates, from the image's bottom left: .npy, or a picture to look at
+            uvs: Vec<PathBuf> = "FILE",
+            /// In a series, the pixels right and down to where each point was in the frame before: .npy, or a
+            /// picture to look at
+            flow: Vec<PathBuf> = "FILE",
+            /// Each object's full mask, box and visible share: .json
+            objects: Vec<PathBuf> = "FILE",
             /// One picture with all frames side by side
             contact_sheet: Vec<PathBuf> = "FILE",
             /// The frames in a row of the contact sheet; about square, if not given
@@ -64,14 +75,15 @@ impl Destinations {
     /// The buffers that the files need, or just the colour if none is named.
     pub fn outputs(&self) -> Result<Outputs, Error> {
         let layers = self.targets()?.into_iter().map(|target| target.content.layer());
-        Ok(if self.is_empty() { Outputs::COLOR } else { layers.collect() })
+        let outputs = Outputs { objects: !self.objects.is_empty(), ..layers.collect() };
+        Ok(if self.is_empty() { Outputs::COLOR } else { outputs })
     }
 
     pub(crate) fn steps_per_unit(&self) -> f64 {
         self.depth_scale.unwrap_or(DEPTH_SCALE)
     }
 
-    pub(crate) fn lists(&mut self) -> [&mut Vec<PathBuf>; 8] {
+    pub(crate) fn lists(&mut self) -> [&mut Vec<PathBuf>; 13] {
         let Self {
             output,
             depth,
@@ -80,6 +92,11 @@ impl Destinations {
             ids,
             triangles,
             barycentrics,
+            positions,
+            object_coordinates,
+            uvs,
+            flow,
+            objects,
             contact_sheet,
             format: _,
             depth_scale: _,
@@ -87,7 +104,21 @@ impl Destinations {
             transforms: _,
             transforms_style: _,
         } = self;
-        [output, depth, depth_picture, normals, ids, triangles, barycentrics, contact_sheet]
+        [
+            output,
+            depth,
+            depth_picture,
+            normals,
+            ids,
+            triangles,
+            barycentrics,
+            positions,
+            object_coordinates,
+            uvs,
+            flow,
+            objects,
+            contact_sheet,
+        ]
     }
 
     pub(crate) fn targets(&self) -> Result<Vec<Target>, Error> {
@@ -110,8 +141,8 @@ impl Destinations {
             };
             match layer {
                 Layer::Color => add(&self.output, self.format, OutputFormat::PICTURES, &by_format)?,
-                // It is the colour's EXR file.
-                Layer::Linear => {}
+                // One is the colour's EXR file, and no file of a model has the other.
+                Layer::Linear | Layer::Attributes => {}
                 Layer::Depth => {
                     add(&self.depth, None, &[Npy, Exr, Png], &|_| Content::DEPTH)?;
                     add(&self.depth_picture, None, PICTURES, &by_format)?;
@@ -120,8 +151,13 @@ impl Destinations {
                 Layer::Ids => add(&self.ids, None, ARRAYS, &by_format)?,
                 Layer::Triangles => add(&self.triangles, None, ARRAYS, &by_format)?,
                 Layer::Barycentrics => add(&self.barycentrics, None, ARRAYS, &by_format)?,
+                Layer::Positions => add(&self.positions, None, ARRAYS, &by_format)?,
+                Layer::ObjectCoordinates => add(&self.object_coordinates, None, ARRAYS, &by_format)?,
+                Layer::Uvs => add(&self.uvs, None, ARRAYS, &by_format)?,
+                Layer::Flow => add(&self.flow, None, ARRAYS, &by_format)?,
             }
         }
+        add(&self.objects, None, &[Json], &|_| Content::Objects)?;
         add(&self.contact_sheet, None, &[Png, Jpeg, WebP], &|_| Content::Sheet(self.columns))?;
         Ok(targets)
     }

@@ -2,6 +2,7 @@
 
 mod destinations;
 mod list_name;
+mod objects;
 mod ownership;
 mod reel;
 mod rounds;
@@ -22,7 +23,7 @@ use self::reel::sheet_size;
 use self::sink::Sink;
 use self::target::{Content, Target};
 use crate::Error;
-use crate::error::require;
+use crate::error::{require, require_of};
 use crate::options::{Options, TransformsStyle};
 use crate::plan::{Plan, Preset};
 
@@ -72,8 +73,16 @@ impl Destinations {
     /// A plan that draws what these files need.
     pub fn plan(&self, options: &Options, preset: Preset) -> Result<Plan, Error> {
         let mut plan = Plan::with_preset(options, self.outputs()?, preset)?;
+        let is_series = plan.frame_count().is_some();
+        require_of(
+            "flow",
+            self.flow.is_empty() || is_series,
+            "needs a series, since it leads to the frame before",
+        )?;
+
         // An output image must not replace a texture, and only textures that are read are protected.
-        plan.all_textures |= self.targets()?.iter().any(|target| target.format != OutputFormat::Npy);
+        let is_image = |target: &Target| !matches!(target.format, OutputFormat::Npy | OutputFormat::Json);
+        plan.all_textures |= self.targets()?.iter().any(is_image);
         Ok(plan)
     }
 

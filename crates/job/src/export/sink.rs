@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rastrum_io::{OutputFile, OutputFormat, WriteError, write_depth_png, write_picture};
 use rastrum_pipeline::{Frame, Layer};
 
+use super::objects::write_objects;
 use super::target::{Content, Target};
 use crate::Error;
 
@@ -81,6 +82,7 @@ impl Sink {
                 self.with(|out| scaled.write_values(Layer::Depth, target.format, out))
             }
             (Content::Values(layer), format) => self.with(|out| frame.write_values(layer, format, out)),
+            (Content::Objects, _) => self.with(|out| write_objects(out, frame)),
             (content, format) => {
                 let pixels = frame.view(content.layer())?;
                 self.with(|out| write_picture(out, format, frame.size, pixels.as_flattened()))

@@ -1,6 +1,7 @@
 //! What each loader of datasets needs, where one transforms.json cannot serve them all.
 
 use rastrum_io::OutputFormat::{self, Exr, Jpeg, Npy, Png, WebP};
+use rastrum_math::{Calibration, Distortion};
 use rastrum_scene::Lens;
 
 use super::Export;
@@ -73,8 +74,8 @@ impl Export {
     /// Refuses cameras that the style's loader would take for others.
     pub(super) fn check_cameras_suit_style(&self, series: &Series) -> Result<(), Error> {
         let lenses = || series.cameras[..self.count()].iter().map(|camera| camera.lens);
-        let is_parallel = |lens| matches!(lens, Lens::Orthographic { .. });
         let first = series.cameras[0].lens;
+        let model = |lens: Lens| (lens.is_wide(), lens.calibration([1, 1]).is_some());
 
         let (suits, rule) = match self.style {
             TransformsStyle::Plain => return Ok(()),
@@ -82,14 +83,34 @@ impl Export {
                 is_symmetric(first, series.settings().size) && lenses().all(|lens| lens == first),
                 "one perspective lens for all frames, centred and with square pixels",
             ),
-            TransformsStyle::InstantNgp => (!lenses().any(is_parallel), "perspective views"),
+            TransformsStyle::InstantNgp => (
+                lenses().all(suits_instant_ngp),
+                "panoramas, fisheyes with a coefficient that is not 0, and perspective views with no skew or k3 to k6",
+            ),
             TransformsStyle::Nerfstudio => (
-                lenses().all(|lens| is_parallel(lens) == is_parallel(first)),
-                "views that are all in perspective or all parallel",
+                lenses().all(|lens| suits_nerfstudio(lens) && model(lens) == model(first)),
+                "views that are all in perspective, all parallel, all fisheyes or all panoramas, with no skew or k4 to k6",
             ),
         };
         require(suits, format_args!("{} takes only {rule}", self.style.loader()))
     }
+}
+
+/// It reads four coefficients, and takes a lens for a pinhole if they are all 0.
+fn suits_instant_ngp(lens: Lens) -> bool {
+    match lens {
+        Lens::Calibrated(Calibration { skew: 0.0, distortion, .. }) => match distortion {
+            Distortion::Fisheye(coefficients) => coefficients != [0.0; 4],
+            _ => distortion.coefficients().iter().skip(4).all(|&coefficient| coefficient == 0.0),
+        },
+        Lens::Calibrated(_) | Lens::Orthographic { .. } => false,
+        _ => true,
+    }
+}
+
+fn suits_nerfstudio(lens: Lens) -> bool {
+    let Lens::Calibrated(Calibration { skew, distortion, .. }) = lens else { return true };
+    skew == 0.0 && distortion.coefficients().iter().skip(5).all(|&coefficient| coefficient == 0.0)
 }
 
 /// Whether one angle describes a lens, to a hundredth of a pixel.
@@ -97,7 +118,7 @@ fn is_symmetric(lens: Lens, size: [u32; 2]) -> bool {
     let [width, height] = size.map(f64::from);
     match lens {
         Lens::Perspective { .. } => true,
-        Lens::Orthographic { .. } => false,
+        Lens::Orthographic { .. } | Lens::Calibrated(_) | Lens::Panorama => false,
         Lens::Intrinsics { focal: [fx, fy], principal: [cx, cy] } => {
             let misses = [cx + 0.5 - width / 2.0, cy + 0.5 - height / 2.0, (fy / fx - 1.0) * height / 2.0];
             misses.iter().all(|miss| miss.abs() < 0.01)

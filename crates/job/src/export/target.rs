@@ -13,6 +13,8 @@ pub enum Content {
     Values(Layer),
     /// A layer to look at.
     Picture(Layer),
+    /// The objects' masks.
+    Objects,
     /// The colour of all frames, with so many in a row.
     Sheet(Option<u32>),
 }
@@ -23,6 +25,7 @@ impl Content {
     pub fn layer(self) -> Layer {
         match self {
             Self::Values(layer) | Self::Picture(layer) => layer,
+            Self::Objects => Layer::Ids,
             Self::Sheet(_) => Layer::Color,
         }
     }

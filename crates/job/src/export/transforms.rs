@@ -22,7 +22,8 @@ const BOX_MARGIN: f64 = 0.05;
 
 /// The keys that name a frame's files, the colour's first.
 pub(super) fn file_keys() -> impl Iterator<Item = &'static str> {
-    Layer::ALL.into_iter().flat_map(|layer| [Content::Values(layer), Content::Picture(layer)]).map(file_key)
+    let layers = Layer::ALL.into_iter().flat_map(|layer| [Content::Values(layer), Content::Picture(layer)]);
+    layers.chain([Content::Objects]).map(file_key)
 }
 
 fn file_key(content: Content) -> &'static str {
@@ -31,9 +32,15 @@ fn file_key(content: Content) -> &'static str {
         Layer::Depth if content == Content::DEPTH => "depth_file_path",
         Layer::Depth => "depth_picture_file_path",
         Layer::Normals => "normals_file_path",
+        Layer::Ids if content == Content::Objects => "objects_file_path",
         Layer::Ids => "ids_file_path",
         Layer::Triangles => "triangles_file_path",
         Layer::Barycentrics => "barycentrics_file_path",
+        Layer::Positions => "positions_file_path",
+        Layer::ObjectCoordinates => "object_coordinates_file_path",
+        Layer::Uvs => "uvs_file_path",
+        Layer::Flow => "flow_file_path",
+        Layer::Attributes => "attributes_file_path",
     }
 }
 

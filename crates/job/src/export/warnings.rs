@@ -6,7 +6,7 @@ use rastrum_pipeline::{Background, Frame, Layer, Numbers, Outputs, Renderer, Set
 use crate::Error;
 use crate::series::Series;
 
-/// Whether a frame is empty. Detail that cannot be the backdrop's says no; otherwise depth is drawn to tell.
+/// Whether a frame is empty. Detail that cannot be the backdrop's says no; otherwise its triangles are drawn to tell.
 pub fn shows_nothing(
     series: &Series,
     index: usize,
@@ -21,9 +21,9 @@ pub fn shows_nothing(
     }
 
     let mut probe = Frame::default();
-    let settings = Settings { outputs: Outputs::DEPTH, ..settings.clone() };
+    let settings = Settings { outputs: Outputs::NONE.with(Layer::Triangles), ..settings.clone() };
     series.render_with(index, &settings, renderer, &mut probe)?;
-    Ok(probe.depth.iter().all(|&depth| depth == 0.0))
+    Ok(probe.triangles.iter().all(|&number| number == 0))
 }
 
 /// Whether each pixel of a layer that was drawn is like the one before.
@@ -32,9 +32,9 @@ fn is_even(frame: &Frame, layer: Layer) -> bool {
         values.starts_with(&values[period..])
     }
     match frame.numbers(layer) {
-        Numbers::Bytes(values) => repeats(values, layer.channels()),
-        Numbers::Floats(values) => repeats(values, layer.channels()),
-        Numbers::Integers(values) => repeats(values, layer.channels()),
+        Numbers::Bytes(values) => repeats(values, frame.channels(layer)),
+        Numbers::Floats(values) => repeats(values, frame.channels(layer)),
+        Numbers::Integers(values) => repeats(values, frame.channels(layer)),
     }
 }
 

@@ -45,7 +45,15 @@ impl Options {
             ("fov", self.fov.is_some()),
             ("orthographic", self.orthographic.is_some()),
             ("intrinsics", self.intrinsics.is_some()),
+            ("panorama", self.panorama == Some(true)),
         ])?;
+        let distortion = ("distortion", self.distortion.is_some());
+        let fisheye = ("fisheye", self.fisheye.is_some());
+        at_most_one(&[distortion, fisheye])?;
+        for (name, is_given) in [distortion, fisheye, ("skew", self.skew.is_some())] {
+            let rule = format_args!("needs {}", OptionName("intrinsics"));
+            require_of(name, !is_given || self.intrinsics.is_some(), rule)?;
+        }
         at_most_one(&[
             ("environment", self.environment.is_some()),
             ("cube_face", !self.cube_face.is_empty()),

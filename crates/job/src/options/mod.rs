@@ -4,6 +4,7 @@ mod checks;
 mod files;
 mod flags;
 mod given;
+mod lens;
 mod sources;
 mod values;
 mod words;
@@ -25,7 +26,7 @@ pub(crate) use self::flags::{Field, flags};
 pub use self::flags::{Flag, Flags};
 pub use self::given::Given;
 pub use self::sources::{BackgroundSource, EnvironmentSource, MapSource};
-pub use self::values::{Bytes, Headlight, Value};
+pub use self::values::{Bytes, Coefficients, Headlight, Value};
 pub use self::words::{Shading, TransformsStyle, VertexNormals};
 
 flags! {
@@ -71,6 +72,15 @@ flags! {
             orthographic: Option<f64> = "HEIGHT",
             /// An OpenCV pinhole camera, where whole coordinates are pixel centres
             intrinsics: Option<[f64; 4]> = "FX,FY,CX,CY",
+            /// The entry beside FX in OpenCV's K, with `intrinsics` (default: 0)
+            skew: Option<f64> = "PIXELS",
+            /// OpenCV's distortion, with `intrinsics`. K3 may follow, or K3,K4,K5,K6
+            distortion: Option<Coefficients> = "K1,K2,P1,P2",
+            /// OpenCV's fisheye model, with `intrinsics`. Depth is then the distance from the eye
+            fisheye: Option<[f64; 4]> = "K1,K2,K3,K4",
+            /// A full latitude-longitude view, 2048x1024 unless `size` is given. Without a camera it is level,
+            /// and taken from the model's centre. Depth is the distance from the eye
+            panorama: Option<bool> = "",
             /// The distance of the near plane; fitted to the scene, if not given
             near: Option<f64> = "DISTANCE",
             /// The distance of the far plane; fitted to the scene, if not given
@@ -122,6 +132,8 @@ flags! {
             /// #rrggbb, #rrggbbaa, transparent, environment, or an image, which is stretched to fill the
             /// picture (default: transparent)
             background: Option<BackgroundSource> = "SOURCE",
+            /// Draws each triangle where its texture coordinates lie, to bake a texture
+            uv_space: Option<bool> = "",
             /// Multiplies all light before tone mapping (default: 1)
             exposure: Option<f32> = "FACTOR",
             /// The curve from light to picture; none clamps (default: neutral)

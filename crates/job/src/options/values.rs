@@ -34,6 +34,10 @@ pub struct Bytes(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Headlight(pub Option<Rgb>);
 
+/// OpenCV's k₁, k₂, p₁, p₂, k₃, k₄, k₅ and k₆.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coefficients(pub [f64; 8]);
+
 impl Value for f64 {
     fn from_given(given: &Given) -> Result<Self, String> {
         let number = match given {
@@ -70,6 +74,20 @@ impl<const N: usize> Value for [f64; N] {
     fn from_given(given: &Given) -> Result<Self, String> {
         let numbers = list(given, &[',']).ok().and_then(|numbers| numbers.try_into().ok());
         numbers.ok_or_else(|| format!("expected {N} finite numbers with commas between them"))
+    }
+}
+
+/// OpenCV gives 4, 5, 8, 12 or 14. The last six are for prisms and tilted sensors.
+impl Value for Coefficients {
+    fn from_given(given: &Given) -> Result<Self, String> {
+        let numbers: Vec<f64> = list(given, &[','])?;
+        if ![4, 5, 8, 12, 14].contains(&numbers.len()) {
+            return Err("expected 4, 5 or 8 numbers with commas between them".into());
+        }
+        if numbers.iter().skip(8).any(|&number| number != 0.0) {
+            return Err("the terms of prisms and tilted sensors cannot be drawn".into());
+        }
+        Ok(Self(std::array::from_fn(|index| numbers.get(index).copied().unwrap_or(0.0))))
     }
 }
 

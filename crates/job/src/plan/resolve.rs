@@ -20,6 +20,7 @@ use crate::scenes::Staging;
 use crate::views::{CameraList, Replacements, Views, given_pose};
 
 const WIREFRAME: [u8; 3] = [0x10; 3];
+const PANORAMA_SIZE: [u32; 2] = [2048, 1024];
 const BUMP_HEIGHT: f32 = 0.01;
 const DISPLACEMENT_HEIGHT: f32 = 0.04;
 /// The exponent where its map is white.
@@ -39,12 +40,12 @@ impl Plan {
         #[deny(unused_variables)]
         let Options {
             asset_root, max_memory, scene, variant, animation, time,
-            size, eye, target, up, azimuth, elevation, camera, pose, axes, fov, orthographic,
-            intrinsics, near, far,
+            size, eye, target, up, azimuth, elevation, camera, pose, axes, near, far,
+            fov: _, orthographic: _, intrinsics: _, skew: _, distortion: _, fisheye: _, panorama: _,
             turntable, views, elevations, seed, cameras, frames, fps,
             light, headlight, ambient, environment, environment_layout, cube_face, environment_intensity,
             environment_rotation, environment_shadows, shadows, ground_shadow,
-            background, exposure, tonemap, aa, wireframe, wireframe_color, line_width, point_size,
+            background, uv_space, exposure, tonemap, aa, wireframe, wireframe_color, line_width, point_size,
             shading, frequency, filter, wrap, visibility, interpolation, mip_levels, simd,
             kd, kd_map, ka, ka_map, specular, specular_map, shininess, shininess_map, metallic, roughness,
             normal_map, bump_map, bump_height, occlusion_map,
@@ -52,12 +53,14 @@ impl Plan {
         } = options.clone();
 
         let base = preset.settings;
+        let lens = options.lens();
         let environment_files = environment_files(&environment, &cube_face);
         let wireframe_color =
             wireframe_color.or(base.wireframe).unwrap_or(Rgb::from_srgb8(WIREFRAME).opaque());
         let mut settings = Settings {
-            size: size.unwrap_or(base.size),
-            outputs,
+            size: size.unwrap_or(if lens == Some(Lens::Panorama) { PANORAMA_SIZE } else { base.size }),
+            outputs: Outputs { ids: outputs.ids || outputs.objects, ..outputs },
+            uv_space: uv_space.unwrap_or(base.uv_space),
             antialiasing: aa.unwrap_or(base.antialiasing),
             visibility: visibility.unwrap_or(base.visibility),
             interpolation: interpolation.unwrap_or(base.interpolation),
@@ -96,7 +99,6 @@ impl Plan {
             simd: simd.unwrap_or(base.simd),
             ..base
         };
-        let lens = lens(fov, intrinsics, orthographic);
         options.validate(&settings, lens)?;
 
         let load_options = load_options(asset_root, max_memory);
@@ -166,7 +168,7 @@ impl Plan {
         let image_memory = images.memory();
 
         Ok(Self {
-            takes_shape_from_model: views.camera.is_some() && size.is_none(),
+            takes_shape_from_model: views.camera.is_some() && size.is_none() && lens != Some(Lens::Panorama),
             load_options,
             staging: Staging { pose: Pose { scene, animation, time, variant }, up: views.up(), edits },
             views,
@@ -178,14 +180,6 @@ impl Plan {
             image_memory,
         })
     }
-}
-
-/// The lens, if one is named.
-fn lens(fov: Option<f64>, intrinsics: Option<[f64; 4]>, orthographic: Option<f64>) -> Option<Lens> {
-    let perspective = fov.map(|fov| Lens::Perspective { fov: fov.to_radians() });
-    let pinhole =
-        intrinsics.map(|[fx, fy, cx, cy]| Lens::Intrinsics { focal: [fx, fy], principal: [cx, cy] });
-    perspective.or(pinhole).or(orthographic.map(|height| Lens::Orthographic { height }))
 }
 
 /// A preset's background, unless that is the environment which the options turn off.

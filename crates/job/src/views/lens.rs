@@ -5,21 +5,21 @@
 use std::fmt::Display;
 
 use rastrum_io::OptionName;
+use rastrum_math::{Calibration, Distortion};
 use rastrum_scene::{Camera, Lens};
 use serde_json::{Map, Value, json};
 
+use super::distortion::distortion_keys;
 use super::entry::Entry;
 
-/// The values of `camera_model` that are pinholes as long as their coefficients are 0.
-const PINHOLES: [&str; 6] = ["OPENCV", "PINHOLE", "SIMPLE_PINHOLE", "SIMPLE_RADIAL", "RADIAL", "FULL_OPENCV"];
 const PARALLEL: &str = "ORTHOPHOTO";
+const PANORAMA: &str = "EQUIRECTANGULAR";
 
-/// The keys by which Nerfstudio, Instant NGP and OpenCV bend rays.
+/// The keys by which Nerfstudio, Instant NGP and OpenCV bend rays in other ways than ours.
 #[rustfmt::skip]
 const NOT_DRAWN: &[&str] = &[
-    "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "s1", "s2", "s3", "s4", "skew", "distortion_params",
-    "is_fisheye", "fisheye_crop_radius", "ftheta_p0", "ftheta_p1", "ftheta_p2", "ftheta_p3", "ftheta_p4",
-    "latlong", "equirectangular", "orthographic", "rolling_shutter",
+    "s1", "s2", "s3", "s4", "fisheye_crop_radius", "ftheta_p0", "ftheta_p1", "ftheta_p2", "ftheta_p3",
+    "ftheta_p4", "equirectangular", "orthographic", "rolling_shutter",
 ];
 
 /// How other tools give a focal length. Their units and axes vary, so they are not guessed at.
@@ -29,17 +29,9 @@ const NOT_READ: &[&str] = &[
 ];
 
 /// A fault of a lens, with the way around it.
-fn refusal(fault: impl Display) -> String {
+pub(super) fn refusal(fault: impl Display) -> String {
     let [fov, intrinsics, orthographic] = ["fov", "intrinsics", "orthographic"].map(OptionName);
     format!("{fault}; {fov}, {intrinsics} or {orthographic} replaces the file's lens")
-}
-
-/// Whether a value asks for nothing.
-fn is_off(value: &Value) -> bool {
-    match value {
-        Value::Array(values) => values.iter().all(is_off),
-        _ => *value == false || value.as_f64() == Some(0.0),
-    }
 }
 
 /// The angle that a side of the picture spans.
@@ -55,9 +47,18 @@ fn focal_of(side: f64, angle: f64) -> f64 {
 impl Entry<'_> {
     /// In a picture of another size than the entry's, the vertical field of view stays as it is.
     pub(super) fn lens(&self, size: [u32; 2]) -> Result<Lens, String> {
-        let is_parallel = self.is_parallel()?;
-        if let Some(key) = NOT_DRAWN.iter().find(|key| self.get(key).is_some_and(|value| !is_off(value))) {
+        let is_parallel = self.is_model(PARALLEL);
+        let is_panorama = self.is_model(PANORAMA) || self.is_on("latlong");
+        if let Some(key) = NOT_DRAWN.iter().find(|key| self.is_on(key)) {
             return Err(refusal(format_args!("{key} asks for a lens that cannot be drawn")));
+        }
+
+        let is_other_model = is_parallel || self.is_model(PANORAMA);
+        let distortion = self.distortion(is_other_model)?;
+        let skew = self.number("skew")?.unwrap_or_default();
+        let is_ideal = skew == 0.0 && distortion == Distortion::None;
+        if !is_ideal && (is_parallel || is_panorama || self.get("orthographic_height").is_some()) {
+            return Err(refusal("a parallel view or a panorama cannot have skew or distortion"));
         }
         if let Some(height) = self.number("orthographic_height")? {
             return Ok(Lens::Orthographic { height });
@@ -66,10 +67,21 @@ impl Entry<'_> {
         let [width, height] = self.size()?.unwrap_or(size).map(f64::from);
         let fx = self.focal(["x_fov", "fl_x", "camera_angle_x"], width)?;
         let fy = self.focal(["y_fov", "fl_y", "camera_angle_y"], height)?;
-        let Some((fx, fy)) = fx.or(fy).zip(fy.or(fx)) else { return self.unstated_lens(is_parallel) };
-
         let right = self.number("cx")?.map_or(0.0, |cx| cx - width / 2.0);
         let down = self.number("cy")?.map_or(0.0, |cy| cy - height / 2.0);
+        if is_panorama {
+            // To Nerfstudio, a panorama's focal length is the pixels in half a turn. Instant NGP reads none.
+            let misses =
+                [fx.map_or(0.0, |fx| fx - width / 2.0), fy.map_or(0.0, |fy| fy - height), right, down];
+            let is_whole = !is_other_model || misses.iter().all(|miss| miss.abs() <= 0.5);
+            let fault =
+                || refusal(format_args!("{PANORAMA} is drawn only whole, with fl_x = w/2 and fl_y = h"));
+            return is_whole.then_some(Lens::Panorama).ok_or_else(fault);
+        }
+
+        let Some((fx, fy)) = fx.or(fy).zip(fy.or(fx)) else {
+            return self.unstated_lens(is_parallel, is_ideal);
+        };
         if is_parallel {
             if fx != fy || right != 0.0 || down != 0.0 {
                 return Err(refusal(format_args!(
@@ -81,19 +93,12 @@ impl Entry<'_> {
 
         let scale = f64::from(size[1]) / height;
         let principal = |offset: f64, side: u32| offset * scale + f64::from(side) / 2.0 - 0.5;
-        Ok(Lens::Intrinsics {
+        Ok(Lens::from(Calibration {
             focal: [fx * scale, fy * scale],
             principal: [principal(right, size[0]), principal(down, size[1])],
-        })
-    }
-
-    fn is_parallel(&self) -> Result<bool, String> {
-        match self.get("camera_model") {
-            None => Ok(false),
-            Some(model) if *model == PARALLEL => Ok(true),
-            Some(model) if PINHOLES.iter().any(|pinhole| model == pinhole) => Ok(false),
-            Some(model) => Err(refusal(format_args!("the camera_model {model} cannot be drawn"))),
-        }
+            skew: skew * scale,
+            distortion,
+        }))
     }
 
     /// The focal length along one axis. As in Instant NGP, the first of the keys counts, and any of them
@@ -111,7 +116,10 @@ impl Entry<'_> {
     }
 
     /// The lens of an entry that has no focal length, which must then say nothing else of one.
-    fn unstated_lens(&self, is_parallel: bool) -> Result<Lens, String> {
+    fn unstated_lens(&self, is_parallel: bool, is_ideal: bool) -> Result<Lens, String> {
+        if !is_ideal {
+            return Err(refusal("it has skew or distortion, but no fl_x, camera_angle_x or x_fov"));
+        }
         if is_parallel {
             return Err(format!("{PARALLEL} needs fl_y or orthographic_height"));
         }
@@ -126,28 +134,37 @@ impl Entry<'_> {
 #[rustfmt::skip]
 pub const LENS_KEYS: &[&str] = &[
     "camera_model", "w", "h", "fl_x", "fl_y", "cx", "cy", "camera_angle_x", "camera_angle_y",
-    "orthographic_height", "near", "far",
+    "orthographic_height", "near", "far", "skew", "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "is_fisheye",
+    "latlong",
 ];
 
 /// Everything about a camera but its pose.
 pub fn lens_keys(camera: &Camera, size: [u32; 2]) -> Map<String, Value> {
     let [width, height] = size.map(f64::from);
-    let middle = [width / 2.0, height / 2.0];
-    let ([fx, fy], [cx, cy]) = match camera.lens {
-        Lens::Perspective { fov } => ([focal_of(height, fov); 2], middle),
-        Lens::Intrinsics { focal, principal } => (focal, principal.map(|center| center + 0.5)),
+    let calibration = camera.lens.calibration(size);
+    let [fx, fy] = match (camera.lens, calibration) {
+        (_, Some(calibration)) => calibration.focal,
         // To Nerfstudio, the focal length of a parallel view is the pixels in one unit.
-        Lens::Orthographic { height: units } => ([height / units; 2], middle),
+        (Lens::Orthographic { height: units }, _) => [height / units; 2],
+        _ => [width / 2.0, height],
     };
+    let middle = [width / 2.0, height / 2.0];
+    let [cx, cy] = calibration.map_or(middle, |calibration| calibration.principal.map(|center| center + 0.5));
 
     let mut keys = json!({ "w": size[0], "h": size[1], "fl_x": fx, "fl_y": fy, "cx": cx, "cy": cy });
-    if let Lens::Orthographic { height } = camera.lens {
+    if let Some(Calibration { skew, distortion, .. }) = calibration {
+        distortion_keys(distortion).into_iter().for_each(|(key, value)| keys[key] = value);
+        if skew != 0.0 {
+            keys["skew"] = skew.into();
+        }
+        keys["camera_angle_x"] = angle_of(width, fx).into();
+        keys["camera_angle_y"] = angle_of(height, fy).into();
+    } else if let Lens::Orthographic { height } = camera.lens {
         keys["camera_model"] = PARALLEL.into();
         keys["orthographic_height"] = height.into();
     } else {
-        keys["camera_model"] = PINHOLES[0].into();
-        keys["camera_angle_x"] = angle_of(width, fx).into();
-        keys["camera_angle_y"] = angle_of(height, fy).into();
+        keys["camera_model"] = PANORAMA.into();
+        keys["latlong"] = true.into();
     }
     for (key, plane) in [("near", camera.near), ("far", camera.far)] {
         if let Some(distance) = plane.filter(|distance| distance.is_finite()) {

@@ -1,5 +1,6 @@
 //! Where the camera of each frame is.
 
+mod distortion;
 mod entry;
 mod lens;
 mod list;

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use rastrum_math::nalgebra::Point3;
 use rastrum_pipeline::Settings;
-use rastrum_scene::{Camera, Framing, Scene};
+use rastrum_scene::{Camera, Framing, Lens, Scene};
 use rastrum_shading::Ground;
 
 use super::orbit;
@@ -64,6 +64,15 @@ fn orbiting(views: &Views, scenes: &Scenes, settings: &Settings, count: usize) -
     let (own, pivot) = views.preset.clone().unzip();
     let lens = views.lens.or(own.as_ref().map(|own| own.lens)).unwrap_or_default();
     let target = views.target.or(pivot);
+    let is_aimed = views.eye.is_some() && views.target.is_some();
+    if lens == Lens::Panorama && !is_aimed {
+        // A panorama sees everything whichever way it looks, and a tilt would bend its horizon.
+        let eye = views.eye.or(views.target).or(own.as_ref().map(Camera::eye));
+        let eye = eye.map_or_else(|| center(&*scenes.stage()?), Ok)?;
+        let level = Framing { azimuth: 0.0, elevation: 0.0, lens, ..Framing::default() };
+        let framings = orbit::framings(views, level, count);
+        return framings.iter().map(|framing| Ok(framing.camera_at(&eye, 0.0, up)?)).collect();
+    }
     let Some(eye) = views.eye.or(own.as_ref().map(Camera::eye)) else {
         let framings = orbit::framings(views, Framing { lens, ..Framing::default() }, count);
         return framed(scenes, settings, &framings, target);

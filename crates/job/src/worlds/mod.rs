@@ -3,15 +3,15 @@
 mod variations;
 
 use rastrum_math::nalgebra::{Affine3, Isometry3};
-use rastrum_pipeline::{Frame, Renderer, Settings};
-use rastrum_scene::{Camera, Interrupt, Lens, Scene};
+use rastrum_pipeline::{Frame, Outputs, Renderer, Settings};
+use rastrum_scene::{Interrupt, Lens, Previous, Scene};
 
 pub use self::variations::Variations;
 use crate::Error;
 use crate::error::require;
 use crate::plan::Plan;
 use crate::scenes::{Scenes, Staging, Subject};
-use crate::series::Series;
+use crate::series::{Series, Shot};
 use crate::side_by_side::{side_by_side, worker_count};
 
 /// Frames that are drawn side by side. Each has the bytes that a [`Series`] of its scene alone would give.
@@ -50,6 +50,7 @@ pub struct Worlds {
     groups: Vec<usize>,
     poses: Vec<Isometry3<f64>>,
     lenses: Vec<Lens>,
+    previous: Vec<Previous>,
     /// What the model and its images have left of the limit.
     memory: u64,
     /// Those of the first frame.
@@ -95,8 +96,9 @@ impl Plan {
             count: variations.count,
             groups,
             poses: variations.rigid_poses(plan.views.axes)?,
-            lenses: variations.lenses(plan.settings.size)?,
+            lenses: variations.lenses(plan.views.lens, plan.settings.size)?,
             transforms: variations.transforms,
+            previous: variations.previous,
             memory: budget.0,
             settings: Settings::default(),
             plan,
@@ -117,19 +119,28 @@ impl Worlds {
         self.count
     }
 
-    /// The width and height of every frame.
-    pub fn size(&self) -> [u32; 2] {
-        self.settings.size
+    /// A frame with no pixels yet, that tells the size and the [shapes](Frame::shape) of every frame.
+    pub fn layout(&self) -> Frame {
+        Frame {
+            size: self.settings.size,
+            attribute_channels: self.scene.attribute_channels(),
+            ..Frame::default()
+        }
     }
 
-    /// Draws a frame for each of the `places`. The thread that drew it hands it to `keep`, with its camera.
+    /// The buffers that every frame has.
+    pub fn outputs(&self) -> Outputs {
+        self.settings.outputs
+    }
+
+    /// Draws a frame for each of the `places`. The thread that drew it hands it to `keep`, with what it shows.
     ///
     /// It adds to the `renderers` until each thread has one. Keep them for the next call.
     pub fn render<T: Send>(
         &self,
         renderers: &mut Vec<Renderer>,
         places: &mut [T],
-        keep: impl Fn(&mut T, &mut Frame, &Camera) + Sync,
+        keep: impl Fn(&mut T, &mut Frame, &Shot) + Sync,
     ) -> Result<(), Error> {
         require(places.len() == self.count, format_args!("{} frames need as many places", self.count))?;
         let hire = |_| Worker { renderer: renderers.pop().unwrap_or_default(), ..Worker::default() };
@@ -139,7 +150,7 @@ impl Worlds {
         let outcome = side_by_side(&mut workers, places, self.memory, |worker, index, place, memory| {
             let series = self.series(index, &mut worker.world, memory)?;
             series.render(0, &mut worker.renderer, &mut worker.frame)?;
-            keep(place, &mut worker.frame, &series.cameras[0]);
+            keep(place, &mut worker.frame, &series.shot(0)?);
             Ok(())
         });
         renderers.extend(workers.into_iter().rev().map(|worker| worker.renderer));
@@ -156,6 +167,7 @@ impl Worlds {
         let (plan, scene) = world.get_or_insert_with(|| (self.plan.clone(), self.scene.clone()));
         plan.views.pose = self.poses.get(index).copied().or(plan.views.pose);
         plan.views.lens = self.lenses.get(index).copied().or(plan.views.lens);
+        plan.settings.previous = self.previous.get(index).cloned();
         scene.up = plan.views.up().unwrap_or(self.scene.up);
 
         if !self.transforms.is_empty() {

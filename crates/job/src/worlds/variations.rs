@@ -1,8 +1,9 @@
 //! What differs from one world to the next.
 
 use rastrum_io::OptionName;
+use rastrum_math::Calibration;
 use rastrum_math::nalgebra::{Affine3, Isometry3, Matrix4};
-use rastrum_scene::Lens;
+use rastrum_scene::{Lens, Previous};
 
 use crate::Error;
 use crate::error::{require, require_of};
@@ -19,8 +20,10 @@ pub struct Variations {
     pub groups: Vec<usize>,
     /// Each frame's camera-to-world matrix, in the `axes` of the options.
     pub poses: Vec<Matrix4<f64>>,
-    /// Each frame's fx, fy, cx and cy.
-    pub intrinsics: Vec<[f64; 4]>,
+    /// Each frame's fx, fy, cx, cy and skew. The distortion is that of the options.
+    pub intrinsics: Vec<[f64; 5]>,
+    /// What each frame's optical flow leads back to.
+    pub previous: Vec<Previous>,
 }
 
 impl Variations {
@@ -37,6 +40,7 @@ impl Variations {
             ("transforms", self.transforms.len(), count * groups),
             ("pose", self.poses.len(), count),
             ("intrinsics", self.intrinsics.len(), count),
+            ("previous", self.previous.len(), count),
         ] {
             let rule = format_args!("must have {expected} entries for {count} frames, not {length}");
             require_of(name, length == 0 || length == expected, rule)?;
@@ -58,9 +62,11 @@ impl Variations {
         self.poses.iter().enumerate().map(rigid).collect()
     }
 
-    pub(super) fn lenses(&self, size: [u32; 2]) -> Result<Vec<Lens>, Error> {
-        let lens = |(index, &[fx, fy, cx, cy]): (usize, &[f64; 4])| {
-            let lens = Lens::Intrinsics { focal: [fx, fy], principal: [cx, cy] };
+    pub(super) fn lenses(&self, shared: Option<Lens>, size: [u32; 2]) -> Result<Vec<Lens>, Error> {
+        let shared = shared.and_then(|lens| lens.calibration(size)).unwrap_or_default();
+        let lens = |(index, &[fx, fy, cx, cy, skew]): (usize, &[f64; 5])| {
+            let skew = if skew == 0.0 { shared.skew } else { skew };
+            let lens = Lens::from(Calibration { focal: [fx, fy], principal: [cx, cy], skew, ..shared });
             let refusal =
                 |fault| Error::usage(format_args!("{}[{index}]: {fault}", OptionName("intrinsics")));
             lens.projection(size, 1.0, 2.0).map(|_| lens).map_err(refusal)

@@ -2,7 +2,7 @@
 
 use rastrum_geometry::{CLUSTER_SIZE, prefetch_bounds};
 use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
-use rastrum_raster::{PixelRect, ScreenTriangles, ordered_bits};
+use rastrum_raster::{CurvedTriangles, PixelRect, ScreenTriangles, ordered_bits};
 
 use super::Drawing;
 use super::list::DrawList;
@@ -41,6 +41,7 @@ pub struct Bins {
     pub covered_pixels: u64,
     entry_count: usize,
     scratch: Vec<Triangles>,
+    curved: Vec<CurvedTriangles>,
 }
 
 impl Bins {
@@ -130,12 +131,27 @@ impl Bins {
         let start = self.triangles.len();
         let simd = drawing.rasterizer.simd;
         let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
+        let entry = Entry {
+            nearest: f32::INFINITY,
+            cluster: cluster as u32,
+            draw: self.draws.len() as u32 - 1,
+            rect: PixelRect::ALL,
+            packets: [0; 2],
+        };
+        if let Some(lens) = drawing.culler.lens(draw) {
+            // Each tile sets these up again, since keeping all of a scene's would fill the memory.
+            let nearest = drawing.set_up_curved(draw, lens, triangles, &mut self.scratch, &mut self.curved);
+            return drawing.cones.for_each_touched(simd, &self.curved, &mut |tile| {
+                self.tiles[tile].push(Entry { nearest, ..entry });
+                self.entry_count += 1;
+            });
+        }
+
         let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
         let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };
         self.covered_pixels += ScreenTriangles::covered_pixels(simd, &self.triangles[start..]);
         let packets = [start as u32, self.triangles.len() as u32];
-        let entry =
-            Entry { nearest, cluster: cluster as u32, draw: self.draws.len() as u32 - 1, rect, packets };
+        let entry = Entry { nearest, rect, packets, ..entry };
         ScreenTriangles::for_each_tile(simd, &self.triangles[start..], |[column, row]| {
             self.tiles[row * drawing.tiles_across() + column].push(entry);
             self.entry_count += 1;

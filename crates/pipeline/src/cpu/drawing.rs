@@ -2,14 +2,17 @@
 
 use rastrum_geometry::Primitives;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{Projection, Rays, Rgba, Triangles};
-use rastrum_raster::{Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, Visibility, Winding};
-use rastrum_scene::Scene;
+use rastrum_math::{CurvedLens, Matrix, Projection, Rays, Rgba, Triangles};
+use rastrum_raster::{
+    CurvedTriangles, Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, TileCones, Visibility,
+    Winding,
+};
+use rastrum_scene::{Motion, Scene};
 use rastrum_shading::{Backdrop, Lighting};
 use rastrum_texture::Visit;
 
 use super::sources::Sources;
-use crate::plan::{Culler, Draw, RenderPass, Selection};
+use crate::plan::{Culler, Draw, Placement, RenderPass, Selection};
 use crate::{Antialiasing, Background, Error, Outputs, Settings};
 
 /// A raster of up to this many pixels is too small to repay laying textures out.
@@ -26,6 +29,11 @@ pub struct Drawing<'a> {
     /// Along the world's axes.
     pub rays: Rays,
     pub rasterizer: Rasterizer,
+    /// From clip space, if positions are drawn.
+    pub to_world: Option<Matrix<3, 4>>,
+    /// Empty, unless the lens is curved.
+    pub cones: TileCones,
+    pub motion: Option<&'a Motion>,
     pub interpolation: Interpolation,
     /// How many times larger than the picture, each way, the raster is.
     pub scale: usize,
@@ -70,11 +78,18 @@ impl<'a> Drawing<'a> {
             scene,
             settings,
             outputs,
-            sources: Sources::of(outputs),
+            sources: Sources::of(outputs, scene),
             projection: &pass.projection,
             culler: Culler::new(scene, settings, pass, pose, &rasterizer, outputs.any_color()),
             rays: Rays::new(&pass.projection, [width, height], |point| pose.rotation * point),
             rasterizer,
+            to_world: outputs.positions.then(|| pass.projection.to_world(pose)),
+            cones: pass
+                .projection
+                .curved_lens()
+                .map(|lens| TileCones::new(&rasterizer, lens))
+                .unwrap_or_default(),
+            motion: None,
             interpolation: if pass.selection == Selection::All {
                 settings.interpolation
             } else {
@@ -95,17 +110,39 @@ impl<'a> Drawing<'a> {
         scratch: &mut Vec<Triangles>,
         output: &mut Vec<ScreenTriangles>,
     ) -> f32 {
+        let rasterizer = self.project(draw, triangles, scratch);
+        draw.volume.clip_all(rasterizer.simd, scratch);
+        rasterizer.set_up(scratch, output)
+    }
+
+    /// The same under a curved lens, in place of what `output` held.
+    pub fn set_up_curved(
+        &self,
+        draw: &Draw,
+        lens: &CurvedLens,
+        triangles: &[Primitives],
+        scratch: &mut Vec<Triangles>,
+        output: &mut Vec<CurvedTriangles>,
+    ) -> f32 {
+        output.clear();
+        self.project(draw, triangles, scratch).set_up_curved(lens, draw.volume.depth, scratch, output)
+    }
+
+    /// Puts triangles into `clip_space`, and returns the rasteriser that suits them.
+    fn project(&self, draw: &Draw, triangles: &[Primitives], clip_space: &mut Vec<Triangles>) -> Rasterizer {
         let mut rasterizer = self.rasterizer;
         rasterizer.cull = draw.cull;
         rasterizer.front = if draw.mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
         rasterizer.keeps_lanes = !draw.traits.transparency.hides_objects();
         let input = self.culler.vertex_input(draw);
 
-        scratch.clear();
-        self.culler.vertex_stage(draw).project(rasterizer.simd, &input, triangles, scratch);
-        input.mesh.cull_twins(triangles, draw.mirrored, scratch);
-        draw.volume.clip_all(rasterizer.simd, scratch);
-        rasterizer.set_up(scratch, output)
+        clip_space.clear();
+        self.culler.vertex_stage(draw).project(rasterizer.simd, &input, triangles, clip_space);
+        match draw.placement {
+            Placement::Unwrapped => input.mesh.unwrap(rasterizer.simd, triangles, clip_space),
+            _ => input.mesh.cull_twins(triangles, draw.mirrored, clip_space),
+        }
+        rasterizer
     }
 
     pub fn check_interrupt(&self) -> Result<(), Error> {

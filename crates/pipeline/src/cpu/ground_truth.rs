@@ -1,20 +1,14 @@
-//! Writing the layers that tell what is seen, and not how it looks.
+//! Writing the layers that tell which triangle is seen, and how far away it is.
 
-use rastrum_geometry::{PlainVertexShader, Topology};
-use rastrum_math::{
-    Corners, Floats, Ints, Mask, Packet, PlainVaryings, Real, Simd, Triangles, Vec4, dispatch,
-};
-use rastrum_raster::{BLOCKS_ACROSS, NOTHING, Shaded, interleave, write_rows};
-use rastrum_shading::facing_normal;
+use rastrum_geometry::Topology;
+use rastrum_math::{Floats, Ints, Packet, Real, Simd, dispatch};
+use rastrum_raster::{BLOCKS_ACROSS, NOTHING, write_rows};
 
 use super::Drawing;
 use super::list::DrawList;
-use super::located::Located;
-use super::sources::{Interpolated, Seen};
+use super::sources::Seen;
 use super::targets::TileRows;
 use super::tile::Visible;
-use crate::Layer;
-use crate::plan::Draw;
 
 /// Writes the layers that the Z-buffer tells by itself.
 pub fn write_seen(drawing: &Drawing, list: &DrawList, visible: &Visible, rows: &mut TileRows) {
@@ -87,92 +81,4 @@ fn identify<S: Simd>(
         waiting &= !members.bits();
     }
     (objects, primitives)
-}
-
-/// Works out the layers that are interpolated across triangles.
-#[derive(Default)]
-pub struct Interpolator {
-    /// For each layer, its values in the order of shading.
-    values: [Vec<Vec4<Packet>>; Layer::ALL.len()],
-    /// The mesh's own positions and normals, where a user's vertex shader passes on something else.
-    plain: Corners,
-    clip_space: Vec<Triangles>,
-    row: [[Packet; 3]; BLOCKS_ACROSS],
-}
-
-impl Interpolator {
-    /// Makes room for so many packets.
-    pub fn begin(&mut self, drawing: &Drawing, packets: usize) {
-        for &(layer, _) in &drawing.sources.interpolated {
-            let values = &mut self.values[layer as usize];
-            values.resize(values.len().max(packets), Vec4::default());
-        }
-    }
-
-    /// Keeps the values of a batch, from the place `first` on.
-    pub fn record(&mut self, drawing: &Drawing, draw: &Draw, located: &Located, first: usize) {
-        let simd = drawing.rasterizer.simd;
-        for &(layer, source) in &drawing.sources.interpolated {
-            let mut varyings = &located.varyings;
-            if source == Interpolated::Normal && drawing.culler.object(draw).appearance.material().is_none() {
-                let input = drawing.culler.vertex_input(draw);
-                self.clip_space.clear();
-                PlainVertexShader::stage().shade_triangles(
-                    simd,
-                    &input,
-                    &located.primitives,
-                    &mut self.clip_space,
-                    &mut self.plain,
-                );
-                varyings = &self.plain;
-            }
-            let values = &mut self.values[layer as usize][first..];
-            dispatch!(simd, simd => interpolate(simd, source, located, varyings, values));
-        }
-    }
-
-    /// Writes the nearest fragments' values for the row of blocks that starts at `first`.
-    pub fn write_row(
-        &mut self,
-        drawing: &Drawing,
-        visible: &Visible,
-        shaded: &Shaded,
-        first: usize,
-        rows: &mut TileRows,
-    ) {
-        for &(layer, _) in &drawing.sources.interpolated {
-            dispatch!(drawing.rasterizer.simd, simd => self.collect(simd, layer, visible, shaded, first));
-            write_rows(rows.from(layer, first / BLOCKS_ACROSS * 4), &self.row);
-        }
-    }
-
-    #[inline(always)]
-    fn collect<S: Simd>(&mut self, _: S, layer: Layer, visible: &Visible, shaded: &Shaded, first: usize) {
-        let Visible { tile, translucent, fragments } = visible;
-        for (block, pixels) in (first..).zip(&mut self.row) {
-            let nearest =
-                fragments.nearest::<S>(tile, translucent, block, shaded, &self.values[layer as usize]);
-            *pixels = interleave::<S, 3>(nearest.xyz().store().to_array());
-        }
-    }
-}
-
-#[inline(always)]
-fn interpolate<S: Simd>(
-    _: S,
-    source: Interpolated,
-    located: &Located,
-    varyings: &Corners,
-    values: &mut [Vec4<Packet>],
-) {
-    for (at, value) in located.locator.fragments().iter().zip(values) {
-        let vector = match source {
-            Interpolated::Normal => facing_normal(
-                varyings.interpolate::<S, PlainVaryings<_>>(at).normal,
-                Mask::from_bits(at.front_facing),
-            ),
-            Interpolated::Weights => at.all_weights(),
-        };
-        *value = vector.extend(0.0.into()).store();
-    }
 }

@@ -5,7 +5,7 @@ use rastrum_math::{Corners, Triangles};
 use rastrum_raster::{Locator, PackedFragments, Tile};
 
 use super::Drawing;
-use crate::plan::Draw;
+use crate::plan::{Draw, Placement};
 
 /// One batch of fragments, with what the vertex stage made of its triangles.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Located {
     pub locator: Locator,
     pub primitives: Vec<Primitives>,
     pub varyings: Corners,
-    /// The corners in clip space, for shaders of the user's own.
+    /// The corners in clip space, for shaders of the user's own, positions and flow.
     pub clip: Corners<4>,
     clip_space: Vec<Triangles>,
 }
@@ -37,17 +37,34 @@ impl Located {
             self.clip_space.clear();
             let stage = drawing.culler.vertex_stage(draw);
             stage.shade_triangles(simd, &input, &self.primitives, &mut self.clip_space, &mut self.varyings);
-            self.locator.set_up(
-                &drawing.rasterizer,
-                tile.origin(),
-                &self.clip_space,
-                drawing.interpolation,
-                draw.mirrored,
-            );
-            if drawing.culler.object(draw).appearance.material().is_none() {
+            if drawing.sources.need_clip_space || drawing.culler.object(draw).appearance.material().is_none()
+            {
                 self.clip.set_positions(simd, &self.clip_space);
             }
+            if draw.placement == Placement::Unwrapped {
+                input.mesh.unwrap(simd, &self.primitives, &mut self.clip_space);
+            }
+
+            let Drawing { rasterizer, interpolation, .. } = drawing;
+            match draw.placement {
+                Placement::Curved => self.locator.set_up_curved(simd, &self.clip_space, draw.mirrored),
+                _ => self.locator.set_up(
+                    rasterizer,
+                    tile.origin(),
+                    &self.clip_space,
+                    *interpolation,
+                    draw.mirrored,
+                ),
+            }
         }
-        self.locator.locate(simd, !draw.is_plain || drawing.settings.wireframe.is_some());
+
+        let with_derivatives = !draw.is_plain || drawing.settings.wireframe.is_some();
+        match draw.placement {
+            Placement::Curved => self.locator.locate_curved(tile, with_derivatives),
+            _ => self.locator.locate(simd, with_derivatives),
+        }
+        if draw.placement == Placement::Unwrapped {
+            self.locator.face_forward();
+        }
     }
 }

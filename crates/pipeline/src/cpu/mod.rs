@@ -4,6 +4,7 @@ mod bin;
 mod colors;
 mod drawing;
 mod ground_truth;
+mod interpolator;
 mod list;
 mod located;
 mod picture;
@@ -16,7 +17,7 @@ mod tile;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use rastrum_raster::{Budget, TileRun};
+use rastrum_raster::{Budget, TileMask, TileRun};
 use rayon::prelude::*;
 
 use self::bin::{Bins, CLUSTERS_PER_JOB};
@@ -44,6 +45,11 @@ impl Tiler {
             self.workers.clear();
         }
         result
+    }
+
+    /// What the last pass found, if its outputs were the objects.
+    pub fn take_masks(&mut self) -> Vec<TileMask> {
+        self.workers.iter_mut().flat_map(|worker| std::mem::take(&mut worker.masks)).collect()
     }
 
     fn bin_and_draw(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {

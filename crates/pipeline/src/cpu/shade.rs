@@ -6,7 +6,7 @@ use rastrum_shading::{Pass, TilePlace, Transparency};
 
 use super::Drawing;
 use super::colors::Colors;
-use super::ground_truth::Interpolator;
+use super::interpolator::Interpolator;
 use super::located::Located;
 use crate::plan::Draw;
 
@@ -35,7 +35,7 @@ impl TileShader {
             first: Vec2::from(tile.origin().map(|at| (at as f32 + 0.5) * step)),
             step,
             samples: drawing.rasterizer.samples.positions(),
-            toward_eye: drawing.rays.toward_eye(tile.origin()),
+            toward_eye: drawing.rays.toward_eye(tile.origin()).filter(|_| !drawing.lighting.is_seen_head_on),
         };
 
         // Results are kept in the order of shading.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
 use rastrum_raster::{
-    BLOCKS, BLOCKS_ACROSS, Cutouts, Layers, Meter, PackedFragments, ScreenTriangles, Tile, TileLimits,
+    BLOCKS, BLOCKS_ACROSS, CurvedTriangles, Cutouts, Layers, Meter, PackedFragments, ScreenTriangles, SetUp,
+    Tile, TileLimits, TileMask,
 };
 use rastrum_shading::Pass;
 
@@ -54,10 +55,12 @@ pub struct TileWorker {
     draws: Vec<Place>,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
+    curved: Vec<CurvedTriangles>,
     cutouts: Cutouts,
     visible: Visible,
     shader: Box<TileShader>,
     picture: Box<Picture>,
+    pub masks: Vec<TileMask>,
 }
 
 impl TileWorker {
@@ -88,6 +91,9 @@ impl TileWorker {
         self.draws.resize(drawing.scene.objects.len(), (0, 0));
 
         let mut meter = Meter::new(limits);
+        if drawing.outputs.objects {
+            return self.find_masks(drawing, binned, &mut meter);
+        }
         let opaque = self.entries.partition_point(|&(order, _)| order < TRANSLUCENT);
         self.find_visible(drawing, binned, &mut meter, 0..opaque, false)?;
         self.find_visible(drawing, binned, &mut meter, opaque..self.entries.len(), true)?;
@@ -116,6 +122,27 @@ impl TileWorker {
             );
         }
         self.entries.sort_unstable_by_key(|&(order, _)| order);
+    }
+
+    /// Draws the objects of each ID into the empty tile, and keeps what they cover.
+    fn find_masks(&mut self, drawing: &Drawing, binned: Binned, meter: &mut Meter) -> Result<(), Error> {
+        let tile = self.index;
+        let id_of = |&(_, (thread, place)): &(u64, Place)| {
+            let bins = &binned.bins[thread as usize];
+            drawing.culler.object(&bins.draws[bins.tiles[tile][place as usize].draw as usize]).id
+        };
+        self.entries.sort_by_key(id_of);
+
+        let mut start = 0;
+        while let Some(id) = self.entries.get(start).map(id_of) {
+            let end = self.entries.partition_point(|entry| id_of(entry) <= id);
+            self.visible.tile.clear();
+            self.find_visible(drawing, binned, meter, start..end, false)?;
+            self.masks.extend(TileMask::of(&self.visible.tile, id, drawing.settings.size));
+            meter.keep(size_of::<TileMask>())?;
+            start = end;
+        }
+        Ok(())
     }
 
     fn find_visible(
@@ -173,21 +200,27 @@ impl TileWorker {
         let draw = &bins.draws[entry.draw as usize];
         self.draws[draw.object] = (thread, entry.draw);
 
-        let mut triangles = &bins.triangles[entry.packets[0] as usize..entry.packets[1] as usize];
-        if triangles.is_empty() {
-            let cluster = drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
+        let Visible { tile, translucent, .. } = &mut self.visible;
+        let cluster = || drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
+        let triangles = if let Some(lens) = drawing.culler.lens(draw) {
+            tile.look_through(&drawing.rasterizer, lens);
+            drawing.set_up_curved(draw, lens, cluster(), &mut self.clip_space, &mut self.curved);
+            SetUp::Curved(&self.curved)
+        } else if entry.packets[0] == entry.packets[1] {
             self.screen_space.clear();
-            drawing.set_up(draw, cluster, &mut self.clip_space, &mut self.screen_space);
-            triangles = &self.screen_space;
-        }
+            drawing.set_up(draw, cluster(), &mut self.clip_space, &mut self.screen_space);
+            SetUp::Straight(&self.screen_space)
+        } else {
+            SetUp::Straight(&bins.triangles[entry.packets[0] as usize..entry.packets[1] as usize])
+        };
 
         let layers = match (draw.traits.discards, draw.traits.transparency.hides_objects()) {
-            (false, true) => return Ok(meter.cover(self.visible.tile.draw(triangles))?),
-            (false, false) => &mut self.visible.translucent,
+            (false, true) => return Ok(meter.cover(triangles.draw(tile))?),
+            (false, false) => translucent,
             (true, _) => &mut self.cutouts.layers,
         };
         let before = layers.len();
-        let covered = layers.draw(&self.visible.tile, triangles);
+        let covered = triangles.draw_layers(tile, layers);
         Ok(meter.layer(covered, layers.len() - before)?)
     }
 

@@ -5,13 +5,24 @@ use rastrum_geometry::{
     VertexInput, VertexStage, View,
 };
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{DepthRange, Vec2};
+use rastrum_math::{CurvedLens, DepthRange, Projection, Vec2};
 use rastrum_raster::{Cull, Rasterizer};
 use rastrum_scene::{Appearance, Object, Scene};
 use rastrum_shading::{AlphaMode, FragmentShader, FragmentStage, MipLevelShader, Pass, Traits, Transparency};
 
 use super::{RenderPass, Selection, Target};
 use crate::{Error, Frequency, Settings};
+
+/// How an object's triangles get into the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// They are clipped, and divided by `w`.
+    Projected,
+    /// They are tested against the rays of a curved lens.
+    Curved,
+    /// They lie where their texture coordinates do.
+    Unwrapped,
+}
 
 /// What a pass has worked out about an object.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +31,8 @@ pub struct Draw {
     pub object: usize,
     /// The ID of its first triangle.
     pub first_id: i32,
+    /// How it gets into the picture.
+    pub placement: Placement,
     /// How it is drawn in this pass.
     pub traits: Traits,
     /// Which of its faces are dropped.
@@ -43,6 +56,8 @@ pub struct Culler<'a> {
     has_color: bool,
     /// Whether there is a picture of what lies behind glass.
     has_scenery: bool,
+    placement: Placement,
+    projection: &'a Projection,
     view: View,
     volume: ClipVolume,
     /// Of the raster, which supersampling makes larger than the picture.
@@ -54,7 +69,7 @@ impl<'a> Culler<'a> {
     pub fn new(
         scene: &'a Scene,
         settings: &'a Settings,
-        pass: &RenderPass,
+        pass: &'a RenderPass,
         pose: &Isometry3<f64>,
         rasterizer: &Rasterizer,
         has_color: bool,
@@ -64,7 +79,13 @@ impl<'a> Culler<'a> {
             settings,
             selection: pass.selection,
             has_color,
-            has_scenery: matches!(pass.target, Target::Frame(_)),
+            has_scenery: matches!(pass.target, Target::Frame(_)) && !settings.uv_space,
+            placement: match (&pass.target, pass.projection.curved_lens()) {
+                (Target::Frame(_) | Target::Masks, _) if settings.uv_space => Placement::Unwrapped,
+                (_, Some(_)) => Placement::Curved,
+                (_, None) => Placement::Projected,
+            },
+            projection: &pass.projection,
             view: View::new(pose, &pass.projection),
             volume: ClipVolume { depth: pass.projection.depth_range(), guard_band: rasterizer.guard_band() },
             size: rasterizer.size(),
@@ -79,6 +100,7 @@ impl<'a> Culler<'a> {
         let mut draw = Draw {
             object: index,
             first_id,
+            placement: self.placement,
             traits: Traits::DEFAULT,
             cull: Cull::Back,
             mirrored: transforms.is_mirrored() && is_surface,
@@ -114,6 +136,7 @@ impl<'a> Culler<'a> {
                 stops_light &= program.casts_shadows();
                 if program.vertex().ignores_camera() {
                     draw.volume.depth = DepthRange::ALL;
+                    draw.placement = Placement::Projected;
                     draw.mirrored = false;
                     stops_light = false;
                 }
@@ -126,6 +149,11 @@ impl<'a> Culler<'a> {
         if draw.traits.double_sided || self.selection == Selection::Casters || !is_surface {
             draw.cull = Cull::None;
         }
+        if draw.placement == Placement::Unwrapped {
+            draw.cull = Cull::None;
+            draw.volume.depth = DepthRange::ALL;
+            return Ok((is_surface && object.mesh.uvs(0).is_some()).then_some(draw));
+        }
         let is_selected = match self.selection {
             Selection::All => true,
             Selection::Receivers => stops_light,
@@ -137,9 +165,9 @@ impl<'a> Culler<'a> {
     }
 
     /// Where clusters `16 · group` to `16 · group + 15` of a draw may show. That is not known if its
-    /// vertex shader moves vertices.
+    /// vertex shader moves vertices, or if they are not projected.
     pub fn clusters(&self, draw: &Draw, group: usize) -> Option<ClusterExtents> {
-        if self.vertex_stage(draw).moves_vertices() {
+        if draw.placement != Placement::Projected || self.vertex_stage(draw).moves_vertices() {
             return None;
         }
         let input = self.vertex_input(draw);
@@ -161,20 +189,30 @@ impl<'a> Culler<'a> {
         &self.object(draw).mesh
     }
 
+    /// The curved lens that it is seen through, if it is.
+    pub fn lens(&self, draw: &Draw) -> Option<&'a CurvedLens> {
+        self.projection.curved_lens().filter(|_| draw.placement == Placement::Curved)
+    }
+
     /// What its vertex shader gets.
     pub fn vertex_input(&self, draw: &Draw) -> VertexInput<'a> {
         let mesh = self.mesh(draw);
         let settings = self.settings;
         let width =
             if mesh.topology() == Topology::Points { settings.point_size } else { settings.line_width };
+        // Under a curved lens, clip space is that of a picture that spans a right angle.
+        let lens = self.lens(draw);
+        let zoom = lens.map_or([1.0; 2], CurvedLens::zoom);
+        let size = [0, 1].map(|axis| settings.size[axis] as f32 * zoom[axis] as f32);
         VertexInput {
             mesh,
             transforms: draw.transforms,
             first_id: draw.first_id,
             flat: settings.frequency == Frequency::Flat && mesh.topology() == Topology::Triangles,
             tangent_set: draw.tangent_set,
-            stroke_radius: Vec2::from(settings.size.map(|side| width / side as f32)),
-            size: settings.size,
+            stroke_radius: Vec2::from(size.map(|side| width / side)),
+            size: size.map(|side| side as u32),
+            has_wide_lens: lens.is_some_and(CurvedLens::is_wide),
         }
     }
 

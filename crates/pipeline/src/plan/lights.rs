@@ -79,6 +79,7 @@ impl FramePlan<'_> {
             PlacedLight::new(&planned.light, &eye, planned.shadows.iter().filter_map(&map_of))
         };
         lighting.lights = self.lights.iter().map(placed).collect();
+        lighting.is_seen_head_on = settings.uv_space;
         lighting.ambient = settings.ambient;
         lighting.environment = self.environment.clone();
         lighting

@@ -11,13 +11,13 @@ use std::borrow::Cow;
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_scene::{Camera, Casters, Retoucher, Revision, Scene};
+use rastrum_scene::{Camera, Casters, Motion, Retoucher, Revision, Scene};
 use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView};
 
-pub use self::draw::{Culler, Draw};
+pub use self::draw::{Culler, Draw, Placement};
 pub use self::lights::PlannedLight;
 pub use self::pass::{RenderPass, Selection, Target};
-use crate::{Antialiasing, EnvironmentShadows, Error, Outputs, Settings};
+use crate::{Antialiasing, EnvironmentShadows, Error, Layer, Outputs, Settings};
 
 /// The side of the picture in which the surfaces in view are surveyed.
 const SURVEY_SIDE: u32 = 64;
@@ -33,6 +33,8 @@ pub struct FramePlan<'a> {
     pub pose: Isometry3<f64>,
     /// Its projection, with the planes fitted.
     pub projection: Projection,
+    /// Where the objects were before, if optical flow is drawn.
+    pub motion: Option<Motion>,
     /// The lights that shine.
     pub lights: Vec<PlannedLight>,
     /// The environment, as it stands.
@@ -65,7 +67,9 @@ impl Planner {
     ) -> Result<FramePlan<'a>, Error> {
         let (mut plan, nearest) = self.begin(scene, camera, settings)?;
         let is_lit = plan.settings.outputs.any_color();
-        let is_fine = settings.environment_shadows == EnvironmentShadows::Fine;
+        // No camera sees what stands round a texel, so only maps can shade it.
+        let needs_maps = settings.uv_space && settings.environment_shadows == EnvironmentShadows::Fast;
+        let is_fine = needs_maps || settings.environment_shadows == EnvironmentShadows::Fine;
         if is_lit {
             plan.lights = lights::choose(&plan.scene, camera, settings)?;
             plan.environment = lights::stand_environment(&plan.scene, settings);
@@ -82,7 +86,7 @@ impl Planner {
             let receivers = plan.receivers(nearest, survey)?;
             lights::add_close_ups(&mut plan.lights, &receivers);
         }
-        if is_lit && settings.ground_shadow {
+        if is_lit && settings.ground_shadow && !settings.uv_space {
             plan.ground = Ground::under(bounds, scene.up, &plan.pose, &plan.projection);
         }
 
@@ -90,7 +94,7 @@ impl Planner {
         let sky = environment.and_then(|environment| SkyView::fit(environment, bounds, settings.size));
         let has_glass = |test| is_lit && self.retoucher.has_glass(&plan.scene, settings.overrides, test);
         let sky_maps = sky.map(|view| RenderPass::sky_maps(view, has_glass(|glass| glass.transmits())));
-        plan.passes = plan.list_passes(sky_maps, has_glass(|glass| glass.refracts()));
+        plan.passes = plan.list_passes(sky_maps, has_glass(|glass| glass.refracts()) && !settings.uv_space);
         Ok(plan)
     }
 
@@ -102,15 +106,18 @@ impl Planner {
         settings: &'a Settings,
     ) -> Result<(FramePlan<'a>, f64), Error> {
         settings.validate()?;
+        check(scene, camera, settings)?;
         scene.prepare();
         let mut settings = Cow::Borrowed(settings);
+        if settings.outputs.objects {
+            settings.to_mut().outputs.ids = true;
+        }
         if settings.point_size == Settings::FITTED {
             settings.to_mut().point_size = scene.point_size(camera, settings.size)?;
         }
         if settings.outputs.any_color() && !settings.effects.is_empty() {
             let reads = settings.effects.iter().flat_map(|effect| effect.reads()).copied();
-            settings.to_mut().outputs =
-                reads.chain(settings.outputs.layers()).chain(Outputs::COLOR.layers()).collect();
+            settings.to_mut().outputs = reads.fold(settings.outputs.with(Layer::Color), Outputs::with);
         }
         let is_shaded =
             settings.outputs.any_color() && settings.overrides.reflectance != Some(Reflectance::Unlit);
@@ -119,7 +126,10 @@ impl Planner {
         let has_planes = camera.near.is_some() && camera.far.is_some();
         let span = if has_planes { [0.0; 2] } else { scene.span(camera) };
         let projection = camera.projection(settings.size, span)?;
+        let earlier = settings.previous.as_ref().map_or((&*scene, camera), |it| (&it.scene, &it.camera));
+        let motion = settings.outputs.flow.then(|| Motion::new(earlier, &scene, &projection, settings.size));
         let plan = FramePlan {
+            motion: motion.transpose()?,
             scene,
             settings,
             pose: camera.pose,
@@ -138,19 +148,21 @@ impl FramePlan<'_> {
     /// The table of contents of a frame.
     fn list_passes(&self, sky_maps: Option<RenderPass>, has_glass: bool) -> Vec<RenderPass> {
         let shadow_maps = self.lights.iter().flat_map(|light| &light.shadows).map(RenderPass::shadow_map);
-        let horizons =
-            (self.shadows_environment() || self.ground.is_some()).then(|| self.horizons(sky_maps.as_ref()));
+        let has_horizons = self.shadows_environment() && !self.settings.uv_space;
+        let horizons = (has_horizons || self.ground.is_some()).then(|| self.horizons(sky_maps.as_ref()));
         let fronts = has_glass
             .then(|| RenderPass { selection: Selection::Lenses, ..self.through_camera(Target::GlassFronts) });
         let scenery = has_glass.then(|| self.through_camera(Target::Scenery));
         let picture =
             groups_of_outputs(&self.settings).map(|outputs| self.through_camera(Target::Frame(outputs)));
+        let masks = self.settings.outputs.objects.then(|| self.through_camera(Target::Masks));
         let effect_count = if self.settings.outputs.color { self.settings.effects.len() } else { 0 };
         let effects = (0..effect_count).map(|effect| self.through_camera(Target::Effect(effect)));
 
         shadow_maps
             .chain([sky_maps, horizons, fronts, scenery].into_iter().flatten())
             .chain(picture)
+            .chain(masks)
             .chain(effects)
             .collect()
     }
@@ -200,6 +212,22 @@ impl FramePlan<'_> {
         };
         Ok(Receiver::survey(&self.pose, &self.projection, self.settings.size, &survey(self, &pass)?))
     }
+}
+
+/// Refuses what the settings ask for, and the scene or the camera cannot give.
+fn check(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(), Error> {
+    if settings.outputs.attributes && scene.attribute_channels() == 0 {
+        return Err(Error::Lacks("attributes"));
+    }
+    if settings.uv_space && scene.objects.iter().all(|object| object.mesh.uvs(0).is_none()) {
+        return Err(Error::Lacks("texture coordinates, which UV space needs"));
+    }
+    if settings.interpolation == rastrum_raster::Interpolation::Affine
+        && camera.lens.projection(settings.size, 1.0, 2.0).is_ok_and(|view| view.curved_lens().is_some())
+    {
+        return Err(Error::Setting("the interpolation under a curved lens", "perspective"));
+    }
+    Ok(())
 }
 
 /// One pass fills every buffer, unless both kinds of colour are wanted (they blend differently),

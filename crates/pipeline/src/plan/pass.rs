@@ -48,6 +48,8 @@ pub enum Target {
     Scenery,
     /// These buffers of the frame, with at most one kind of colour.
     Frame(Outputs),
+    /// The frame's objects, each as if it were alone.
+    Masks,
     /// What the effect with this number in the settings writes. It draws a scene of its own.
     Effect(usize),
 }

@@ -14,6 +14,7 @@ from ._object import Object
 from ._rastrum import VERSION, LoadError
 from ._render import Series, render, render_series
 from ._scene import ModelWarning, Scene, load
+from ._sighting import Sighting
 from ._threads import set_threads
 
 __version__ = VERSION
@@ -30,6 +31,7 @@ __all__ = [
     "Options",
     "Scene",
     "Series",
+    "Sighting",
     "load",
     "render",
     "render_batch",

@@ -149,11 +149,11 @@ def completed(name: str, given: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def pinholes(name: str, given: NDArray[Any]) -> NDArray[np.float64]:
-    """fx, fy, cx and cy from each 3x3 K."""
-    rest = given[..., [0, 1, 2, 2, 2], [1, 0, 0, 1, 2]]
-    rule = "{} must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]"
-    _require_each(rest == (0, 0, 0, 0, 1), 1, name, rule)
-    return given[..., [0, 1, 0, 1], [0, 1, 2, 2]].astype(np.float64)
+    """fx, fy, cx, cy and the skew from each 3x3 K."""
+    rest = given[..., [1, 2, 2, 2], [0, 0, 1, 2]]
+    rule = "{} must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]]"
+    _require_each(rest == (0, 0, 0, 1), 1, name, rule)
+    return given[..., [0, 1, 0, 1, 0], [0, 1, 2, 2, 1]].astype(np.float64)
 
 
 def _require_each(holds: NDArray[np.bool_], item_axes: int, name: str, rule: str) -> None:

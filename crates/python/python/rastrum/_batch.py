@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, get_args
 import numpy as np
 
 from . import _arrays, _rastrum, _threads
-from ._frame import Frame, missing_attribute
+from ._frame import Frame, missing_attribute, moment_of, require_same_size
 from ._keywords import Output, PoseOptions
 from ._messages import quoted
 from ._read_only import read_only
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from ._keywords import Options
     from ._scene import Source
+    from ._sighting import Sighting
 
 _STACKED = ("transforms", "pose", "intrinsics")
 # These take the place of a stack in the checks of which keywords go together.
@@ -45,11 +46,16 @@ class Batch:
     ids: NDArray[np.uint32]
     triangles: NDArray[np.uint32]
     barycentrics: NDArray[np.float32]
+    positions: NDArray[np.float32]
+    object_coordinates: NDArray[np.float32]
+    uvs: NDArray[np.float32]
+    flow: NDArray[np.float32]
+    attributes: NDArray[np.float32]
     outputs: tuple[str, ...]
-    _viewpoints: list[_rastrum._Viewpoint]
+    _notes: list[_rastrum._Notes]
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]], viewpoints: list[_rastrum._Viewpoint]) -> None:
-        self.__dict__.update(arrays, outputs=tuple(arrays), _viewpoints=viewpoints)
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], notes: list[_rastrum._Notes]) -> None:
+        self.__dict__.update(arrays, outputs=tuple(arrays), _notes=notes)
 
     # A type checker that saw these would accept every misspelt attribute.
     if not TYPE_CHECKING:
@@ -65,17 +71,22 @@ class Batch:
     @property
     def pose(self) -> NDArray[np.float64]:
         """(B, 4, 4): each `Frame.pose`."""
-        columns = np.reshape([pose for pose, _ in self._viewpoints], (-1, 4, 4))
+        columns = np.reshape([pose for pose, *_ in self._notes], (-1, 4, 4))
         return read_only(columns.transpose(0, 2, 1).copy())
 
     @property
     def intrinsics(self) -> NDArray[np.float64] | None:
-        """(B, 3, 3): each `Frame.intrinsics`. None for orthographic views."""
+        """(B, 3, 3): each `Frame.intrinsics`. None for parallel views and panoramas."""
         matrices = [frame.intrinsics for frame in self]
         return None if matrices[0] is None else read_only(np.array(matrices))
 
+    @property
+    def objects(self) -> list[Mapping[int, Sighting]]:
+        """Each `Frame.objects`."""
+        return [frame.objects for frame in self]
+
     def __len__(self) -> int:
-        return len(self._viewpoints)
+        return len(self._notes)
 
     def __getitem__(self, index: int) -> Frame:
         if not isinstance(index, SupportsIndex):
@@ -84,10 +95,10 @@ class Batch:
                 "its arrays are attributes, such as `batch.color`"
             )
         try:
-            viewpoint = self._viewpoints[index]
+            notes = self._notes[index]
         except IndexError:
             raise IndexError(f"index {quoted(index)} is out of range for {len(self)} frames") from None
-        return Frame(([(name, getattr(self, name)[index]) for name in self.outputs], viewpoint))
+        return Frame(([(name, getattr(self, name)[index]) for name in self.outputs], notes))
 
     def __iter__(self) -> Iterator[Frame]:
         return (self[index] for index in range(len(self)))
@@ -104,6 +115,7 @@ def render_batch(
     transforms: ArrayLike | None = None,
     outputs: Output | Iterable[Output] | None = None,
     out: Batch | Mapping[str, NDArray[Any]] | None = None,
+    previous: Batch | None = None,
     threads: int | None = None,
     **options: Unpack[Options],
 ) -> Batch:
@@ -119,6 +131,7 @@ def render_batch(
         outputs: The arrays that the `Batch` gets. By default those of `out`, or else the colour.
         out: An earlier `Batch`, or arrays by the names of outputs, to draw into. Each has the output's shape
             and type, and is contiguous within each frame. After an exception, its frames may be half done.
+        previous: The earlier batch, with as many frames of the same size, that "flow" leads back to.
         threads: The number of threads. See `set_threads`.
         **options: Those of `render`, for all frames. `pose` may also be (B, 4, 4) or (B, 3, 4), and
             `intrinsics` (B, 3, 3) or (B, 4).
@@ -143,13 +156,22 @@ def render_batch(
             "transforms", _arrays.numbers("transforms", transforms, *shapes)
         )
     count = _frame_count(stacks)
-    varying: dict[str, object] = {"count": count, "groups": groups}
+    varying: dict[str, object] = {"count": count, "groups": groups, "previous": _moments(previous)}
     varying |= {name: stacks[name].tobytes() if name in stacks else b"" for name in _STACKED}
 
     target = _Target(count, out)
     names = output_names(outputs) if outputs is not None else list(target.arrays) or ["color"]
-    viewpoints = _rastrum.render_batch(native, given, names, varying, target.rows, _threads.count(threads))
-    return Batch(target.arrays, viewpoints)
+    notes = _rastrum.render_batch(native, given, names, varying, target.rows, _threads.count(threads))
+    batch = Batch(target.arrays, notes)
+    if previous is not None:
+        require_same_size(previous[0].size, batch[0].size)
+    return batch
+
+
+def _moments(previous: object) -> list[_rastrum.Moment]:
+    if not isinstance(previous, Batch | None):
+        raise TypeError(f"previous must be a rastrum.Batch, not {type(previous).__name__}")
+    return [moment_of(frame) for frame in previous or ()]
 
 
 def _camera_stacks(options: Mapping[str, Any]) -> dict[str, NDArray[np.float64]]:
@@ -167,7 +189,7 @@ def _camera_stacks(options: Mapping[str, Any]) -> dict[str, NDArray[np.float64]]
             _rastrum.require_memory("intrinsics", lenses.size * 32)
             is_matrices = lenses.ndim == 3
             stacks["intrinsics"] = (
-                _arrays.pinholes("intrinsics", lenses) if is_matrices else lenses.astype(float)
+                _arrays.pinholes("intrinsics", lenses) if is_matrices else np.pad(lenses.astype(float), [(0, 0), (0, 1)])
             )
     return stacks
 
@@ -203,16 +225,15 @@ class _Target:
         if unknown := self.arrays.keys() - get_args(Output):
             raise ValueError(f"out has {quoted(unknown.pop())}, which is no output's name")
 
-    def rows(self, size: list[int], layout: list[tuple[str, str, int]]) -> list[NDArray[np.uint8]]:
+    def rows(self, layout: list[tuple[str, str, list[int]]]) -> list[NDArray[np.uint8]]:
         """Each output's array as bytes, with a row for each frame."""
         given = self.arrays
         if unused := given.keys() - {name for name, _, _ in layout}:
             raise ValueError(f"out has {quoted(unused.pop())}, which is not among the outputs")
 
-        width, height = size
         self.arrays = {}
-        for name, dtype, channels in layout:
-            shape = (self.count, height, width, channels)[: 3 if channels == 1 else 4]
+        for name, dtype, frame_shape in layout:
+            shape = (self.count, *frame_shape)
             self.arrays[name] = (
                 _checked(name, given[name], shape, dtype) if name in given else _new(shape, dtype)
             )

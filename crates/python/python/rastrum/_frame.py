@@ -15,8 +15,11 @@ from ._given import plain
 from ._keywords import Output
 from ._messages import quoted
 from ._read_only import ReadOnlyDict, read_only
+from ._sighting import Sighting, sighting_of
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from numpy.typing import NDArray
 
     from ._keywords import Camera, Path
@@ -42,11 +45,18 @@ class Frame:
         outputs: The names of the arrays that the frame has.
         color: (h, w, 4) tone-mapped sRGB with straight alpha.
         linear: (h, w, 4) linear light that is not tone mapped, with premultiplied alpha.
-        depth: (h, w) distance along the view axis, in the model's units.
+        depth: (h, w) distance along the view axis in the model's units; from the eye, in a fisheye or
+            a panorama.
         normals: (h, w, 3) unit normals in world space, on the side that faces the eye.
         ids: (h, w) `Object.id`.
         triangles: (h, w) 1 + the number of the triangle within its object.
         barycentrics: (h, w, 3) weights of that triangle's corners.
+        positions: (h, w, 3) points in the world.
+        object_coordinates: (h, w, 3) points in the coordinates of their own meshes.
+        uvs: (h, w, 2) texture coordinates, with (0, 0) at the image's bottom left.
+        flow: (h, w, 2) pixels right and down to where each point was in the `previous` frame.
+        attributes: (h, w, c) `Mesh` attributes.
+        objects: A `Sighting` by the ID of each object that lies in the picture, hidden or not.
     """
 
     color: NDArray[np.uint8]
@@ -56,14 +66,24 @@ class Frame:
     ids: NDArray[np.uint32]
     triangles: NDArray[np.uint32]
     barycentrics: NDArray[np.float32]
+    positions: NDArray[np.float32]
+    object_coordinates: NDArray[np.float32]
+    uvs: NDArray[np.float32]
+    flow: NDArray[np.float32]
+    attributes: NDArray[np.float32]
+    objects: Mapping[int, Sighting]
     outputs: tuple[str, ...]
     _pose: list[float]
-    _lens: tuple[str, list[float]]
+    _lens: dict[str, list[float]]
+    _moment: _rastrum.Moment | None
 
     def __init__(self, drawn: _rastrum._Drawn) -> None:
-        buffers, (pose, lens) = drawn
+        buffers, (pose, lens, objects, moment) = drawn
         arrays = {name: np.asarray(buffer) for name, buffer in buffers if buffer is not None}
-        self.__dict__.update(arrays, outputs=tuple(arrays), _pose=pose, _lens=lens)
+        self.__dict__.update(arrays, outputs=tuple(arrays), _pose=pose, _lens=dict(lens), _moment=moment)
+        if objects is not None:
+            sightings = [sighting_of(native, self.size) for native in objects]
+            self.__dict__["objects"] = ReadOnlyDict({sighting.id: sighting for sighting in sightings})
 
     # A type checker that saw these would accept every misspelt attribute.
     if not TYPE_CHECKING:
@@ -95,12 +115,11 @@ class Frame:
 
     @property
     def intrinsics(self) -> NDArray[np.float64] | None:
-        """OpenCV's 3x3 K, where whole coordinates are pixel centres; None for an orthographic view."""
-        kind, numbers = self._lens
-        if kind != "intrinsics":
+        """OpenCV's 3x3 K, where whole coordinates are pixel centres. None for parallel views and panoramas."""
+        if "intrinsics" not in self._lens:
             return None
-        fx, fy, cx, cy = numbers
-        return read_only(np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]))
+        fx, fy, cx, cy, skew = self._lens["intrinsics"]
+        return read_only(np.array([[fx, skew, cx], [0, fy, cy], [0, 0, 1]]))
 
     @property
     def camera(self) -> Camera:
@@ -108,8 +127,13 @@ class Frame:
 
         They leave out `near` and `far`, which are fitted to each scene.
         """
-        kind, numbers = self._lens
-        lens = {kind: self.intrinsics if kind == "intrinsics" else numbers[0]}
+        lens: dict[str, object] = {name: tuple(numbers) for name, numbers in self._lens.items()}
+        if "intrinsics" in lens:
+            lens["intrinsics"] = self.intrinsics
+        elif "orthographic" in lens:
+            lens["orthographic"] = self._lens["orthographic"][0]
+        else:
+            lens["panorama"] = True
         return cast("Camera", ReadOnlyDict(pose=self.pose, axes="opencv", **lens))
 
     def view(self, output: Output | None = None) -> NDArray[np.uint8]:
@@ -153,7 +177,11 @@ class Frame:
     def _as_channels(self, name: str) -> NDArray[np.float32]:
         """An output's values as RGB, with an alpha of 1. A single number fills all three channels."""
         values = np.atleast_3d(getattr(self, name))
-        if values.max() > _LARGEST_EXACT_FLOAT:
+        if values.shape[-1] > 3:
+            raise ValueError(f"an EXR file takes three channels, and {name} has more: save them as .npy")
+        if values.shape[-1] == 2:
+            values = np.pad(values, [(0, 0), (0, 0), (0, 1)])
+        if values.dtype == np.uint32 and values.max() > _LARGEST_EXACT_FLOAT:
             raise ValueError(
                 f"{name} above {_LARGEST_EXACT_FLOAT} do not fit EXR's floats: save them as .npy"
             )
@@ -180,3 +208,17 @@ class Frame:
 
     def __repr__(self) -> str:
         return f"<rastrum.Frame {self.size[0]}x{self.size[1]} with {', '.join(self.outputs)}>"
+
+
+def moment_of(previous: object) -> _rastrum.Moment:
+    """What an earlier frame keeps of its scene and its camera."""
+    if not isinstance(previous, Frame):
+        raise TypeError(f"previous must be a rastrum.Frame, not {type(previous).__name__}")
+    if previous._moment is None:
+        raise ValueError("previous was pickled, and so no longer knows its scene")
+    return previous._moment
+
+
+def require_same_size(previous: tuple[int, ...], size: tuple[int, ...]) -> None:
+    if previous != size:
+        raise ValueError(f"previous has the size {previous}, and this frame {size}")

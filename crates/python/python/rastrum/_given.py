@@ -34,6 +34,8 @@ def keywords(options: Mapping[str, object], known: Collection[str], taker: str) 
             continue
         if name in _REPEATING:
             result += [(name, plain(name, item)) for item in _items(value)]
+        elif name == "intrinsics":
+            result += _intrinsics(value, has_skew=options.get("skew") is not None)
         else:
             result.append((name, _CONVERTERS.get(name, plain)(name, value)))
     return result
@@ -88,11 +90,19 @@ def _pose(name: str, value: Any) -> Plain:
     return entries
 
 
-def _intrinsics(name: str, value: Any) -> Plain:
-    if isinstance(value, str):
-        return value
-    array = numbers(name, value, (3, 3), (4,))
-    return plain(name, array if array.ndim == 1 else pinholes(name, array))
+def _intrinsics(value: Any, *, has_skew: bool) -> Keywords:
+    """A matrix may give the skew too."""
+    name = "intrinsics"
+    array = value if isinstance(value, str) else numbers(name, value, (3, 3), (4,))
+    if isinstance(array, str) or array.ndim == 1:
+        return [(name, plain(name, array))]
+
+    *pinhole, skew = pinholes(name, array).tolist()
+    if skew and has_skew:
+        raise ValueError("skew cannot go with intrinsics that have a skew")
+    if not math.isfinite(skew):
+        raise ValueError("intrinsics must be finite")
+    return [(name, pinhole), ("skew", skew)] if skew else [(name, pinhole)]
 
 
 def _background(name: str, value: Any) -> Plain:
@@ -105,7 +115,6 @@ def _environment(name: str, value: Any) -> Plain:
 
 _CONVERTERS: dict[str, Callable[[str, Any], Plain]] = {
     "pose": _pose,
-    "intrinsics": _intrinsics,
     "background": _background,
     "environment": _environment,
 }

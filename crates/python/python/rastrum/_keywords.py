@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     Light = str | tuple[str | ArrayLike, ...]
     Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 
-Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics"]
+Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics", "positions", "object_coordinates", "uvs", "flow", "attributes", "objects"]
 
 
 class Camera(TypedDict, total=False):
@@ -39,6 +39,10 @@ class Camera(TypedDict, total=False):
     fov: float | None
     orthographic: float | None
     intrinsics: ArrayLike | None
+    skew: float | None
+    distortion: ArrayLike | None
+    fisheye: ArrayLike | None
+    panorama: bool | None
     near: float | None
     far: float | None
 
@@ -75,6 +79,7 @@ class Options(Camera, LoadOptions, total=False):
     ground_shadow: bool | None
 
     background: Path | ArrayLike | None
+    uv_space: bool | None
     exposure: float | None
     tonemap: Literal["neutral", "aces", "none"] | None
     aa: Literal["none", "msaa4", "ssaa4", "ssaa16"] | None

@@ -218,6 +218,7 @@ class Mesh:
         face_colors: The same for each face, in place of `colors`.
         color_space: That of `colors` and `face_colors`.
         uvs: (n, 2) texture coordinates. As in OBJ and trimesh, (0, 0) is the image's bottom left.
+        attributes: (n, c) floats of your own, which the output "attributes" interpolates.
         texture: The base colour's image. It replaces the material's.
         material: The rest of its looks.
 
@@ -242,6 +243,7 @@ class Mesh:
         face_colors: ArrayLike | None = None,
         color_space: Literal["srgb", "linear"] = "srgb",
         uvs: ArrayLike | None = None,
+        attributes: ArrayLike | None = None,
         texture: ArrayLike | None = None,
         material: Material | None = None,
     ) -> None:
@@ -268,6 +270,7 @@ class Mesh:
         for name, value, shapes in (
             ("normals", normals if smoothing is None else None, [(count, 3)]),
             ("uvs", uvs, [(count, 2)]),
+            ("attributes", attributes, [(count, "c")]),
             ("colors", colors, [(count, 3), (count, 4)]),
         ):
             if value is not None:
@@ -296,10 +299,12 @@ class Mesh:
         look = (material or Material())._look
         if texture is not None:
             look = look | {"texture": _texture("texture", texture, is_srgb=True)}
+        own = arrays.pop("attributes", None)
         packed: dict[str, object] = dict.fromkeys(("faces", "lines", "normals", "uvs", "colors"))
         packed |= {name: array.tobytes() for name, array in (arrays | indices).items()}
         packed |= {"smoothing": smoothing, "is_srgb": color_space == "srgb"}
         packed["radius"] = None if radius is None else float(_arrays.numbers("radius", radius, ()))
+        packed["attributes"] = None if own is None else (own.shape[1], own.astype(np.float32).tobytes())
         self._shape, self._native = _rastrum.mesh(packed, look, _threads.count())
         self._vertex_count = count
 

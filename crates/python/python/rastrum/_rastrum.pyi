@@ -7,6 +7,7 @@ __all__ = [
     "VERSION",
     "Buffer",
     "LoadError",
+    "Moment",
     "Scene",
     "Series",
     "Shape",
@@ -35,8 +36,9 @@ __all__ = [
 
 _Keywords: TypeAlias = Sequence[tuple[str, object]]
 _Pixels: TypeAlias = tuple[str, tuple[int, int], bytes]
-_Viewpoint: TypeAlias = tuple[list[float], tuple[str, list[float]]]
-_Drawn: TypeAlias = tuple[Sequence[tuple[str, object]], _Viewpoint]
+_Sighting: TypeAlias = tuple[int, list[tuple[int, list[int] | None]], bytes]
+_Notes: TypeAlias = tuple[list[float], list[tuple[str, list[float]]], list[_Sighting] | None, Moment | None]
+_Drawn: TypeAlias = tuple[Sequence[tuple[str, object]], _Notes]
 _Placement: TypeAlias = tuple[Scene, list[float] | None, int, bool]
 
 VERSION: str
@@ -58,6 +60,10 @@ class Texture:
 class Shared:
     def __new__(cls, state: object) -> Shared: ...
     def __deepcopy__(self, _memo: object) -> Shared: ...
+
+@final
+class Moment:
+    def __deepcopy__(self, _memo: object) -> Moment: ...
 
 @final
 class Shape:
@@ -100,12 +106,12 @@ def render_batch(
     keywords: _Keywords,
     outputs: Sequence[str],
     varying: Mapping[str, object],
-    arrays_for: Callable[[list[int], list[tuple[str, str, int]]], Sequence[object]],
+    arrays_for: Callable[[list[tuple[str, str, list[int]]]], Sequence[object]],
     threads: int,
-) -> list[_Viewpoint]: ...
+) -> list[_Notes]: ...
 def save_depth_png(pixels: _Pixels, path: str | PathLike[str], scale: object, threads: int) -> str | None: ...
 def blank(keywords: _Keywords, outputs: Sequence[str], threads: int) -> _Drawn: ...
-def render(scene: Scene, keywords: _Keywords, outputs: Sequence[str], threads: int) -> _Drawn: ...
+def render(scene: Scene, keywords: _Keywords, outputs: Sequence[str], previous: Moment | None, threads: int) -> _Drawn: ...
 def view(pixels: _Pixels, threads: int) -> bytes: ...
 def png(pixels: _Pixels, threads: int) -> bytes: ...
 def save(pixels: _Pixels, path: str | PathLike[str], threads: int) -> None: ...

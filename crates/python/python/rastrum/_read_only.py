@@ -13,7 +13,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-class ReadOnlyDict(dict[str, Any]):
+class ReadOnlyDict(dict[Any, Any]):
     """Its copies, pickled ones too, are plain dictionaries."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _rastrum, _threads
-from ._frame import Frame
+from ._frame import Frame, moment_of, require_same_size
 from ._given import NAMES, Keywords, keywords, manual
 from ._keywords import Camera, Options, PoseOptions
 from ._messages import quoted
@@ -33,6 +33,7 @@ def render(
     /,
     *,
     outputs: Output | Iterable[Output] = ("color",),
+    previous: Frame | None = None,
     threads: int | None = None,
     **options: Unpack[Options],
 ) -> Frame:
@@ -41,6 +42,7 @@ def render(
     Args:
         source: A `Scene`, or whatever `load` takes. Load once what you draw more than once.
         outputs: The arrays that the `Frame` gets. Without a colour, nothing is shaded.
+        previous: The earlier frame, of the same size, that "flow" leads back to. Without one, nothing has moved.
         threads: The number of threads. See `set_threads`.
         **options: The command line's flags, listed below. Each takes the command line's text, or
             numbers in a tuple, list or array; `intrinsics` also takes a 3x3 K, and a light may be
@@ -54,7 +56,11 @@ def render(
     """
     given = frame_keywords(options, "render()")
     scene = as_scene(source, reading(options, source), threads=threads)
-    return Frame(_rastrum.render(scene._native, given, output_names(outputs), _threads.count(threads)))
+    moment = None if previous is None else moment_of(previous)
+    frame = Frame(_rastrum.render(scene._native, given, output_names(outputs), moment, _threads.count(threads)))
+    if previous is not None:
+        require_same_size(previous.size, frame.size)
+    return frame
 
 
 def render_series(

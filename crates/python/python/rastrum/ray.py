@@ -48,6 +48,8 @@ def render_dataset(
         its cause in "error", and zeros in its arrays, so that every row has the same types and shapes.
     """
     names = output_names(outputs)
+    if "objects" in names:
+        raise ValueError("outputs cannot have 'objects' here, since a row holds only arrays")
     if isinstance(cameras := options.get("cameras"), Iterator):
         options["cameras"] = list(cameras)
     given, _ = series_keywords(options, "render_dataset()")

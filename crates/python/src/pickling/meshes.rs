@@ -46,9 +46,9 @@ impl State for Mesh {
             self.numbered_before().save(py),
             optional(self.primitive_numbers(), py),
         ];
-        let slots =
-            (0..2).flat_map(|slot| [optional(self.uvs(slot), py), optional(self.attribute(slot), py)]);
-        tuple(py, fields.into_iter().chain(slots))
+        let uvs = [0, 1].map(|set| optional(self.uvs(set), py));
+        let attributes = (self.attribute_channels(), self.attribute_values()).save(py);
+        tuple(py, fields.into_iter().chain(uvs).chain([attributes, self.origin().save(py)]))
     }
 
     fn restore(state: &Bound<PyAny>) -> PyResult<Self> {
@@ -73,11 +73,14 @@ impl State for Mesh {
         mesh = with(mesh, items.take()?, Mesh::with_point_radius)?;
         let before = items.take()?;
         mesh = with(mesh, items.take()?, |mesh, numbers| mesh.with_primitive_numbers(numbers, before))?;
-        for slot in 0..2 {
-            mesh = with(mesh, items.take()?, |mesh, uvs| mesh.with_uvs(slot, uvs))?;
-            mesh = with(mesh, items.take()?, |mesh, values| mesh.with_attribute(slot, values))?;
+        for set in 0..2 {
+            mesh = with(mesh, items.take()?, |mesh, uvs| mesh.with_uvs(set, uvs))?;
         }
-        Ok(mesh)
+        let (channels, values): (usize, Vec<f32>) = items.take()?;
+        mesh = with(mesh, (channels > 0).then_some(values), |mesh, values| {
+            mesh.with_attributes(channels, &values)
+        })?;
+        Ok(mesh.with_origin(items.take()?))
     }
 }
 

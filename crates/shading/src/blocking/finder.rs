@@ -105,10 +105,12 @@ impl HorizonFinder {
         // The ground keeps its shadow under a black sky, as under none.
         let environment = environment.filter(|environment| environment.mean().peak() > 0.0);
         let lookups = self.lookups.get_or_insert_with(|| Lookups::new(SimdLevel::best()));
+        // Sectors lie round the view axis, which says little of where a wide lens's pixels look.
+        let sky = environment.filter(|_| !view.projection.is_wide());
         let sweep = Sweep {
             surfaces: if view.ground.is_some() { &self.with_ground } else { &self.blockers },
             blockers: &self.blockers,
-            sectors: &Sector::all(&view.pose.rotation, environment, lookups),
+            sectors: &Sector::all(&view.pose.rotation, sky, lookups),
             reach,
         };
         self.findings.iter_mut().for_each(|findings| findings.refill(size, 0, 0));

@@ -1,7 +1,7 @@
 //! The plane that a scene stands on. It shows nothing but how much of the environment's light is kept from it.
 
 use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
-use rastrum_math::{Aabb, Axis, Floats, Matrix, Projection, Rays, Real, Rgb, Simd, Vec2, Vec3};
+use rastrum_math::{Aabb, Axis, Floats, Projection, RayField, Rays, Real, Rgb, Simd, Vec2, Vec3};
 
 use super::{Blockers, Shade, Site};
 
@@ -19,13 +19,6 @@ pub struct Ground {
     /// Half of that footprint's sides.
     half_sides: Vec3,
     margin: f32,
-}
-
-/// The rays of some pixels, as offsets from the eye.
-#[derive(Clone, Copy, Debug)]
-pub struct GroundRays {
-    origins: Matrix<3, 3>,
-    directions: Matrix<3, 3>,
 }
 
 impl Ground {
@@ -55,16 +48,15 @@ impl Ground {
     }
 
     /// For the pixels of a picture of `size`, counted from the pixel `corner`.
-    pub(crate) fn rays(&self, size: [u32; 2], corner: [i32; 2]) -> GroundRays {
-        let rays = Rays::new(&self.projection, size, |point| self.pose.rotation * point);
-        GroundRays { origins: rays.origins(corner), directions: rays.directions(corner) }
+    pub(crate) fn rays(&self, size: [u32; 2], corner: [i32; 2]) -> RayField {
+        Rays::new(&self.projection, size, |point| self.pose.rotation * point).from_corner(corner)
     }
 
     /// Where a pixel's ray meets it, at what distance, and how much of a shadow shows there. None does from below.
     #[inline(always)]
-    pub(crate) fn meet<R: Real>(&self, rays: &GroundRays, pixel: Vec2<R>) -> (Vec3<R>, R, R) {
-        let origin = Vec3::from(rays.origins.times(pixel.to_array())) - self.center.broadcast();
-        let direction = Vec3::from(rays.directions.times(pixel.to_array()));
+    pub(crate) fn meet<R: Real>(&self, rays: &RayField, pixel: Vec2<R>) -> (Vec3<R>, R, R) {
+        let origin = rays.origin(pixel) - self.center.broadcast();
+        let direction = rays.direction(pixel);
         let descent = -direction.dot(self.up.broadcast());
         let distance = origin.dot(self.up.broadcast()) / descent;
         let hit = origin + direction * distance;
@@ -79,7 +71,7 @@ impl Ground {
     #[inline(always)]
     pub(crate) fn darkness<S: Simd>(
         &self,
-        rays: &GroundRays,
+        rays: &RayField,
         pixel: Vec2<Floats<S>>,
         blockers: &Blockers,
     ) -> Floats<S> {

@@ -13,6 +13,7 @@ use crate::{Facet, ImageMap, Map, ScaledMap, bump_normal, mapped_normal, tangent
 fn smooth_point<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> Point<Floats<S>> {
     let view = match fragments.toward_eye(packet) {
         Some(view) => view,
+        None if fragments.lighting().is_seen_head_on => fragments.varyings(packet).normal,
         None => fragments.lighting().toward_eye(fragments.varyings(packet).position),
     };
     Point::new(fragments.varyings(packet).normal, side(fragments, packet), view)

@@ -154,15 +154,13 @@ impl<'a, S: Simd, F> Fragments<'a, S, F> {
         if let Some(tile) = self.batch.screen.tile {
             return self.batch.packets[packet].pixels.load() * tile.step + tile.first.broadcast();
         }
-        let clip = self.clip(packet);
-        (Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5) * self.size().broadcast()
+        self.batch.screen.projection.pixel(self.size(), self.clip(packet)).0
     }
 
-    /// The distance along the view axis, as the depth buffer has it.
+    /// The depth, as the depth buffer has it.
     #[inline(always)]
     pub fn depth(&self, packet: usize) -> Floats<S> {
-        let clip = self.clip(packet);
-        self.batch.screen.projection.distance(clip.z / clip.w)
+        self.batch.screen.projection.depth(self.clip(packet))
     }
 
     #[inline(always)]
@@ -171,17 +169,11 @@ impl<'a, S: Simd, F> Fragments<'a, S, F> {
     }
 
     /// A vector towards the eye, of any length. It saves interpolating the position, but there is
-    /// none under flat and Gouraud shading.
+    /// none under flat and Gouraud shading, under a curved lens, or in UV space.
     #[inline(always)]
     pub fn toward_eye(&self, packet: usize) -> Option<Vec3<Floats<S>>> {
-        Some(
-            self.batch
-                .screen
-                .tile?
-                .toward_eye
-                .times(self.batch.packets[packet].pixels.load().to_array())
-                .into(),
-        )
+        let toward_eye = self.batch.screen.tile?.toward_eye.as_ref()?;
+        Some(toward_eye.times(self.batch.packets[packet].pixels.load().to_array()).into())
     }
 
     /// The fragments whose triangle faces the eye.

@@ -24,6 +24,6 @@ pub struct TilePlace {
     pub step: f32,
     /// Where each is tested for coverage, in 1/256 of a step from its top left corner.
     pub samples: &'static [[i32; 2]],
-    /// Takes a column and a row to a vector towards the eye.
-    pub toward_eye: Matrix<3, 3>,
+    /// Takes a column and a row to a vector towards the eye, if a matrix can.
+    pub toward_eye: Option<Matrix<3, 3>>,
 }

@@ -3,8 +3,10 @@
 mod clouds;
 mod faults;
 mod geometry;
+mod lenses;
 mod limits;
 mod memory;
+mod outputs;
 mod pictures;
 mod sameness;
 mod tangents;
@@ -26,6 +28,13 @@ const EVERYTHING: Outputs = Outputs {
     ids: true,
     triangles: true,
     barycentrics: true,
+    positions: true,
+    object_coordinates: true,
+    uvs: true,
+    flow: true,
+    // Few scenes have any.
+    attributes: false,
+    objects: true,
 };
 
 fn seeded(cases: u32) -> Config {
