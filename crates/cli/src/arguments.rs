@@ -30,7 +30,7 @@ pub enum Command {
     },
     /// Renders a model to <stem>.render.png, or to the outputs that are named
     Render {
-        /// A glTF, GLB, OBJ, STL or PLY file, or - for standard input
+        #[arg(help = format!("A {} file, or - for standard input", rastrum::io::Format::listed()))]
         model: PathBuf,
         #[command(flatten)]
         job: Job,
@@ -49,7 +49,7 @@ pub enum Command {
         #[command(flatten)]
         job: Job,
     },
-    /// Lists a model's counts, bounds, materials, cameras, animations and warnings
+    /// Lists a model's counts, bounds, unit, materials, cameras, animations, joints and warnings
     Info {
         /// A model, or - for standard input
         model: PathBuf,

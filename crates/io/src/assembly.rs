@@ -1,4 +1,4 @@
-//! What the OBJ, STL and PLY readers share on the way from numbers to a model.
+//! What the readers share on the way from numbers to a model.
 
 use std::hash::Hash;
 
@@ -43,6 +43,14 @@ pub(crate) fn add_object(
     Ok(())
 }
 
+/// Works on all items at once. The results are in order, and the error is that of the first item that fails.
+pub(crate) fn in_parallel<I: Sync, T: Send, E: Send>(
+    items: &[I],
+    work: impl Fn(&I) -> Result<T, E> + Sync + Send,
+) -> Result<Vec<T>, E> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}
+
 /// For a mesh that has no material. These formats do not keep to one winding.
 pub fn default_material(has_colors: bool) -> Material {
     let plain = Material { double_sided: true, ..Material::default() };
@@ -79,6 +87,16 @@ pub(crate) fn decode_colors(colors: &mut [Vector4<f32>]) {
         let alpha = if color.w >= 0.0 { (color.w / full_alpha).min(1.0) } else { 1.0 };
         *color = color.xyz().map(decode).push(alpha);
     });
+}
+
+/// The same for colours that only tint a material. Their alpha has other uses, and a set that is black
+/// throughout was never painted.
+pub(crate) fn decode_tints(colors: &mut [Vector4<f32>]) {
+    decode_colors(colors);
+    let is_unset = colors.iter().all(|color| color.xyz() == Vector3::zeros());
+    for color in colors {
+        *color = if is_unset { Vector4::repeat(1.0) } else { color.xyz().push(1.0) };
+    }
 }
 
 /// Makes one vertex of all corners that have the same position and the same other attributes.

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use image::ImageFormat;
 
 use crate::context::locked;
 use crate::option_name::OptionName;
 use crate::text::is_garbled;
-use crate::{Cause, LoadOptions, Sources};
+use crate::{Cause, Format, LoadOptions, Sources};
 
 /// How many of the last folders of a path from another machine are tried beside the model.
 const FOLDERS_TRIED: usize = 4;
@@ -21,7 +21,12 @@ const MODEL_FOLDERS: [&str; 3] = ["models", "source", "meshes"];
 /// The folders beside such a one that hold the model's images.
 const IMAGE_FOLDERS: [&str; 4] = ["images", "textures", "maps", "materials"];
 
-const ASSET_ROOT: OptionName = OptionName("asset_root");
+/// The file that makes a folder a package of ROS.
+pub(crate) const MANIFEST: &str = "package.xml";
+/// How far above a robot's folder its package may lie.
+const PACKAGE_LEVELS: usize = 2;
+
+pub(crate) const ASSET_ROOT: OptionName = OptionName("asset_root");
 
 /// Why a file is not read.
 #[derive(Debug, thiserror::Error)]
@@ -54,13 +59,15 @@ impl Reach {
 }
 
 /// The folders that a model may read from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Assets {
     model_name: Option<PathBuf>,
+    own_folders: Vec<PathBuf>,
     any_file: Reach,
+    meshes: Reach,
     images: Reach,
-    listings: Mutex<BTreeMap<PathBuf, Listing>>,
-    pub sources: Mutex<Sources>,
+    listings: Arc<Mutex<BTreeMap<PathBuf, Listing>>>,
+    pub sources: Arc<Mutex<Sources>>,
 }
 
 /// The entries of a folder by their names in lower case. Garbled names that look alike have none.
@@ -89,6 +96,26 @@ fn image_folders(own: &Path) -> impl Iterator<Item = PathBuf> {
     let names = IMAGE_FOLDERS.into_iter().filter(move |_| is_conventional).flat_map(spellings);
     let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
     names.map(|name: String| own.with_file_name(name)).filter(is_folder)
+}
+
+/// Where the names of images are tried, given the folders of images beside a model's.
+fn image_starts(siblings: &[PathBuf]) -> Vec<PathBuf> {
+    // The folder above is not read, but "textures/wood.png" at the end of a long path starts there.
+    let mut starts: Vec<_> =
+        siblings.iter().filter_map(|sibling| sibling.parent().map(Path::to_owned)).collect();
+    starts.dedup();
+    starts.extend_from_slice(siblings);
+    // Gazebo's models name their images bare, and keep them here.
+    starts
+        .extend(siblings.iter().filter(|path| path.ends_with("materials")).map(|path| path.join("textures")));
+    starts
+}
+
+/// A model, or the material library or buffer of one.
+fn is_named_as_mesh(path: &Path) -> bool {
+    let has_extension =
+        |known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
+    Format::from_path(path).is_some() || has_extension("mtl") || has_extension("bin")
 }
 
 fn is_named_as_image(path: &Path) -> bool {
@@ -124,7 +151,12 @@ fn normalized(path: &Path) -> PathBuf {
 
 /// The folders in and below which a model may read files, with links resolved.
 pub fn readable_folders(model: &Path, options: &LoadOptions) -> Vec<PathBuf> {
-    Assets::new(Some(model), options.asset_root.as_deref()).unwrap_or_default().images.roots
+    let assets = Assets::new(Some(model), options.asset_root.as_deref()).unwrap_or_default();
+    let mut folders = assets.images.roots.clone();
+    if Format::from_path(model).is_none_or(|format| format == Format::Urdf) {
+        folders.extend(assets.packages().map(Path::to_owned));
+    }
+    folders
 }
 
 impl Assets {
@@ -135,6 +167,7 @@ impl Assets {
             // If the model is a link, its files may lie beside either end.
             roots.extend(fs::canonicalize(model).ok().as_deref().and_then(Path::parent).map(Path::to_owned));
         }
+        let own_folders = roots.clone();
         let siblings: Vec<_> = roots.iter().flat_map(|own| image_folders(own)).collect();
         if let Some(root) = asset_root {
             let name = root.display().to_string();
@@ -145,18 +178,36 @@ impl Assets {
 
         let any_file = Reach { starts: roots.clone(), roots };
         let mut images = any_file.clone();
-        // The folder above is not read, but "textures/wood.png" at the end of a long path starts there.
-        images.starts.extend(siblings.iter().filter_map(|sibling| sibling.parent().map(Path::to_owned)));
-        images.starts.dedup();
-        images.starts.extend(siblings.iter().cloned());
-        // Gazebo's models name their images bare, and keep them here.
-        images.starts.extend(
-            siblings.iter().filter(|path| path.ends_with("materials")).map(|path| path.join("textures")),
-        );
+        images.starts.extend(image_starts(&siblings));
         images.roots.extend(siblings);
 
         let model_name = model.and_then(Path::file_name).map(PathBuf::from);
-        Ok(Self { model_name, any_file, images, ..Self::default() })
+        Ok(Self { model_name, own_folders, meshes: any_file.clone(), any_file, images, ..Self::default() })
+    }
+
+    /// The folders with a [`MANIFEST`] that a robot may call its own package, nearest first.
+    pub fn packages(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.own_folders.iter().flat_map(|own| own.ancestors().take(1 + PACKAGE_LEVELS));
+        folders.filter(|folder| folder.join(MANIFEST).is_file())
+    }
+
+    /// Also allows the meshes and images in and below one of the [`packages`](Self::packages).
+    pub fn allow_package(&mut self, package: &Path) {
+        self.meshes.roots.push(package.into());
+        self.images.roots.push(package.into());
+    }
+
+    /// For a mesh that the model names: the same files are allowed, but names are tried beside the mesh first.
+    pub fn beside(&self, mesh: &Path) -> Self {
+        let folder = mesh.parent().unwrap_or(mesh);
+        let siblings: Vec<_> = image_folders(folder).collect();
+
+        let mut assets = Self { model_name: mesh.file_name().map(PathBuf::from), ..self.clone() };
+        assets.images.starts.splice(..0, image_starts(&siblings));
+        for reach in [&mut assets.any_file, &mut assets.meshes, &mut assets.images] {
+            reach.starts.insert(0, folder.into());
+        }
+        assets
     }
 
     /// The name of the model's file, if it came from one.
@@ -167,16 +218,27 @@ impl Assets {
     /// The regular file that `name` means, with links resolved. It is looked for in the folder `from`
     /// and then in the roots: first as written, then by ever fewer of its last components.
     pub fn find(&self, name: &str, from: Option<&Path>) -> Result<PathBuf, Cause> {
-        self.search(name, from, &self.any_file)
+        self.find_kind(name, from, &self.meshes, is_named_as_mesh)
     }
 
     /// As [`find`](Self::find), for a file that is only ever decoded as an image. If it is named as one,
     /// it may also lie in a folder of images beside the model's.
     pub fn find_image(&self, name: &str, from: Option<&Path>) -> Result<PathBuf, Cause> {
-        let reach = if is_named_as_image(name.as_ref()) { &self.images } else { &self.any_file };
+        self.find_kind(name, from, &self.images, is_named_as_image)
+    }
+
+    /// Searches the `wider` reach for a file that is named as one of its kind.
+    fn find_kind(
+        &self,
+        name: &str,
+        from: Option<&Path>,
+        wider: &Reach,
+        is_of_kind: fn(&Path) -> bool,
+    ) -> Result<PathBuf, Cause> {
+        let reach = if is_of_kind(name.as_ref()) { wider } else { &self.any_file };
         let real = self.search(name, from, reach)?;
         // The name may have been that of a link to something else.
-        if self.any_file.allows(&real) || is_named_as_image(&real) {
+        if self.any_file.allows(&real) || is_of_kind(&real) {
             Ok(real)
         } else {
             Err(Cause::Asset { name: name.into(), reason: Refusal::Outside.to_string() })

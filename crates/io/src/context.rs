@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::assets::Assets;
 use crate::{Cause, LoadOptions, printable};
@@ -28,10 +28,10 @@ pub(crate) struct Context<'a> {
     pub options: &'a LoadOptions,
     pub assets: Assets,
     /// It only grows, so whether a file fits does not depend on the order of the work.
-    charged: AtomicU64,
+    charged: Arc<AtomicU64>,
     /// Sorted, for the same reason.
-    warnings: Mutex<BTreeSet<String>>,
-    files_read: Mutex<BTreeSet<PathBuf>>,
+    warnings: Arc<Mutex<BTreeSet<String>>>,
+    files_read: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl<'a> Context<'a> {
@@ -39,9 +39,20 @@ impl<'a> Context<'a> {
         Self {
             options,
             assets,
-            charged: options.memory_in_use.into(),
-            warnings: Mutex::default(),
-            files_read: Mutex::default(),
+            charged: Arc::new(options.memory_in_use.into()),
+            warnings: Arc::default(),
+            files_read: Arc::default(),
+        }
+    }
+
+    /// The same load, with other places to find files in.
+    pub fn with_assets(&self, assets: Assets) -> Self {
+        Self {
+            options: self.options,
+            assets,
+            charged: self.charged.clone(),
+            warnings: self.warnings.clone(),
+            files_read: self.files_read.clone(),
         }
     }
 
@@ -79,6 +90,23 @@ impl<'a> Context<'a> {
         let mut collected = self.reserve(values.len())?;
         collected.extend(values);
         Ok(collected)
+    }
+
+    /// Adds to a list whose final length is not known, and charges its room as that grows.
+    #[inline]
+    pub fn push<T>(&self, values: &mut Vec<T>, value: T) -> Result<(), Cause> {
+        if values.len() == values.capacity() {
+            self.grow(values)?;
+        }
+        values.push(value);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow<T>(&self, values: &mut Vec<T>) -> Result<(), Cause> {
+        let more = values.capacity().max(4);
+        self.charge::<T>(more)?;
+        Ok(values.try_reserve_exact(more).map_err(io::Error::from)?)
     }
 
     /// Notes something that was left out or guessed. Repeats count once.

@@ -1,11 +1,11 @@
-//! What the OBJ, STL and PLY readers count against the limit on memory.
+//! What the readers count against the limit on memory.
 
 use crate::Cause;
 use crate::context::Context;
 
 /// The bytes that a part takes however small it is, in the reader's tables and the model. What a scene
 /// and its clusters add is charged for every format alike, once the model is read.
-const PART: usize = 1536;
+pub(crate) const PART: usize = 1536;
 
 /// Counts one more part, before its mesh is made.
 pub(crate) fn charge_part(context: &Context) -> Result<(), Cause> {

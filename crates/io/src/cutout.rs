@@ -1,4 +1,4 @@
-//! What the alpha of a colour texture means in OBJ and PLY, which do not say.
+//! What the alpha of a colour texture means in the formats that do not say.
 
 use image::{DynamicImage, GenericImageView};
 use rastrum_shading::AlphaMode;

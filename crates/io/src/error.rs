@@ -8,6 +8,7 @@ use rastrum_scene::ModelError;
 use rastrum_shading::ShadingError;
 use rastrum_texture::TextureError;
 
+use crate::Format;
 use crate::option_name::OptionName;
 use crate::printable::printable;
 
@@ -31,7 +32,7 @@ pub enum Cause {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// Neither its name nor its content is that of a known format.
-    #[error("not a glTF, GLB, OBJ, STL or PLY file")]
+    #[error("not a {} file", Format::listed())]
     UnknownFormat,
     /// It is truncated or inconsistent.
     #[error("{0}")]

@@ -1,4 +1,4 @@
-//! The limits on the faces of OBJ and PLY files.
+//! The limits on faces with many corners.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

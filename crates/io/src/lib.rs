@@ -1,6 +1,6 @@
 //! Reads models and images, and writes pictures and arrays.
 //!
-//! [`load`] reads glTF, GLB, OBJ, STL and PLY. Its defaults suit files from strangers: a model reads
+//! [`load`] reads each [`Format`]. Its defaults suit files from strangers: a model reads
 //! only what lies in or below its own folder, and stays within [`Limits`].
 //!
 //! ```
@@ -17,31 +17,45 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod allowance;
 mod arrays;
 mod assembly;
 mod assets;
+mod collada;
 mod context;
 mod costs;
 mod cutout;
 mod error;
 mod face_budget;
 mod faces;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod footprint;
 mod format;
 mod gltf;
+mod holes;
 mod images;
+mod influences;
+mod instancing;
 mod load;
 mod machine;
 mod obj;
+mod off;
 mod option_name;
 mod options;
+mod paint;
 mod panics;
 mod ply;
 mod printable;
 mod sources;
 mod stl;
+mod surface;
 mod text;
+mod three_mf;
+mod urdf;
+mod uri;
 mod write;
+mod xml;
 
 pub use arrays::{Arrays, with_moved_vertices};
 pub use assembly::default_material;

@@ -53,17 +53,7 @@ pub fn load_bytes(
 }
 
 fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded, Cause> {
-    if bytes.is_empty() {
-        return Err(Cause::invalid("the file is empty"));
-    }
-    let format = format.or_else(|| Format::from_content(bytes)).ok_or(Cause::UnknownFormat)?;
-    let mut model: Model = match format {
-        Format::Gltf => crate::gltf::read(bytes, &context),
-        Format::Obj => crate::obj::read(bytes, &context),
-        Format::Stl => crate::stl::read(bytes, &context),
-        Format::Ply => crate::ply::read(bytes, &context),
-    }?;
-
+    let (mut model, format) = decode(bytes, format, &context)?;
     model.validate()?;
     let limit = context.options.limits.primitives;
     if primitive_count(&model) > limit {
@@ -76,6 +66,35 @@ fn read(bytes: &[u8], format: Option<Format>, context: Context) -> Result<Loaded
     let sources = std::mem::take(&mut *locked(&context.assets.sources));
     let (warnings, files_read) = context.finish();
     Ok(Loaded { model, format, warnings, files_read, sources, memory })
+}
+
+/// The model in a file, and the format that it was read as.
+pub(crate) fn decode(
+    bytes: &[u8],
+    format: Option<Format>,
+    context: &Context,
+) -> Result<(Model, Format), Cause> {
+    if bytes.is_empty() {
+        return Err(Cause::invalid("the file is empty"));
+    }
+    let format = format.or_else(|| Format::from_content(bytes)).ok_or(Cause::UnknownFormat)?;
+    let model = match format {
+        Format::Gltf => crate::gltf::read(bytes, context),
+        Format::Obj => crate::obj::read(bytes, context),
+        Format::Stl => crate::stl::read(bytes, context),
+        Format::Ply => crate::ply::read(bytes, context),
+        Format::ThreeMf => crate::three_mf::read(bytes, context),
+        #[cfg(feature = "fbx")]
+        Format::Fbx => crate::fbx::read(bytes, context),
+        #[cfg(not(feature = "fbx"))]
+        Format::Fbx => {
+            Err(Cause::Unsupported("this build reads no FBX: it lacks the feature \"fbx\"".into()))
+        }
+        Format::Collada => crate::collada::read(bytes, context),
+        Format::Off => crate::off::read(bytes, context),
+        Format::Urdf => crate::urdf::read(bytes, context),
+    }?;
+    Ok((model, format))
 }
 
 /// The triangles, lines and points that a valid model draws, with every instance counted.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use memchr::memchr2;
-use rayon::prelude::*;
 
 use crate::Cause;
+use crate::assembly::in_parallel;
 use crate::context::Context;
 
 /// About how many bytes one thread parses at a time.
@@ -78,6 +78,12 @@ impl Fault {
 
     pub fn into_cause(self) -> Cause {
         self.0.1
+    }
+}
+
+impl From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self::of_file(cause)
     }
 }
 
@@ -281,9 +287,8 @@ pub(crate) fn parse_all<I: Sync, T: Send>(
     context: &Context,
     parse: impl Fn(&I) -> Result<T, Fault> + Sync + Send,
 ) -> Result<Vec<T>, Fault> {
-    let attempt = |piece| {
-        context.check_interrupt().map_err(Fault::of_file)?;
+    in_parallel(pieces, |piece| {
+        context.check_interrupt()?;
         parse(piece)
-    };
-    pieces.par_iter().map(attempt).collect::<Vec<_>>().into_iter().collect()
+    })
 }

@@ -20,7 +20,7 @@ pub enum Error {
     File(String),
     #[error("there is no animation to take frames from")]
     NoAnimation,
-    #[error("there is no glTF, GLB, OBJ, STL or PLY file among the inputs")]
+    #[error("there is no {} file among the inputs", rastrum_io::Format::listed())]
     NoModels,
     /// Drawing needs more than these bytes, which are what is left of the memory limit.
     #[error("{}; {} raises the limit", RenderError::Memory(*.0), OptionName("max_memory"))]

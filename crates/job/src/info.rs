@@ -5,7 +5,7 @@ use std::fmt;
 
 use rastrum_geometry::Topology;
 use rastrum_io::{Loaded, printable};
-use rastrum_scene::Pose;
+use rastrum_scene::{Motion, Pose};
 use serde::Serialize;
 
 use crate::Error;
@@ -23,12 +23,17 @@ pub struct Info {
     /// Of the posed vertices in use, in the file's own coordinates; none if nothing is drawn.
     pub bounds: Option<Bounds>,
     pub up: String,
+    /// The unit of the coordinates, such as "mm", if the file or its format says.
+    pub unit: Option<String>,
+    pub metres_per_unit: Option<f64>,
     pub lights: usize,
     pub materials: Vec<String>,
     pub variants: Vec<String>,
     pub scenes: Vec<String>,
     pub cameras: Vec<String>,
     pub animations: Vec<Clip>,
+    /// Those of a robot's joints that can be given a position.
+    pub joints: Vec<FreeJoint>,
     /// The files that were read, the model among them.
     pub files: BTreeSet<String>,
     pub warnings: Vec<String>,
@@ -47,6 +52,29 @@ pub struct Clip {
     pub duration: f64,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FreeJoint {
+    pub name: String,
+    /// "rad" or "m".
+    pub unit: &'static str,
+    pub limits: Option<[f64; 2]>,
+}
+
+fn unit_name(metres: f64) -> String {
+    let common = [
+        ("µm", 1e-6),
+        ("mm", 0.001),
+        ("cm", 0.01),
+        ("in", 0.0254),
+        ("ft", 0.3048),
+        ("m", 1.0),
+        ("km", 1000.0),
+    ];
+    // Many files hold it in single precision.
+    let known = common.iter().find(|(_, length)| (metres / length - 1.0).abs() < 1e-6);
+    known.map_or_else(|| format!("{} m", metres as f32), |(name, _)| name.to_string())
+}
+
 impl Info {
     /// Poses a model and counts what it shows.
     pub fn new(loaded: &Loaded, pose: &Pose) -> Result<Self, Error> {
@@ -61,6 +89,11 @@ impl Info {
         };
         let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty());
         let clips = model.animations.iter();
+        let free_joints = model.joints.iter().filter(|joint| joint.mimic.is_none()).map(|joint| FreeJoint {
+            name: joint.name.clone(),
+            unit: if joint.motion == Motion::Turn { "rad" } else { "m" },
+            limits: joint.limits,
+        });
         Ok(Self {
             format: loaded.format.to_string(),
             objects: scene.objects.len(),
@@ -70,6 +103,8 @@ impl Info {
             points: count(Topology::Points),
             bounds: bounds.map(|bounds| Bounds { min: bounds.min.into(), max: bounds.max.into() }),
             up: scene.up.to_string(),
+            unit: model.unit.map(unit_name),
+            metres_per_unit: model.unit,
             lights: scene.lights.len(),
             materials: model.materials.iter().map(|material| material.name.clone()).collect(),
             variants: model.variants.clone(),
@@ -78,6 +113,7 @@ impl Info {
             animations: clips
                 .map(|clip| Clip { name: clip.name.clone(), duration: clip.duration() })
                 .collect(),
+            joints: free_joints.collect(),
             files: loaded.files_read.iter().map(|path| path.display().to_string()).collect(),
             warnings: loaded.warnings.clone(),
         })
@@ -102,6 +138,7 @@ impl fmt::Display for Info {
             line("max", &max.map(tidy).join(","))?;
         }
         line("up", &self.up)?;
+        self.unit.iter().try_for_each(|unit| line("unit", unit))?;
         line("lights", &self.lights)?;
         let lists = [
             ("material", &self.materials),
@@ -116,6 +153,10 @@ impl fmt::Display for Info {
         }
         for (index, Clip { name, duration }) in self.animations.iter().enumerate() {
             line("animation", &format_args!("{index} \"{name}\", {} s", *duration as f32))?;
+        }
+        for FreeJoint { name, unit, limits } in &self.joints {
+            let range = limits.map_or("any".into(), |[least, most]| format!("{least} to {most}"));
+            line("joint", &format_args!("\"{name}\", {range} {unit}"))?;
         }
         self.warnings.iter().try_for_each(|warning| line("warning", warning))
     }

@@ -63,7 +63,7 @@ pub use self::{
     info::Info,
     json::printable_json,
     options::{
-        BackgroundSource, Bytes, Coefficients, EnvironmentSource, Flag, Flags, Given, Headlight, MapSource,
+        BackgroundSource, Bytes, Coefficients, EnvironmentSource, Flag, Flags, Given, Headlight, JointPositions, MapSource,
         Options, Shading, TransformsStyle, Value, VertexNormals,
     },
     plan::{Plan, Preset},

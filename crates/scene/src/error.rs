@@ -20,6 +20,10 @@ pub enum ModelError {
     KeyTimes,
     #[error("an animation has {values} numbers for {keys} keys, which does not fit what it moves")]
     KeyValues { values: usize, keys: usize },
+    #[error("the joint {joint:?} mimics {leader:?}, and has no position of its own")]
+    Mimic { joint: String, leader: String },
+    #[error("the position of the joint {0:?} must be finite")]
+    JointPosition(String),
     #[error("node {node}: {source}")]
     Mesh { node: usize, source: MeshError },
 }

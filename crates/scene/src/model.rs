@@ -8,7 +8,7 @@ use rastrum_math::nalgebra::Affine3;
 use rastrum_shading::{Light, Material};
 
 use crate::error::lookup;
-use crate::{Adjustable, Animation, Camera, ModelError, Node, Property};
+use crate::{Adjustable, Animation, Camera, Joint, ModelError, Node, Property};
 
 /// A mesh with one material: what glTF calls a primitive.
 #[derive(Clone, Debug)]
@@ -94,8 +94,12 @@ pub struct Model {
     pub animations: Vec<Animation>,
     /// The materials, lights and cameras that animations change.
     pub adjustables: Vec<Adjustable>,
-    /// The axis that points up, by the convention of the format.
+    /// A robot's movable joints.
+    pub joints: Vec<Joint>,
+    /// The axis that points up, as the file says or by the convention of its format.
     pub up: Axis,
+    /// The length of one unit in metres, if the file or its format says.
+    pub unit: Option<f64>,
 }
 
 impl Model {
@@ -133,6 +137,10 @@ impl Model {
                 Adjustable::Light(index, ..) => _ = lookup("light", &self.lights, index)?,
                 Adjustable::Camera(index, _) => _ = lookup("camera", &self.cameras, index)?,
             }
+        }
+        for joint in &self.joints {
+            lookup("node", &self.nodes, joint.node)?;
+            joint.mimic.map(|mimic| lookup("joint", &self.joints, mimic.leader)).transpose()?;
         }
         if !self.scenes.is_empty() {
             lookup("scene", &self.scenes, self.default_scene)?;

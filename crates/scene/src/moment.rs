@@ -1,4 +1,4 @@
-//! What an animation makes of a model at one time.
+//! What an animation and the positions of joints make of a model at one time.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use rastrum_math::nalgebra::{Affine3, Vector3, Vector4};
 use rastrum_shading::{Light, Material};
 
-use crate::{Adjustable, Animation, Camera, Model, ModelError, Property, Track, Transform, Trs};
+use crate::{Adjustable, Animation, Camera, Model, ModelError, Pose, Property, Track, Transform, Trs};
 
 /// The state of every node, material, light and camera.
 pub struct Moment<'a> {
@@ -25,7 +25,9 @@ pub struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     /// Of a valid model. Without an animation, it is at rest.
-    pub fn new(model: &'a Model, animation: Option<&Animation>, time: f64) -> Result<Self, ModelError> {
+    pub fn new(model: &'a Model, pose: &Pose) -> Result<Self, ModelError> {
+        let animation = model.animation(pose)?;
+        let time = pose.time.unwrap_or(0.0);
         if !time.is_finite() {
             return Err(ModelError::Time(time));
         }
@@ -48,6 +50,9 @@ impl<'a> Moment<'a> {
         }
 
         moment.to_world = local.iter().map(Transform::matrix).collect();
+        for (joint, position) in model.joints.iter().zip(model.joint_positions(&pose.joints)?) {
+            moment.to_world[joint.node] *= joint.displacement(position);
+        }
         for (node, parent) in model.hierarchy()? {
             if let Some(parent) = parent {
                 moment.to_world[node] = moment.to_world[parent] * moment.to_world[node];

@@ -22,6 +22,8 @@ pub struct Pose {
     pub time: Option<f64>,
     /// The set of materials, instead of the default ones.
     pub variant: Option<Choice>,
+    /// The positions of a robot's joints, by name. The others are at 0. Of two for one joint, the later counts.
+    pub joints: Vec<(String, f64)>,
 }
 
 impl Pose {
@@ -69,7 +71,7 @@ impl Model {
     /// Cameras come in the order of [`Model::cameras`], once for each node that carries them.
     pub fn pose(&self, pose: &Pose) -> Result<Scene, ModelError> {
         self.validate()?;
-        let moment = Moment::new(self, self.animation(pose)?, pose.time.unwrap_or(0.0))?;
+        let moment = Moment::new(self, pose)?;
         let shown = self.shown(pose)?;
         let variants = self.variants.iter().map(String::as_str);
         let variant = pose.variant.as_ref().map(|choice| choice.among("variant", variants)).transpose()?;

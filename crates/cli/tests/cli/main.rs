@@ -3,6 +3,7 @@
 mod batch;
 mod compare;
 mod datasets;
+mod formats;
 mod keeping;
 mod lenses;
 mod loaders;

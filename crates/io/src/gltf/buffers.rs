@@ -5,10 +5,10 @@ use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::document::{Document, MESHOPT, Span};
 use super::lists::{each, item};
-use super::uri::Resource;
 use super::values::{extension, size};
 use crate::Cause;
 use crate::context::Context;
+use crate::uri::Resource;
 
 /// The bytes of the buffers that views refer to.
 pub struct Buffers<'a> {

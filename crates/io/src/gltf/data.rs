@@ -1,18 +1,13 @@
 //! A document with its binary data, and the limit on what may be made of them.
 
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::buffers::Buffers;
 use super::document::{Document, Span};
 use super::lists::{in_parallel, item};
 use crate::Cause;
+use crate::allowance::Allowance;
 use crate::context::Context;
-
-/// Geometry and animation may decode to this many times the size of the files…
-const EXPANSION: u64 = 256;
-/// …plus the memory limit divided by this.
-const FREE_SHARE: u64 = 64;
 
 /// Spent on each step of work that allocates nothing, so that shared data cannot cost endless time.
 pub type Step = u8;
@@ -21,10 +16,7 @@ pub struct Data<'a> {
     pub document: &'a Document,
     pub context: &'a Context<'a>,
     views: Vec<Cow<'a, [u8]>>,
-    /// The most bytes that may be decoded. Any number of accessors can share their data or have none,
-    /// so without this a tiny file could claim all that the memory limit allows.
-    pub allowance: u64,
-    spent: AtomicU64,
+    pub allowance: Allowance<'a>,
 }
 
 impl<'a> Data<'a> {
@@ -34,9 +26,8 @@ impl<'a> Data<'a> {
         file_size: usize,
         context: &'a Context,
     ) -> Result<Self, Cause> {
-        let stored = file_size + buffers.size_apart();
-        let allowance = EXPANSION * stored as u64 + context.options.limits.memory / FREE_SHARE;
-        let data = Self { document, context, views: Vec::new(), allowance, spent: 0.into() };
+        let allowance = Allowance::new(file_size + buffers.size_apart(), context);
+        let data = Self { document, context, views: Vec::new(), allowance };
 
         let view = |place: &'a (usize, Span)| match (buffers.stored(place)?, &place.1.mode) {
             #[cfg(feature = "meshopt")]
@@ -58,17 +49,12 @@ impl<'a> Data<'a> {
 
     /// Counts `count` values against the allowance alone.
     pub fn spend<T>(&self, count: usize) -> Result<(), Cause> {
-        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-        if bytes > self.allowance || self.spent.fetch_add(bytes, Ordering::Relaxed) > self.allowance - bytes {
-            return Err(Cause::Expansion(self.allowance));
-        }
-        self.context.check_interrupt()
+        self.allowance.spend::<T>(count)
     }
 
     /// Counts `count` values against the allowance and the memory limit.
     pub fn charge<T>(&self, count: usize) -> Result<(), Cause> {
-        self.spend::<T>(count)?;
-        self.context.charge::<T>(count)
+        self.allowance.charge::<T>(count)
     }
 
     /// The `count` values, charged beforehand, with room for a mesh's padding.

@@ -52,8 +52,8 @@ fn decode(stream: &[u8], mut limits: DecodeLimits, data: &Data) -> Result<draco_
         // Attributes are held twice: as they are stored, and as they are meant.
         let needed = [(max_points, PER_POINT), (max_faces, PER_FACE), (max_decoded_bytes, 2)]
             .map(|(count, bytes)| count.saturating_mul(bytes));
-        if needed.iter().any(|&bytes| bytes / 2 > data.allowance) {
-            return Err(Cause::Expansion(data.allowance));
+        if needed.iter().any(|&bytes| bytes / 2 > data.allowance.total) {
+            return Err(Cause::Expansion(data.allowance.total));
         }
         needed.into_iter().try_for_each(|bytes| data.context.charge_bytes(bytes))?;
 

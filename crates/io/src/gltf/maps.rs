@@ -16,11 +16,11 @@ use super::lists::{each, item};
 use super::material_json;
 use super::primitives::Primitive;
 use super::texture_info::TextureInfo;
-use super::uri::Resource;
 use super::values::short_name;
 use crate::Cause;
 use crate::context::Context;
 use crate::images::ImageSource;
+use crate::uri::Resource;
 
 /// What a sampler leaves open, or gives a value that glTF does not define, is trilinear and repeats.
 fn sampler(json: &texture::Sampler) -> Sampler {

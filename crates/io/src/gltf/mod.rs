@@ -26,7 +26,6 @@ mod nodes;
 mod pointer;
 mod primitives;
 mod texture_info;
-mod uri;
 mod values;
 mod vertices;
 
@@ -66,6 +65,7 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
         scenes: document.scenes.iter().map(stage).collect(),
         default_scene: document.scene,
         animations,
+        unit: Some(1.0),
         ..Model::default()
     };
     let kept = nodes::add_nodes(&mut model, &data)?;

@@ -161,6 +161,12 @@ impl Context<'_> {
         Ok(textures)
     }
 
+    /// An image within a model, from which one texture of colours will be made. It fails as a texture does.
+    pub fn embedded_image(&self, name: &str, bytes: &[u8]) -> Result<Option<DynamicImage>, Cause> {
+        let admitted = Encoded::admit(bytes.into(), name.as_ref(), &[ColorSpace::Srgb], self);
+        self.or_warn(name, admitted.and_then(|image| image.decode(self)))
+    }
+
     /// Turns the failure to get a texture into a warning.
     pub fn or_warn<T>(&self, name: &str, result: Result<T, Cause>) -> Result<Option<T>, Cause> {
         match result {

@@ -14,6 +14,7 @@ use super::roughness::SMOOTHEST_EXPONENT;
 use super::slot::Slot;
 use crate::assembly::default_material;
 use crate::cutout;
+use crate::paint::{is_normal_map, roughness_of};
 use crate::text::Words;
 
 /// The height of white in a bump map, as a share of the model's diagonal. MTL gives it no unit.
@@ -180,14 +181,13 @@ impl Definition {
         let is_matt =
             exponent.factor == 0.0 || self.number(Slot::Illumination).is_some_and(|model| model < 2.0);
         let specular = self.color(Slot::Specular).filter(|ks| !is_matt && ks.factor.peak() > 0.0);
-        // A Beckmann distribution has α² = 2 / (p + 2), and α is the square of the roughness.
         let mean = self
             .maps
             .get(&Slot::Exponent)
             .and_then(MapStatement::mean)
             .filter(|_| self.habits.maps_roughness);
         let typical = exponent.factor * mean.map_or(1.0, |[.., share]| share);
-        let roughness = if specular.is_some() { (2.0 / (typical + 2.0)).sqrt().sqrt() } else { 1.0 };
+        let roughness = if specular.is_some() { roughness_of(typical) } else { 1.0 };
         (specular.unwrap_or_default(), exponent, roughness)
     }
 
@@ -213,9 +213,8 @@ impl Definition {
         let scaled = |statement: &MapStatement, unit: f64| {
             Some(ScaledMap::new(statement.image()?, (f64::from(statement.bump_multiplier) * unit) as f32))
         };
-        // Blender and others put normal maps under map_Bump. Those are blue, where heights are grey.
-        let holds_normals =
-            |statement: &&MapStatement| statement.mean().is_some_and(|[r, g, b, _]| b > r.max(g) + 0.1);
+        // Blender and others put normal maps under map_Bump.
+        let holds_normals = |statement: &&MapStatement| statement.texture.as_ref().is_some_and(is_normal_map);
         let bump = self.maps.get(&Slot::Bump);
         let normal = self.maps.get(&Slot::Normal).or(bump.filter(holds_normals));
         let heights = bump.filter(|bump| !holds_normals(bump));

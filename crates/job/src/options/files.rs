@@ -32,13 +32,14 @@ impl Options {
         load_options(self.asset_root.clone(), self.max_memory)
     }
 
-    /// Which scene, moment and variant of a model is shown.
+    /// Which scene, moment, variant and joint positions of a model are shown.
     pub fn model_pose(&self) -> Pose {
         Pose {
             scene: self.scene.clone(),
             animation: self.animation.clone(),
             time: self.time,
             variant: self.variant.clone(),
+            joints: self.joints.clone().unwrap_or_default().0,
         }
     }
 

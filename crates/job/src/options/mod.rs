@@ -26,7 +26,7 @@ pub(crate) use self::flags::{Field, flags};
 pub use self::flags::{Flag, Flags};
 pub use self::given::Given;
 pub use self::sources::{BackgroundSource, EnvironmentSource, MapSource};
-pub use self::values::{Bytes, Coefficients, Headlight, Value};
+pub use self::values::{Bytes, Coefficients, Headlight, JointPositions, Value};
 pub use self::words::{Shading, TransformsStyle, VertexNormals};
 
 flags! {
@@ -45,6 +45,8 @@ flags! {
             animation: Option<Choice> = "NAME",
             /// The moment of the animation. Without it or an animation, the model is at rest
             time: Option<f64> = "SECONDS",
+            /// The positions of a robot's joints, in radians and metres; 0 for those that are not named
+            joints: Option<JointPositions> = "NAME=VALUE,...",
         }
         "Camera" {
             /// The picture's size in pixels; 1024x1024 if not given, or 1024 long in the shape of `camera`
@@ -53,8 +55,8 @@ flags! {
             eye: Option<Point3<f64>> = "X,Y,Z",
             /// What the camera looks at and turns about; the model's centre, if not given
             target: Option<Point3<f64>> = "X,Y,Z",
-            /// Orients the camera and the default lighting: -y for the identity as an OpenCV `pose`, z for STL,
-            /// else y. The model is never rotated
+            /// Orients the camera and the default lighting: -y for the identity as an OpenCV `pose`, else the
+            /// file's own. The model is never rotated
             up: Option<Axis> = "AXIS",
             /// The camera's angle about the up axis, from the front (default: 30)
             azimuth: Option<f64> = "DEGREES",

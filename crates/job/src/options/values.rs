@@ -38,6 +38,10 @@ pub struct Headlight(pub Option<Rgb>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Coefficients(pub [f64; 8]);
 
+/// The names of a robot's joints, each with its position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct JointPositions(pub Vec<(String, f64)>);
+
 impl Value for f64 {
     fn from_given(given: &Given) -> Result<Self, String> {
         let number = match given {
@@ -171,6 +175,17 @@ impl Value for Choice {
     fn from_given(given: &Given) -> Result<Self, String> {
         let index = || u32::from_given(given).ok().map(|index| Self::Index(index as usize));
         given.text().map(Self::from).or_else(index).ok_or("expected a name or an index".into())
+    }
+}
+
+impl Value for JointPositions {
+    fn from_given(given: &Given) -> Result<Self, String> {
+        let entry = |entry: &Given| match &entry.parts(&['='])[..] {
+            [name, position] => Some((name.text()?.trim().into(), f64::from_given(position).ok()?)),
+            _ => None,
+        };
+        let entries: Option<_> = given.parts(&[',']).iter().map(entry).collect();
+        entries.map(Self).ok_or("expected names with finite numbers, as in elbow=0.5,wrist=-1".into())
     }
 }
 

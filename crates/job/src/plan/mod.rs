@@ -82,7 +82,7 @@ impl Plan {
     ) -> Result<Loaded, Error> {
         let interrupt = self.settings.interrupt.clone();
         let options = &LoadOptions { memory_in_use: self.image_memory, interrupt, ..options.clone() };
-        // Only glTF states whether alpha counts. In OBJ and PLY, the images decide.
+        // Only glTF states whether alpha counts. Elsewhere, the images decide.
         if !self.all_textures && Format::from_path(name) == Some(Format::Gltf) {
             let bare = load(&LoadOptions { textures: false, ..options.clone() })?;
             if bare.model.materials.iter().all(|material| material.alpha_mode == AlphaMode::Opaque) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rastrum_io::ImageLoader;
 use rastrum_math::Rgb;
 use rastrum_pipeline::{Background, Outputs, Settings, Surroundings};
-use rastrum_scene::{Lens, Pose};
+use rastrum_scene::Lens;
 use rastrum_shading::{EnvironmentLight, Overrides};
 use rastrum_texture::ColorSpace;
 
@@ -39,7 +39,7 @@ impl Plan {
         #[rustfmt::skip]
         #[deny(unused_variables)]
         let Options {
-            asset_root, max_memory, scene, variant, animation, time,
+            asset_root, max_memory, scene: _, variant: _, animation: _, time: _, joints: _,
             size, eye, target, up, azimuth, elevation, camera, pose, axes, near, far,
             fov: _, orthographic: _, intrinsics: _, skew: _, distortion: _, fisheye: _, panorama: _,
             turntable, views, elevations, seed, cameras, frames, fps,
@@ -170,7 +170,7 @@ impl Plan {
         Ok(Self {
             takes_shape_from_model: views.camera.is_some() && size.is_none() && lens != Some(Lens::Panorama),
             load_options,
-            staging: Staging { pose: Pose { scene, animation, time, variant }, up: views.up(), edits },
+            staging: Staging { pose: options.model_pose(), up: views.up(), edits },
             views,
             frames,
             fps,

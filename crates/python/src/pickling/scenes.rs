@@ -7,10 +7,10 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use rastrum::io::{Animated, Format, Loaded, Sources};
 use rastrum::job::Bytes;
-use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, UnitQuaternion, Vector3};
+use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, Unit, UnitQuaternion, Vector3};
 use rastrum::scene::{
-    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Maker, Model, Node, Part, Pose, Property,
-    Shape, Skin, Stage, Track, Transform, Trs,
+    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Joint, Maker, Mimic, Model, Motion, Node, Part, Pose,
+    Property, Shape, Skin, Stage, Track, Transform, Trs,
 };
 use rastrum::{Axis, Camera, Lens, Object};
 
@@ -22,11 +22,13 @@ records! {
     rastrum::Scene { objects, lights, cameras, up }
     Object { mesh, appearance, transform, id, casts_shadows }
     Camera { name, pose, lens, near, far, aspect }
-    Pose { scene, animation, time, variant }
+    Pose { scene, animation, time, variant, joints }
     Model {
         nodes, scenes, default_scene, shapes, materials, variants, cameras, lights, skins, animations,
-        adjustables, up,
+        adjustables, joints, up, unit,
     }
+    Joint { name, node, motion, axis, limits, mimic }
+    Mimic { leader, multiplier, offset }
     Node { name, transform, children, shape, weights, skin, instances, camera, light, hidden }
     Trs { translation, rotation, scale }
     Stage { name, roots }
@@ -41,7 +43,8 @@ records! {
 choices! {
     Axis { X, Y, Z, NegativeX, NegativeY, NegativeZ }
     Lens { Perspective { fov }, Orthographic { height }, Intrinsics { focal, principal } }
-    Format { Gltf, Obj, Stl, Ply }
+    Format { Gltf, Obj, Stl, Ply, ThreeMf, Fbx, Collada, Off, Urdf }
+    Motion { Turn, Slide }
     Choice { Index(index), Name(name) }
     Transform { Trs(parts), Matrix(matrix) }
     Property { Translation, Rotation, Scale, Weights, Weight(index), Visible, Dial(number) }
@@ -53,6 +56,7 @@ conversions! {
     Bytes as u64 { |bytes| bytes.0, |bytes| Ok(Bytes(bytes)) }
     Affine3<f64> as Matrix4<f64> { |affine| *affine.matrix(), |matrix| Ok(Affine3::from_matrix_unchecked(matrix)) }
     UnitQuaternion<f64> as Quaternion<f64> { |unit| **unit, |parts| Ok(UnitQuaternion::new_unchecked(parts)) }
+    Unit<Vector3<f64>> as Vector3<f64> { |unit| **unit, |vector| Ok(Unit::new_unchecked(vector)) }
     Isometry3<f64> as (Vector3<f64>, UnitQuaternion<f64>) {
         |pose| (pose.translation.vector, pose.rotation),
         |(position, rotation)| Ok(Isometry3::from_parts(position.into(), rotation)),

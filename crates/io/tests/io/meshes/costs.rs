@@ -1,7 +1,5 @@
 //! What counts against the memory limit.
 
-use rastrum_io::{Cause, Limits};
-
 use super::*;
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";

@@ -1,12 +1,22 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use rastrum_io::{Cause, Limits};
+use rastrum_io::Format;
 
 use super::*;
 
-const TEXTS: [&str; 5] =
-    ["obj/quad.obj", "obj/l-shape.obj", "stl/two-solids.stl", "ply/colored-square.ply", "ply/strips.ply"];
+const TEXTS: &[&str] = &[
+    "obj/quad.obj",
+    "obj/l-shape.obj",
+    "stl/two-solids.stl",
+    "ply/colored-square.ply",
+    "ply/strips.ply",
+    "off/house.off",
+    "collada/signs.dae",
+    "urdf/arm.urdf",
+    #[cfg(feature = "fbx")]
+    "fbx/flag.fbx",
+];
 const LIBRARY: &str = "obj/quad materials.mtl";
 
 /// A text as different editors and systems save it.
@@ -40,8 +50,9 @@ fn with_library(library: &[u8]) -> Result<Loaded, LoadError> {
 #[test]
 fn the_way_a_text_was_saved_makes_no_difference() {
     for name in TEXTS {
+        let clean = summary(&read(name, fixture_text(name)));
         for bytes in saved_otherwise(&fixture_text(name)) {
-            assert_eq!(summary(&read(name, bytes)), summary(&fixture(name)));
+            assert_eq!(summary(&read(name, bytes)), clean, "{name}");
         }
     }
     for library in saved_otherwise(&fixture_text(LIBRARY)) {
@@ -65,6 +76,7 @@ fn survey_coordinates_keep_their_millimetres() {
             "a.stl",
             format!("solid\nfacet normal 0 0 0\nouter loop\n{}endloop\nendfacet\nendsolid", rows("vertex")),
         ),
+        ("a.off", format!("OFF 3 1 0\n{}3 0 1 2", rows(""))),
         ("a.ply", format!("{header}\nend_header\n{}", rows(""))),
     ];
     for (name, text) in files {
@@ -81,8 +93,16 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.stl", stl::binary("solid", 2)),
         ("a.ply", ply::binary(false, "\n", 3)),
         ("a.ply", ply::binary(true, "\r\n", 3)),
+        ("a.3mf", three_mf::archive(&three_mf::tiles())),
     ];
-    TEXTS.into_iter().map(|name| (name, fixture_text(name).into())).chain(binaries).collect()
+    TEXTS.iter().map(|&name| (name, fixture_text(name).into())).chain(binaries).collect()
+}
+
+#[test]
+fn the_content_gives_the_format() {
+    for (name, bytes) in samples() {
+        assert_eq!(Format::from_content(&bytes), Format::from_path(name), "{name}");
+    }
 }
 
 #[test]
@@ -101,6 +121,7 @@ fn check(name: &str, outcome: Result<Loaded, LoadError>) {
     match outcome {
         Ok(loaded) => {
             loaded.model.pose(&Pose::default()).unwrap();
+            loaded.model.pose(&Pose::at(0.5)).unwrap();
             parts(&loaded).iter().for_each(|part| part.material.validate().unwrap());
         }
         Err(error) => {
@@ -136,6 +157,11 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
         "99999999999999999999",
         " -s ",
         "é",
+        "<",
+        "/>",
+        "\"",
+        "&",
+        "7",
     ];
     let insertion =
         prop_oneof![select(words.to_vec()).prop_map(Vec::from), prop::collection::vec(any::<u8>(), 1..5)];
@@ -161,8 +187,19 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 #[test]
 fn no_damaged_model_panics() {
-    proptest!(seeded(5000), |((name, bytes) in select(samples()), edits in edits())| {
+    proptest!(seeded(10_000), |((name, bytes) in select(samples()), edits in edits())| {
         check(name, try_read(name, edited(bytes, edits)));
+    });
+}
+
+/// Damage to an archive seldom gets past its checksums, so the parts are damaged before they are packed.
+#[test]
+fn no_damaged_part_of_a_3mf_file_panics() {
+    let packages = vec![three_mf::tiles(), slicers::bambu(), slicers::prusa(), slicers::cura()];
+    proptest!(seeded(3000), |(mut parts in select(packages), which in any::<Index>(), edits in edits())| {
+        let part = which.index(parts.len());
+        parts[part].1 = edited(parts[part].1.clone(), edits);
+        check("a.3mf", try_read("a.3mf", three_mf::archive(&parts)));
     });
 }
 

@@ -1,4 +1,4 @@
-//! The two kinds of URI in glTF: embedded data, and the name of a file.
+//! The two kinds of URI in glTF and Collada: embedded data, and the name of a file.
 
 use std::borrow::Cow;
 

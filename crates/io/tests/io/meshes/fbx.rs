@@ -1,0 +1,88 @@
+use base64::Engine;
+use rastrum_math::nalgebra::Matrix2x3;
+
+use super::*;
+
+const FLAG: &str = "fbx/flag.fbx";
+
+fn flag() -> Loaded {
+    read(FLAG, fixture_text(FLAG))
+}
+
+fn flag_with(old: &str, new: &str) -> Loaded {
+    read(FLAG, changed(FLAG, old, new))
+}
+
+#[test]
+fn nodes_share_a_mesh_and_keep_the_units_of_the_file() {
+    let loaded = flag();
+    let boxes = boxes(&loaded, &Pose::default());
+    assert_eq!(
+        [boxes[0], boxes[2]],
+        [[[10.0, 0.0, 0.0], [18.0, 4.0, 0.0]], [[-4.0, 0.0, 0.0], [0.0, 4.0, 0.0]]]
+    );
+    assert_eq!(loaded.model.shapes.len(), 2);
+    assert_eq!(loaded.model.up, Axis::Z);
+    assert!((loaded.model.unit.unwrap() - 0.0254).abs() < 1e-9);
+    assert!(loaded.warnings.is_empty(), "{:?}", loaded.warnings);
+}
+
+#[test]
+fn faces_have_their_materials() {
+    let loaded = flag();
+    let [glass, printed, ..] = parts(&loaded)[..] else { panic!("too few parts") };
+    assert_eq!(
+        (glass.material.base_color.factor.to_array(), glass.material.opacity.factor),
+        ([0.5, 0.25, 0.0], 0.25)
+    );
+    assert_eq!(
+        at_corners(glass, glass.mesh.colors()),
+        [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]
+    );
+    assert_eq!(color_map(&printed.material).transform, Some(Matrix2x3::new(2.0, 0.0, 0.0, 0.0, 3.0, -2.0)));
+    assert!(printed.mesh.colors().is_none());
+}
+
+#[test]
+fn an_embedded_image_needs_no_file() {
+    let content = base64::engine::general_purpose::STANDARD
+        .encode(std::fs::read(fixture_path("obj/quad.png")).unwrap());
+    let video = format!("Objects: {{\nVideo: 33, \"Video::\", \"Clip\" {{\nContent: , \"{content}\"\n}}");
+    let text =
+        changed(FLAG, "Objects: {", &video).replace("Connections: {", "Connections: {\nC: \"OO\",33,32");
+    let loaded = rastrum_io::load_bytes(text.as_bytes(), None, "a.fbx", &LoadOptions::default()).unwrap();
+    assert!(loaded.model.materials[1].base_color.map.is_some(), "{:?}", loaded.warnings);
+}
+
+#[test]
+fn a_take_moves_bones_and_blend_shapes() {
+    let loaded = flag();
+    let [wave] = &loaded.model.animations[..] else { panic!("not one take") };
+    assert_eq!((wave.name.as_str(), wave.duration()), ("wave", 2.0));
+    assert_eq!(boxes(&loaded, &Pose::default())[4], [[0.0; 3], [4.0, 4.0, 0.5]]);
+    assert_eq!(boxes(&loaded, &Pose::at(1.0))[4], [[0.0; 3], [4.0, 6.0, 1.0]]);
+}
+
+#[test]
+fn a_slider_passes_the_shapes_on_its_way() {
+    let halfway = "Objects: {\nGeometry: 13, \"Geometry::\", \"Shape\" {\nIndexes: *1 { a: 1 }\nVertices: *3 { a: 0,0,8 }\n}";
+    let text = changed(FLAG, "Objects: {", halfway).replace("*1 { a: 100 }", "*2 { a: 50,100 }");
+    let loaded = read(FLAG, text.replace("C: \"OO\",12,43", "C: \"OO\",13,43\nC: \"OO\",12,43"));
+    let heights = [0.5, 1.0, 1.5, 2.0].map(|time| boxes(&loaded, &Pose::at(time))[4][1][2]);
+    assert_eq!(heights, [4.0, 8.0, 5.0, 2.0]);
+}
+
+#[test]
+fn an_invisible_node_is_left_out() {
+    let loaded = flag_with(
+        "P: \"Lcl Rotation\"",
+        "P: \"Visibility\", \"Visibility\", \"\", \"A\",0\nP: \"Lcl Rotation\"",
+    );
+    assert_eq!(boxes(&loaded, &Pose::default()).len(), 3);
+}
+
+#[test]
+fn errors_name_the_cause() {
+    assert!(error("a.fbx", &fixture_text(FLAG)[..700]).contains("cut short"));
+    assert!(error("a.fbx", "Kaydara FBX Binary  \0\x1a\0").contains("FBX"));
+}
