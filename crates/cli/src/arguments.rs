@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use rastrum::job::{Conversion, Destinations, Options};
 
-use crate::flags::{Flagged, ModelFlags, value};
+use crate::flags::{Flagged, ModelFlags, Typed, value};
 
 /// Renders 3D models on the CPU, with the same bytes on every machine
 #[derive(Parser)]
@@ -35,6 +35,11 @@ pub enum Command {
         #[command(flatten)]
         job: Job,
     },
+    /// Shows models in a window, or in the terminal if there is no display
+    ///
+    /// Dragging turns the model, and q closes the window. s saves the picture and prints the render command
+    /// that gives the same one. The window lists the other keys.
+    View(Viewing),
     /// Renders many files and folders, and resumes where an earlier run stopped
     ///
     /// chair.glb becomes DIR/chair.glb.png, and with --depth depth.npy, DIR/chair.glb.depth.npy.
@@ -95,6 +100,24 @@ pub struct Job {
     pub destinations: Flagged<Destinations>,
     #[command(flatten)]
     pub options: Flagged<Options>,
+}
+
+#[derive(Args)]
+pub struct Viewing {
+    /// Models, folders to search for them, or - for standard input; the demo, if there are none
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
+    /// What s saves to; <stem>.view.png, if not given. A name that is taken gets a number
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Prints the pictures in the terminal, even if there is a display
+    #[arg(long)]
+    pub terminal: bool,
+    /// Prints one line of JSON for each thing that happens in the window
+    #[arg(long, conflicts_with = "terminal")]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: Typed,
 }
 
 #[derive(Args)]

@@ -16,6 +16,13 @@ impl<T: Flags, const MODEL_ONLY: bool> Flagged<T, MODEL_ONLY> {
     fn offered() -> impl Iterator<Item = &'static Flag> {
         T::FLAGS.iter().filter(|flag| !MODEL_ONLY || flag.heading == "Model")
     }
+
+    /// Each value that was given, with its field.
+    fn values(matches: &ArgMatches) -> impl Iterator<Item = (&'static str, &OsString)> {
+        Self::offered().flat_map(|flag| {
+            matches.get_many::<OsString>(flag.field).into_iter().flatten().map(|value| (flag.field, value))
+        })
+    }
 }
 
 /// Leaves reading a value to the library, but tells the help and the shells which there are.
@@ -93,13 +100,38 @@ impl<T: Flags, const MODEL_ONLY: bool> FromArgMatches for Flagged<T, MODEL_ONLY>
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for flag in Self::offered() {
-            for value in matches.get_many::<OsString>(flag.field).into_iter().flatten() {
-                self.0
-                    .set(flag.field, value)
-                    .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))?;
-            }
+        for (field, value) in Self::values(matches) {
+            self.0.set(field, value).map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))?;
         }
+        Ok(())
+    }
+}
+
+/// The options, together with the words that they were given in.
+pub struct Typed {
+    pub options: Options,
+    pub words: Vec<(&'static str, OsString)>,
+}
+
+impl Args for Typed {
+    fn augment_args(command: Command) -> Command {
+        Flagged::<Options>::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Typed {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let words =
+            Flagged::<Options>::values(matches).map(|(field, value)| (field, value.clone())).collect();
+        Ok(Self { options: Flagged::<Options>::from_arg_matches(matches)?.0, words })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod compare;
 mod flags;
 mod messages;
 mod render;
+mod view;
 
 use std::process::ExitCode;
 
@@ -56,6 +57,7 @@ fn run(command: Command, threads: Option<u16>) -> Result<bool, Failure> {
         Command::Demo(job) => render::demo(&job)?,
         Command::Gallery { dir } => render::gallery(&dir)?,
         Command::Render { model, job } => render::model(&model, &job)?,
+        Command::View(request) => return view::run(&request, threads.map_or(0, usize::from)),
         Command::Info { model, json, options } => render::info(&model, &options.0, json)?,
         Command::Bench { model, json, job } => render::bench(&model, &job, json)?,
         Command::Batch { inputs, out_dir, job } => return batch::run(&inputs, &out_dir, &job),

@@ -15,7 +15,7 @@ use crate::arguments::Job;
 use crate::messages::{Failure, note, print, print_json, progress, warnings};
 
 /// What standard input is called in messages and in the name of the picture.
-const STANDARD_INPUT: &str = "stdin";
+pub const STANDARD_INPUT: &str = "stdin";
 
 fn name(model: &Path) -> &Path {
     if is_dash(model) { STANDARD_INPUT.as_ref() } else { model }
@@ -26,10 +26,14 @@ fn load(model: &Path, plan: &Plan, options: &Options) -> Result<ManuallyDrop<Loa
     if !is_dash(model) {
         return Ok(ManuallyDrop::new(plan.load(model)?));
     }
+    Ok(ManuallyDrop::new(plan.load_bytes(&standard_input(options)?, STANDARD_INPUT)?))
+}
+
+pub fn standard_input(options: &Options) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     // One byte past the limit is enough to be refused.
     io::stdin().take(options.load_options().limits.memory.saturating_add(1)).read_to_end(&mut bytes)?;
-    Ok(ManuallyDrop::new(plan.load_bytes(&bytes, STANDARD_INPUT)?))
+    Ok(bytes)
 }
 
 /// The files that a load has read. The file on standard input has no name, so it is sought among the outputs.

@@ -50,13 +50,15 @@ mod series;
 #[cfg(feature = "io")]
 mod side_by_side;
 #[cfg(feature = "io")]
+mod still;
+#[cfg(feature = "io")]
 mod views;
 #[cfg(feature = "io")]
 mod worlds;
 
 #[cfg(feature = "io")]
 pub use self::{
-    batch::{Batch, Row, Status},
+    batch::{Batch, Row, Status, models_in},
     environment::{Conversion, read_environment},
     error::Error,
     export::{Destinations, Export, Report},

@@ -41,7 +41,7 @@ impl<'a> From<&'a Scene> for Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// The model, unless it is a scene.
-    pub(crate) fn model(self) -> Option<&'a Model> {
+    pub fn model(self) -> Option<&'a Model> {
         match self {
             Self::Model(model) | Self::Loaded(Loaded { model, .. }) => Some(model),
             Self::Scene(_) => None,

@@ -21,6 +21,7 @@ mod series;
 mod shape;
 mod texture;
 mod threads;
+mod viewer;
 mod watchdog;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -50,6 +51,7 @@ mod _rastrum {
         series::{Series, blank, render},
         shape::{Shape, mesh},
         texture::Texture,
+        viewer::{Session, show},
     };
 
     #[pymodule_export]

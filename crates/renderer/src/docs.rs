@@ -8,3 +8,7 @@
 #[doc = include_str!("../../../docs/shading.md")]
 #[doc = include_str!("../../../docs/shaders.md")]
 struct Manual;
+
+#[cfg(feature = "viewer")]
+#[doc = include_str!("../../../docs/viewer.md")]
+struct ViewerPage;

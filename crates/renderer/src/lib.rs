@@ -45,3 +45,5 @@ pub use rastrum_raster::{self as raster, Interpolation, ObjectMask, Visibility};
 pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Previous, Program, Scene};
 pub use rastrum_shading::{self as shading, Light, Material, Overrides, Reflectance, ToneMap};
 pub use rastrum_texture::{self as texture, Filter};
+#[cfg(feature = "viewer")]
+pub use rastrum_viewer::{self as viewer, Viewer};

@@ -12,6 +12,9 @@ mod render;
 mod resuming;
 mod same_bytes;
 mod stored;
+mod terminal;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::fs;
 use std::path::{Path, PathBuf};

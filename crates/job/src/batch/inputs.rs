@@ -31,6 +31,12 @@ fn with_real_folder(file: &Path) -> PathBuf {
     }
 }
 
+/// The models in and below a folder, as a batch finds them.
+pub fn models_in(folder: &Path) -> Vec<PathBuf> {
+    // The folder itself is searched even if it is the one to skip.
+    gather(&[folder.into()], folder).into_iter().map(|input| input.path).collect()
+}
+
 /// The files among `inputs` and the models in the folders among them, sorted and once each.
 ///
 /// Within a folder, hidden entries, links to folders and the folder `skipped` are passed over.

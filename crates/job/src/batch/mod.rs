@@ -27,6 +27,7 @@ use crate::options::Options;
 use crate::plan::{Plan, Preset};
 use crate::series::Series;
 
+pub use self::inputs::models_in;
 pub use self::row::{Row, Status};
 
 /// A run over many files and folders, which resumes where an earlier one stopped.

@@ -44,7 +44,10 @@ pub trait Flags: Default {
     /// Sets a field by its name, in which hyphens and underscores are the same.
     fn give(&mut self, name: &str, given: &Given) -> Result<(), Error>;
 
-    /// The same, for a value that is written as text.
+    /// Takes back what a field was given, by the field's own name.
+    fn unset(&mut self, field: &str);
+
+    /// Sets a field as [`give`](Self::give) does, to a value that is written as text.
     fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), Error> {
         self.give(name, &Given::Text(value.as_ref().into()))
     }
@@ -109,6 +112,13 @@ macro_rules! flags {
                 match name.replace('-', "_").as_str() {
                     $($(stringify!($field) => $crate::options::Field::take(&mut self.$field, stringify!($field), given),)+)+
                     _ => Err($crate::Error::usage(format_args!("there is no option \"{name}\""))),
+                }
+            }
+
+            fn unset(&mut self, field: &str) {
+                match field {
+                    $($(stringify!($field) => self.$field = Default::default(),)+)+
+                    _ => {}
                 }
             }
         }

@@ -14,6 +14,7 @@ from ._object import Object
 from ._rastrum import VERSION, LoadError
 from ._render import Series, render, render_series
 from ._scene import ModelWarning, Scene, load
+from ._show import show
 from ._sighting import Sighting
 from ._threads import set_threads
 
@@ -37,4 +38,5 @@ __all__ = [
     "render_batch",
     "render_series",
     "set_threads",
+    "show",
 ]

@@ -10,6 +10,7 @@ __all__ = [
     "Moment",
     "Scene",
     "Series",
+    "Session",
     "Shape",
     "Shared",
     "Texture",
@@ -30,6 +31,7 @@ __all__ = [
     "restore",
     "save",
     "save_depth_png",
+    "show",
     "view",
     "write",
 ]
@@ -39,6 +41,7 @@ _Pixels: TypeAlias = tuple[str, tuple[int, int], bytes]
 _Sighting: TypeAlias = tuple[int, list[tuple[int, list[int] | None]], bytes]
 _Notes: TypeAlias = tuple[list[float], list[tuple[str, list[float]]], list[_Sighting] | None, Moment | None]
 _Drawn: TypeAlias = tuple[Sequence[tuple[str, object]], _Notes]
+_Changes: TypeAlias = list[tuple[str, str | None]]
 _Placement: TypeAlias = tuple[Scene, list[float] | None, int, bool]
 
 VERSION: str
@@ -95,6 +98,15 @@ class Series:
     def __len__(self) -> int: ...
     def render(self, index: int, threads: int) -> _Drawn: ...
 
+@final
+class Session:
+    def __new__(cls, scene: Scene, keywords: _Keywords, threads: int) -> Session: ...
+    @property
+    def size(self) -> list[int]: ...
+    def advance(
+        self, inputs: Sequence[tuple[str, Sequence[float]]], threads: int
+    ) -> tuple[bytes, float | None, _Changes]: ...
+
 def flags() -> list[tuple[str, str, str, str, bool]]: ...
 def load(path: str, bytes: bytes | None, keywords: _Keywords, threads: int) -> Scene: ...
 def mesh(arrays: Mapping[str, object], look: Mapping[str, object], threads: int) -> tuple[Shape, Scene]: ...
@@ -112,6 +124,9 @@ def render_batch(
 def save_depth_png(pixels: _Pixels, path: str | PathLike[str], scale: object, threads: int) -> str | None: ...
 def blank(keywords: _Keywords, outputs: Sequence[str], threads: int) -> _Drawn: ...
 def render(scene: Scene, keywords: _Keywords, outputs: Sequence[str], previous: Moment | None, threads: int) -> _Drawn: ...
+def show(
+    scene: Scene, keywords: _Keywords, threads: int, tell: Callable[[str, _Changes | None], None]
+) -> None: ...
 def view(pixels: _Pixels, threads: int) -> bytes: ...
 def png(pixels: _Pixels, threads: int) -> bytes: ...
 def save(pixels: _Pixels, path: str | PathLike[str], threads: int) -> None: ...
