@@ -110,7 +110,7 @@ impl Renderer {
                 }
                 drawn.blockers = Blockers::new(None, self.shadows.sky.clone(), &eye);
             }
-            &Target::Horizons { reach } => {
+            &Target::Horizons { reach, has_receivers } => {
                 let view = HorizonView {
                     size: pass.size,
                     pose: plan.pose,
@@ -119,12 +119,15 @@ impl Renderer {
                     ground: plan.ground,
                 };
                 self.distances = distances(&mut self.tiler, plan, pass, std::mem::take(&mut self.distances))?;
-                let horizons =
-                    self.horizons.find(&view, &self.distances, plan.environment.as_ref(), settings.simd);
+                let all = RenderPass { selection: Selection::Receivers, ..pass.clone() };
+                let all =
+                    has_receivers.then(|| distances(&mut self.tiler, plan, &all, Vec::new())).transpose()?;
+                let sky = plan.environment.as_ref();
+                let horizons = self.horizons.find(&view, &self.distances, all.as_deref(), sky, settings.simd);
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {
-                if Scenery::memory_needed(pass.size) > settings.memory.max(LEAST_MEMORY) {
+                if Scenery::memory_needed(pass.size)? > settings.memory.max(LEAST_MEMORY) {
                     return Err(Error::Memory(settings.memory));
                 }
                 let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
@@ -140,6 +143,7 @@ impl Renderer {
                 let settings = Settings {
                     antialiasing: smooth,
                     frequency: settings.frequency,
+                    wireframe: settings.wireframe,
                     outputs: Outputs::NONE.with(Layer::Linear),
                     ..bare(settings)
                 };

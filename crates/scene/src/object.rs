@@ -73,7 +73,7 @@ pub struct Object {
     pub transform: Affine3<f64>,
     /// What the ID buffer holds where the object is seen. 0 there means nothing.
     pub id: u32,
-    /// Whether it casts shadows. They fall on it either way, but for the environment's fast ones.
+    /// Whether it casts shadows. They fall on it either way.
     pub casts_shadows: bool,
 }
 
@@ -111,6 +111,7 @@ impl Object {
                 }
                 None => 1.0,
             },
+            finds_blockers: false,
         }
     }
 

@@ -17,7 +17,8 @@ use crate::{OBJECTS_PER_JOB, Object, Scene};
 const CLOUD_LIGHT: [f64; 3] = [0.1, 0.6, 0.8];
 
 /// Gives a scene as it is drawn: with one-sided [twins](separate_twins) where a surface is
-/// see-through, and with shades on clouds that have nothing but positions.
+/// see-through, with shades on clouds that have nothing but positions, and with smooth tangents
+/// where a brushed surface has none.
 ///
 /// Keep one from frame to frame. It remembers the meshes that it made for the last scene.
 #[derive(Debug, Default)]
@@ -25,22 +26,27 @@ pub struct Retoucher {
     twins: Memo<[Vec<MeshKey>; 2], HashMap<MeshKey, Arc<Mesh>>>,
     /// By the bits of the light's direction.
     clouds: Memo<(MeshKey, [u64; 3]), Arc<Mesh>>,
+    /// By the set of texture coordinates.
+    tangents: Memo<(MeshKey, usize), Arc<Mesh>>,
     found_anything: bool,
 }
 
 impl Retoucher {
-    /// The scene itself, unless something in it needs mending. Clouds are shaded only if `lit`.
+    /// The scene itself, unless something in it needs mending. Shades and tangents are made only if `lit`.
     pub fn retouch<'a>(&mut self, scene: &'a Scene, lit: bool) -> Cow<'a, Scene> {
         self.twins.age();
         self.clouds.age();
+        self.tangents.age();
         let mut scene = Cow::Borrowed(scene);
-        let needs_a_look = |object| is_see_through(object) || is_bare_cloud(object);
+        let needs_a_look =
+            |object| is_see_through(object) || is_bare_cloud(object) || missing_tangents(object).is_some();
         self.found_anything = scene.objects.par_iter().with_min_len(OBJECTS_PER_JOB).any(needs_a_look);
         if self.found_anything {
-            self.separate_twins(&mut scene);
             if lit {
                 self.shade_clouds(&mut scene);
+                self.add_tangents(&mut scene);
             }
+            self.separate_twins(&mut scene);
         }
         scene
     }
@@ -89,6 +95,18 @@ impl Retoucher {
         }
     }
 
+    fn add_tangents(&mut self, scene: &mut Cow<Scene>) {
+        for index in 0..scene.objects.len() {
+            let object = &scene.objects[index];
+            let Some(set) = missing_tangents(object) else { continue };
+            // Without them, each face still gets its own.
+            let make =
+                || object.mesh.with_generated_tangents(set).map_or_else(|_| object.mesh.clone(), Arc::new);
+            let mesh = self.tangents.get((MeshKey::of(&object.mesh), set), make).clone();
+            scene.to_mut().objects[index].mesh = mesh;
+        }
+    }
+
     fn shade_clouds(&mut self, scene: &mut Cow<Scene>) {
         let light = scene.up.from_y_up() * Vector3::from(CLOUD_LIGHT);
         // Instances share the first one's light.
@@ -118,6 +136,13 @@ fn is_see_through(object: &Object) -> bool {
     }
     let traits = object.traits();
     (traits.discards || traits.transparency != Transparency::Opaque) && is_surface(object)
+}
+
+/// The set of texture coordinates that a brushed surface needs tangents for, if it has none.
+fn missing_tangents(object: &Object) -> Option<usize> {
+    let material = object.appearance.material().filter(|material| material.anisotropy.is_some())?;
+    let set = MaterialShader::new(material).tangent_set()?;
+    (is_surface(object) && object.mesh.tangents().is_none() && object.mesh.uvs(set).is_some()).then_some(set)
 }
 
 /// Whether it would be a flat silhouette.

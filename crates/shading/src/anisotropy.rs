@@ -71,13 +71,15 @@ impl<R: Real> StretchedLobe<R> {
         // The slopes s of a lobe of width α fall evenly over u = s / √(s² + α²), from −1 to 1.
         let step = 2.0 / SLICES as f32;
         let u = (index as f32 + 0.5) * step - 1.0;
-        // Each slice is αb wide by itself, so the row spans only the rest.
-        let spread = (self.alpha.x.squared() - self.alpha.y.squared()).max(0.0).sqrt();
+        // Each slice is αb wide by itself, so the row spans only the rest. Widths of GGX add up to
+        // something between those of Gaussians, whose squares add, and those of Cauchy's lobes.
+        let as_gaussian = (self.alpha.x.squared() - self.alpha.y.squared()).max(0.0).sqrt();
+        let spread = (as_gaussian + self.alpha.x - self.alpha.y) * 0.5;
         let reach = spread / (1.0 - u * u).sqrt();
         let half = Vec3::new(reach * u, 0.0.into(), 1.0.into()).normalize();
 
         // A slice is widened until it meets its neighbours.
-        let alpha = Vec2::new(self.alpha.y, reach * (0.75 * step)).length().min(1.0);
+        let alpha = Vec2::new(self.alpha.y, reach * (0.5 * step)).length().min(1.0);
 
         // As for any half vector that is drawn from D: V · n·l · v·h / n·h.
         let view = self.local(view);

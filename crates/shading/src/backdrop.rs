@@ -4,6 +4,7 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{Packet, Projection, Rays, Real, Rgb, Rgba, Simd, Staged, Vec2, dispatch};
 use rastrum_texture::Texture;
 
+use crate::blocking::GroundRays;
 use crate::plate::Plate;
 use crate::{Blockers, Environment, Ground, ShaderScratch, ToneMap, expose_all};
 
@@ -18,7 +19,7 @@ pub struct Backdrop<'a> {
     encoded: [u8; 4],
     sky: Option<Sky<'a>>,
     plate: Option<Plate<'a>>,
-    ground: Option<(&'a Ground, &'a Blockers)>,
+    ground: Option<(GroundRays, &'a Blockers)>,
 }
 
 #[derive(Debug)]
@@ -63,8 +64,8 @@ impl<'a> Backdrop<'a> {
     }
 
     /// Darkens it as far as `blockers` keep light from the ground.
-    pub fn show_ground(&mut self, ground: &'a Ground, blockers: &'a Blockers) {
-        self.ground = Some((ground, blockers));
+    pub fn show_ground(&mut self, ground: &Ground, blockers: &'a Blockers) {
+        self.ground = Some((ground.rays(self.size), blockers));
     }
 
     /// The colour, with premultiplied alpha, if it is the same everywhere.
@@ -96,26 +97,25 @@ impl<'a> Backdrop<'a> {
             }
             _ => colors.fill(self.color.to_packet()),
         }
-        if let Some((ground, blockers)) = self.ground {
-            dispatch!(scratch.simd, simd => self.darken(simd, ground, blockers, corner, pixels, colors));
+        if let Some((ground, blockers)) = &self.ground {
+            dispatch!(scratch.simd, simd => darken(simd, ground, blockers, corner, pixels, colors));
         }
     }
+}
 
-    #[inline(always)]
-    fn darken<S: Simd>(
-        &self,
-        _: S,
-        ground: &Ground,
-        blockers: &Blockers,
-        corner: [i32; 2],
-        pixels: &[Vec2<Packet>],
-        colors: &mut [Rgba<Packet>],
-    ) {
-        let rays = ground.rays(self.size, corner);
-        for (pixel, color) in pixels.iter().zip(colors) {
-            let darkness = ground.darkness::<S>(&rays, pixel.load(), blockers);
-            *color = color.load().lerp(Rgb::BLACK.opaque().broadcast(), darkness).store();
-        }
+#[inline(always)]
+fn darken<S: Simd>(
+    _: S,
+    ground: &GroundRays,
+    blockers: &Blockers,
+    corner: [i32; 2],
+    pixels: &[Vec2<Packet>],
+    colors: &mut [Rgba<Packet>],
+) {
+    let corner = Vec2::from(corner.map(|at| at as f32)).broadcast();
+    for (pixel, color) in pixels.iter().zip(colors) {
+        let darkness = ground.darkness::<S>(pixel.load() + corner, blockers);
+        *color = color.load().lerp(Rgb::BLACK.opaque().broadcast(), darkness).store();
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rastrum_math::{Floats, Mask, Real, Rgb, Simd, Vec2, Vec3, gather};
-use rastrum_texture::{Footprint, Texture};
+use rastrum_texture::image::ColorType;
+use rastrum_texture::{ColorSpace, Footprint, Texture, TextureError};
 
 use crate::Viewpoint;
 
@@ -85,9 +86,11 @@ impl Scenery {
     /// How far behind glass things are taken to stand, as a share of the picture's height.
     const GAP: f32 = 0.25;
 
-    /// About how many bytes it takes at some size: the fronts' distances, a float picture, and its mip chain.
-    pub fn memory_needed([width, height]: [u32; 2]) -> u64 {
-        u64::from(width) * u64::from(height) * (4 + 16 + 27)
+    /// The most bytes that it takes at some size: the fronts' distances, a float picture, and its texture.
+    pub fn memory_needed(size: [u32; 2]) -> Result<u64, TextureError> {
+        let pixels = u64::from(size[0]) * u64::from(size[1]);
+        let buffers = pixels * (size_of::<f32>() + size_of::<[f32; 4]>()) as u64;
+        Ok(buffers + Texture::memory_needed(size, ColorType::Rgba32F, ColorSpace::Linear)?)
     }
 
     /// The patch of the picture round `exit`, where the eye's ray leaves the glass and scatters by some angle.

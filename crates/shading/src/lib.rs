@@ -57,7 +57,7 @@ mod viewpoint;
 pub use albedo::Albedos;
 pub use backdrop::Backdrop;
 pub use blocking::{
-    Blockers, Ground, HorizonFinder, HorizonView, Horizons, Pictures, Site, SkyMap, SkyMaps, SkyView,
+    Blockers, Ground, HorizonFinder, HorizonView, Horizons, Pictures, SkyMap, SkyMaps, SkyView,
 };
 pub use builtin::{MaterialShader, MipLevelShader, mip_level_color};
 pub use corner_colors::CornerColors;

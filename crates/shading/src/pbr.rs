@@ -95,16 +95,15 @@ impl<R: Real> Microfacets<R> {
         (single / lost.complement()).complement()
     }
 
-    /// The reflection of an environment by the split-sum approximation, with Fdez-Agüera's (2019)
-    /// term for light that bounces more than once. `scale` and `bias` are the lobe's albedo split
-    /// by [`schlick`]; `irradiance` is divided by π.
+    /// The reflection of an environment by the split-sum approximation. Light that bounces more than once
+    /// has Fdez-Agüera's (2019) strength, and leaves in the lobe of the first bounce (Turquin, 2019).
+    /// `scale` and `bias` are the lobe's albedo split by [`schlick`]; `irradiance` is divided by π.
     #[inline(always)]
     pub fn reflect_environment(&self, [scale, bias]: [R; 2], radiance: Rgb<R>, irradiance: Rgb<R>) -> Rgb<R> {
         let single = self.f0 * scale + Rgb::splat(self.f90 * bias);
         let lost = self.f0.lerp(Rgb::splat(self.f90), MEAN_SCHLICK.into()) * (scale + bias).complement();
-        let multiple = single * lost / lost.complement();
         let entering = self.entering_from_environment([scale, bias]);
-        single * radiance + (multiple + self.diffuse * entering) * irradiance
+        single / lost.complement() * radiance + self.diffuse * entering * irradiance
     }
 }
 
@@ -113,9 +112,11 @@ impl<R: Real> Microfacets<R> {
 /// is narrower from side to side. The factors are fitted to integrals over photographed environments.
 #[inline(always)]
 pub fn equivalent_lobe<R: Real>(normal: Vec3<R>, view: Vec3<R>, roughness: R) -> (Vec3<R>, R) {
-    let smoothness = roughness.squared().complement();
+    let alpha = roughness.squared();
     let slant = normal.dot(view).abs().complement();
-    (normal.lerp(view.reflect(normal), smoothness), roughness * (slant * smoothness * 0.42).complement())
+    let mirroring = alpha.squared().complement().squared() * (slant * alpha * 0.53).complement();
+    let narrowing = (slant * alpha.complement() * 0.57).complement();
+    (normal.lerp(view.reflect(normal), mirroring), roughness * narrowing)
 }
 
 /// The reflectance at normal incidence of a dielectric in air: `((ior − 1) / (ior + 1))²`.
@@ -146,18 +147,49 @@ pub fn ggx<R: Real>(nh: R, alpha: R) -> R {
 /// V, the height-correlated Smith shadowing term divided by `4 (n·l)(n·v)`.
 #[inline(always)]
 pub fn smith_visibility<R: Real>(nl: R, nv: R, alpha: R) -> R {
-    let (rough, smooth) = (alpha.squared(), alpha.squared().complement());
+    let rough = alpha.squared();
+    let smooth = rough.complement();
     let sum = nl * (nv.squared() * smooth + rough).sqrt() + nv * (nl.squared() * smooth + rough).sqrt();
     R::from(0.5) / sum.max(1e-6)
 }
 
-/// Sheen times `n·l`: Estevez and Kulla's distribution with Neubelt and Pettineo's visibility.
+/// Sheen times `n·l`, by Estevez and Kulla (2017): `D · n·l / (4 (n·l)(n·v) (1 + Λ(n·v) + Λ(n·l)))`.
 #[inline(always)]
 pub fn sheen<R: Real>(cosines: &Cosines<R>, roughness: R) -> R {
-    let nl = cosines.nl.max(0.0);
-    let nv = cosines.nv.abs();
-    let sharpness = roughness.squared().max(0.005).recip();
+    let nv = cosines.nv.abs().max(0.01);
+    let alpha = roughness.squared().clamp(0.005, 1.0);
+    let sharpness = alpha.recip();
     let distribution =
         (sharpness + 2.0) * cosines.nh.squared().complement().pow(sharpness * 0.5).max(1e-12) / TAU;
-    distribution * nl / ((nl + nv - nl * nv) * 4.0).max(1e-6)
+    let masking = sheen_lambda(nv, alpha) + sheen_lambda(cosines.nl, alpha) + 1.0;
+    (distribution / (nv * masking * 4.0)).masked(cosines.nl.greater(0.0))
+}
+
+/// The normal, at some length, of the matt surface that gathers light most like sheen does. Fibres throw
+/// light back, so it leans towards the eye. The factors are fitted to the lobe's mean direction.
+#[inline(always)]
+pub fn sheen_normal<R: Real>(normal: Vec3<R>, view: Vec3<R>, roughness: R) -> Vec3<R> {
+    let sideways = view - normal * normal.dot(view);
+    let slope = R::from(0.2) / roughness.squared().max(0.1);
+    normal + sideways * (slope / sideways.length().max(0.4))
+}
+
+/// Λ, how many fibres are hidden from a direction for each one that shows. Their fit is `exp(L(cos θ))`
+/// up to a cosine of ½, and `exp(2 L(½) − L(1 − cos θ))` from there.
+#[inline(always)]
+fn sheen_lambda<R: Real>(cosine: R, alpha: R) -> R {
+    let curve = sheen_curve(cosine.min(cosine.complement()).max(1e-9), alpha);
+    R::select(cosine.less(0.5), curve, sheen_curve(0.5.into(), alpha) * 2.0 - curve).exp()
+}
+
+/// `L(x) = a / (1 + b xᶜ) + d x + e`
+#[inline(always)]
+fn sheen_curve<R: Real>(x: R, alpha: R) -> R {
+    let smoothness = alpha.complement().squared();
+    let a = R::from(21.5473).lerp(25.3245, smoothness);
+    let b = R::from(3.82987).lerp(3.32435, smoothness);
+    let c = R::from(0.19823).lerp(0.16801, smoothness);
+    let d = R::from(-1.9776).lerp(-1.27393, smoothness);
+    let e = R::from(-4.32054).lerp(-4.85967, smoothness);
+    a / (b * x.pow(c) + 1.0) + d * x + e
 }

@@ -21,7 +21,9 @@ pub struct Plan {
     sides: [u32; ROUGHEST_LEVEL],
     /// The samples for each texel of the first of those. The others are sums over the whole sky.
     samples: usize,
-    /// The side of the diffuse cube, and of the cube whose texels are summed where nothing is bright.
+    /// The side of the diffuse cube. A lamp's terminator is a sharp bend in it.
+    diffuse_side: u32,
+    /// The side of the cube whose texels are summed where nothing is bright.
     coarse_side: u32,
     /// A texel with more than this share of all light is cut into four.
     largest_share: f32,
@@ -35,6 +37,7 @@ pub struct Plan {
 pub const FINE: Plan = Plan {
     sides: [128, 48, 32, 16, 16, 16],
     samples: 24,
+    diffuse_side: 32,
     coarse_side: 16,
     largest_share: 1.0 / 256.0,
     glares: true,
@@ -45,6 +48,7 @@ pub const FINE: Plan = Plan {
 pub const QUICK: Plan = Plan {
     sides: [32, 16, 8, 8, 4, 4],
     samples: 6,
+    diffuse_side: 8,
     coarse_side: 8,
     largest_share: 1.0 / 128.0,
     glares: false,
@@ -105,7 +109,7 @@ pub fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
 
 /// The cosine-weighted mean radiance around each normal.
 pub fn diffuse(patches: &[SkyLight], plan: &Plan) -> Result<CubeMap, TextureError> {
-    summed(patches, None, plan.coarse_side)
+    summed(patches, None, plan.diffuse_side)
 }
 
 /// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.

@@ -127,13 +127,15 @@ impl<'b, S: Simd, F: FragmentShader> Fragment<'_, 'b, S, F> {
     /// See [`Fragments::irradiance`].
     #[inline(always)]
     pub fn irradiance(&mut self, normal: Vec3<Floats<S>>) -> Rgb<Floats<S>> {
-        self.fragments.surroundings(&[normal.store()], None)[0].load().rgb()
+        self.fragments.shadowed_light(self.packet, &[normal.store()], None)[0].load().rgb()
     }
 
     /// See [`Fragments::radiance`].
     #[inline(always)]
     pub fn radiance(&mut self, direction: Vec3<Floats<S>>, roughness: Floats<S>) -> Rgb<Floats<S>> {
-        self.fragments.surroundings(&[direction.store()], Some(&[roughness.store()]))[0].load().rgb()
+        self.fragments.shadowed_light(self.packet, &[direction.store()], Some(&[roughness.store()]))[0]
+            .load()
+            .rgb()
     }
 
     /// See [`Fragments::light`].

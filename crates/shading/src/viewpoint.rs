@@ -1,7 +1,7 @@
 //! From points of the scene to the pixels of a picture that the camera has taken before.
 
 use rastrum_math::nalgebra::{Isometry3, Matrix4};
-use rastrum_math::{CurvedLens, Matrix, Projection, Real, Vec2, Vec3};
+use rastrum_math::{CurvedLens, Matrix, Projection, Real, Vec2, Vec3, Vec4};
 
 /// The camera, for a picture of some size.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,8 @@ pub struct Viewpoint {
     /// gives what the lens takes.
     to_picture: Matrix<4, 4>,
     lens: Option<CurvedLens>,
+    /// Takes a point in clip space back to its offset from the eye.
+    from_clip: Matrix<4, 4>,
     /// A pixel's width at the eye, and what each unit of distance adds.
     pixel_width: [f32; 2],
 }
@@ -31,6 +33,7 @@ impl Viewpoint {
             size,
             to_picture: (from_view * pose.rotation.inverse().to_homogeneous()).into(),
             lens,
+            from_clip: (pose.rotation.to_homogeneous() * clip.try_inverse().unwrap_or_default()).into(),
             pixel_width: [at_eye as f32, (at_one - at_eye) as f32],
         }
     }
@@ -50,6 +53,14 @@ impl Viewpoint {
             return (lens.pixel(self.size(), point).0, lens.depth(point));
         }
         (Vec2::new(x, y) * w.max(1e-30).recip(), distance)
+    }
+
+    /// The offset from the eye of a point in clip space, and whether it is one that the camera put there.
+    /// Those of a full-screen pass are not.
+    #[inline(always)]
+    pub(crate) fn unproject<R: Real>(&self, clip: Vec4<R>) -> (Vec3<R>, R::Mask) {
+        let [x, y, z, w] = self.from_clip.times(clip.to_array());
+        (Vec3::new(x, y, z), (w - 1.0).abs().less(0.01))
     }
 
     /// The width of a pixel at a distance.

@@ -10,7 +10,7 @@ use rastrum_scene::{Animation, Easing, ModelError, Property, Track};
 use super::accessor::Array;
 use super::data::{Data, Step};
 use super::dials::Dials;
-use super::document::Channel;
+use super::document::{Channel, Document};
 use super::lists::{each, item};
 use super::pointer::Pointee;
 use super::values::defined;
@@ -68,23 +68,19 @@ struct Reader<'a> {
     data: &'a Data<'a>,
     keys: Keys<'a>,
     dials: Dials,
+    /// For each mesh, the nodes that take its weights because they have none of their own.
+    followers: BTreeMap<usize, Vec<usize>>,
 }
 
 impl Reader<'_> {
-    /// The track of a channel, unless it changes nothing that is drawn.
-    fn track(&mut self, channel: &Channel, samplers: &[json::Sampler]) -> Result<Option<Track>, Cause> {
+    /// The tracks of a channel: one for each thing that it changes, and that is drawn.
+    fn tracks(&mut self, channel: &Channel, samplers: &[json::Sampler]) -> Result<Vec<Track>, Cause> {
         let sampler = || item("sampler", samplers, channel.sampler);
         let target = &channel.target;
         match (&target.extensions.pointer, target.node, target.path) {
             (Some(extension), ..) => {
                 let pointer = &extension.pointer;
-                let aim = self.follow(pointer, sampler()?).map_err(|cause| cause.within(pointer))?;
-                let Some(aim) = aim else {
-                    let warning = format_args!("a channel is left out: {pointer} is nothing that is drawn");
-                    self.data.context.warn(warning);
-                    return Ok(None);
-                };
-                self.keyed(aim, sampler()?, format_args!("{pointer}")).map_err(|cause| cause.within(pointer))
+                self.pointed_tracks(pointer, sampler()?).map_err(|cause| cause.within(pointer))
             }
             (None, Some(node), Checked::Valid(path)) => {
                 let property = match path {
@@ -93,27 +89,47 @@ impl Reader<'_> {
                     json::Property::Scale => Property::Scale,
                     json::Property::MorphTargetWeights => Property::Weights,
                 };
-                self.keyed(Aim::at_node(node, property), sampler()?, format_args!("node {node}"))
+                let track =
+                    self.keyed(Aim::at_node(node, property), sampler()?, format_args!("node {node}"))?;
+                Ok(Vec::from_iter(track))
             }
-            _ => Ok(None),
+            _ => Ok(Vec::new()),
         }
     }
 
-    fn follow(&mut self, pointer: &str, sampler: &json::Sampler) -> Result<Option<Aim>, Cause> {
+    fn pointed_tracks(&mut self, pointer: &str, sampler: &json::Sampler) -> Result<Vec<Track>, Cause> {
+        let Some(aims) = self.follow(pointer, sampler)? else {
+            self.data.context.warn(format_args!("a channel is left out: {pointer} is nothing that is drawn"));
+            return Ok(Vec::new());
+        };
+        aims.into_iter()
+            .filter_map(|aim| self.keyed(aim, sampler, format_args!("{pointer}")).transpose())
+            .collect()
+    }
+
+    fn follow(&mut self, pointer: &str, sampler: &json::Sampler) -> Result<Option<Vec<Aim>>, Cause> {
         match Pointee::of(pointer) {
             None => Ok(None),
-            Some(Pointee::Node(node, property)) => {
-                if let Property::Weight(target) = property {
-                    self.charge_weights(node, target.into())?;
-                }
-                Ok(Some(Aim::at_node(node, property)))
+            Some(Pointee::Node(node, property)) => Ok(Some(vec![self.aim_at(node, property)?])),
+            Some(Pointee::Mesh(mesh, property)) => {
+                item("mesh", &self.data.document.meshes, mesh)?;
+                let nodes = self.followers.get(&mesh).map_or(&[][..], Vec::as_slice);
+                self.data.charge::<Track>(nodes.len())?;
+                nodes.iter().map(|&node| self.aim_at(node, property)).collect::<Result<_, _>>().map(Some)
             }
             Some(Pointee::Within(owner, path)) => {
                 let width = Array::new(self.data, sampler.output.value())?.layout.width;
                 let dial = self.dials.dial(owner, path, width, self.data)?;
-                Ok(dial.map(|[target, number]| Aim { target, property: Property::Dial(number), width }))
+                Ok(dial.map(|[target, number]| vec![Aim { target, property: Property::Dial(number), width }]))
             }
         }
+    }
+
+    fn aim_at(&self, node: usize, property: Property) -> Result<Aim, Cause> {
+        if let Property::Weight(target) = property {
+            self.charge_weights(node, target.into())?;
+        }
+        Ok(Aim::at_node(node, property))
     }
 
     /// To change one weight, a pose copies them all.
@@ -160,13 +176,36 @@ impl Reader<'_> {
 
 /// The animations, and the dials that they turn.
 pub fn animations(data: &Data) -> Result<(Vec<Animation>, Dials), Cause> {
-    let mut reader = Reader { data, keys: Keys { data, known: BTreeMap::new() }, dials: Dials::default() };
+    let keys = Keys { data, known: BTreeMap::new() };
+    let mut reader = Reader { data, keys, dials: Dials::default(), followers: followers(data.document) };
     let animations = each("animation", &data.document.animations, |_, json| {
-        let tracks = each("channel", &json.channels, |_, channel| reader.track(channel, &json.samplers))?;
+        let mut tracks = each("channel", &json.channels, |_, channel| {
+            Ok((aims_at_mesh(channel), reader.tracks(channel, &json.samplers)?))
+        })?;
+        // Later tracks win, and a node's weights stand above those of its mesh.
+        tracks.sort_by_key(|(aims_at_mesh, _)| !aims_at_mesh);
         Ok(Animation {
             name: json.name.clone().unwrap_or_default(),
-            tracks: tracks.into_iter().flatten().collect(),
+            tracks: tracks.into_iter().flat_map(|(_, tracks)| tracks).collect(),
         })
     })?;
     Ok((animations, reader.dials))
+}
+
+fn aims_at_mesh(channel: &Channel) -> bool {
+    let pointee =
+        channel.target.extensions.pointer.as_ref().and_then(|extension| Pointee::of(&extension.pointer));
+    matches!(pointee, Some(Pointee::Mesh(..)))
+}
+
+fn followers(document: &Document) -> BTreeMap<usize, Vec<usize>> {
+    let mut followers = BTreeMap::<_, Vec<_>>::new();
+    if document.animations.iter().flat_map(|animation| &animation.channels).any(aims_at_mesh) {
+        for (index, node) in document.nodes.iter().enumerate().filter(|(_, node)| node.weights.is_empty()) {
+            if let Some(mesh) = node.mesh {
+                followers.entry(mesh).or_default().push(index);
+            }
+        }
+    }
+    followers
 }

@@ -18,6 +18,8 @@ pub enum Owner {
 /// What a pointer leads to.
 pub enum Pointee<'a> {
     Node(usize, Property),
+    /// Its weights, or one of them.
+    Mesh(usize, Property),
     /// With the rest of the pointer, which leads on from the owner's JSON.
     Within(Owner, &'a str),
 }
@@ -34,12 +36,22 @@ impl<'a> Pointee<'a> {
             in_list(list).map(|(index, path)| Self::Within(owner(index), path))
         };
 
-        match in_list("/nodes/") {
-            Some((node, path)) => Some(Self::Node(node, node_property(path)?)),
-            None => within("/materials/", Owner::Material)
-                .or_else(|| within("/cameras/", Owner::Camera))
-                .or_else(|| within("/extensions/KHR_lights_punctual/lights/", Owner::Light)),
+        if let Some((node, path)) = in_list("/nodes/") {
+            return Some(Self::Node(node, node_property(path)?));
         }
+        if let Some((mesh, path)) = in_list("/meshes/") {
+            return Some(Self::Mesh(mesh, weights(path)?));
+        }
+        within("/materials/", Owner::Material)
+            .or_else(|| within("/cameras/", Owner::Camera))
+            .or_else(|| within("/extensions/KHR_lights_punctual/lights/", Owner::Light))
+    }
+}
+
+fn weights(path: &str) -> Option<Property> {
+    match path {
+        "/weights" => Some(Property::Weights),
+        _ => Some(Property::Weight(path.strip_prefix("/weights/")?.parse().ok()?)),
     }
 }
 
@@ -48,9 +60,8 @@ fn node_property(path: &str) -> Option<Property> {
         "/translation" => Property::Translation,
         "/rotation" => Property::Rotation,
         "/scale" => Property::Scale,
-        "/weights" => Property::Weights,
         "/extensions/KHR_node_visibility/visible" => Property::Visible,
-        _ => Property::Weight(path.strip_prefix("/weights/")?.parse().ok()?),
+        _ => weights(path)?,
     })
 }
 

@@ -1,6 +1,5 @@
 //! The colours of a batch: its fragment shader, then tone mapping and the wireframe.
 
-use rastrum_geometry::Topology;
 use rastrum_math::{Barycentrics, Staged, Vec2};
 use rastrum_raster::{Shaded, overlay_edges};
 use rastrum_shading::{
@@ -84,8 +83,7 @@ impl Colors {
             tone_map.apply_all(settings.simd, exposure, colors);
         }
 
-        let is_surface = drawing.culler.mesh(draw).topology() == Topology::Triangles;
-        if let Some(ink) = settings.wireframe.filter(|_| is_surface) {
+        if let Some(ink) = settings.wireframe.filter(|_| draw.is_inked) {
             overlay_edges(settings.simd, packets, ink, settings.line_width * drawing.scale as f32, colors);
         }
     }

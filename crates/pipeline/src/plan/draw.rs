@@ -41,6 +41,8 @@ pub struct Draw {
     pub mirrored: bool,
     /// Whether its shader reads only the position and the normal.
     pub is_plain: bool,
+    /// Whether a wireframe shows on it.
+    pub is_inked: bool,
     /// What its triangles are clipped to.
     pub volume: ClipVolume,
     transforms: Transforms,
@@ -105,6 +107,7 @@ impl<'a> Culler<'a> {
             cull: Cull::Back,
             mirrored: transforms.is_mirrored() && is_surface,
             is_plain: false,
+            is_inked: is_surface,
             volume: self.volume,
             transforms,
             tangent_set: None,
@@ -113,7 +116,7 @@ impl<'a> Culler<'a> {
         let mut stops_light = is_surface;
         let mut is_lens = false;
         let mut transmits = false;
-        let mut blends = self.has_color;
+        let mut blends = self.has_color && self.selection != Selection::Casters;
         match &object.appearance {
             Appearance::Material(material) => {
                 material
@@ -127,6 +130,8 @@ impl<'a> Culler<'a> {
                 blends &= !self.settings.mip_levels;
                 transmits = shader.transmits();
                 is_lens = is_surface && shader.refracts();
+                // Glass would refract its own edges.
+                draw.is_inked &= self.has_scenery || !is_lens;
                 if is_lens && self.has_scenery && material.alpha_mode != AlphaMode::Blend {
                     draw.traits.transparency = Transparency::Window;
                 }
@@ -234,7 +239,9 @@ impl<'a> Culler<'a> {
                 run(&MipLevelShader(material))
             }
             Appearance::Material(material) => {
-                run(object.material_shader(material, self.settings.overrides).as_stage())
+                let mut shader = object.material_shader(material, self.settings.overrides);
+                shader.finds_blockers = matches!(self.selection, Selection::Occluders | Selection::Casters);
+                run(shader.as_stage())
             }
         }
     }

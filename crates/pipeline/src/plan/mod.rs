@@ -177,12 +177,9 @@ impl FramePlan<'_> {
             Some(Target::SkyMaps { view, .. }) => view.blur(),
             _ => f64::INFINITY,
         };
-        let size = HorizonView::size_for(self.settings.size);
-        RenderPass {
-            size,
-            selection: Selection::Occluders,
-            ..self.through_camera(Target::Horizons { reach })
-        }
+        let has_receivers = self.scene.objects.iter().any(|object| !object.casts_shadows);
+        let whole = self.through_camera(Target::Horizons { reach, has_receivers });
+        RenderPass { size: HorizonView::size_for(whole.size), selection: Selection::Occluders, ..whole }
     }
 
     fn through_camera(&self, target: Target) -> RenderPass {

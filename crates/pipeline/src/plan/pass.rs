@@ -41,6 +41,8 @@ pub enum Target {
     Horizons {
         /// See [`HorizonView::reach`](rastrum_shading::HorizonView::reach).
         reach: f64,
+        /// Whether [`Selection::Receivers`] are drawn too, since some cast no shadows.
+        has_receivers: bool,
     },
     /// Distances, by which the next pass knows the nearest glass.
     GlassFronts,

@@ -8,21 +8,37 @@ use rastrum_math::{Floats, Ints, LANES, Packet, Projection, Real, Rgb, Simd, Sim
 use rastrum_texture::Lookups;
 use rayon::prelude::*;
 
+use super::findings::Findings;
 use super::heights::{Heights, NOTHING, Padded};
 use super::sectors::Sector;
-use super::sweep::{Findings, Sweep};
-use super::taps::LONGEST_REACH;
-use super::{Ground, Horizons};
+use super::sweep::Sweep;
+use super::taps::{LONGEST_REACH, PHASES};
+use super::{Ground, GroundRays, Horizons};
 use crate::{Environment, Viewpoint};
 
-/// Horizons are found for every second pixel each way, or for about this many.
+/// Horizons are found for every second pixel each way, and in larger pictures for every third.
+const SHRINK: [f64; 2] = [2.0, 3.0];
+
+/// Between those, the small picture has this side.
+const SIDE: f64 = 160.0;
+
+/// It never has more pixels than about this.
 const MOST_PIXELS: f64 = 300_000.0;
 
 /// How far they are searched for, as a share of the picture's mean side.
-const REACH: f32 = 0.3;
+const REACH: f32 = 0.4;
 
 /// Beyond this reach, in pixels, findings get a second, wider blur.
-const SHORT_REACH: f32 = 80.0;
+const SHORT_REACH: f32 = 70.0;
+
+/// A blur of this many steps each way spans all rows' taps.
+const ALL_ROWS: i32 = PHASES as i32 / 2;
+
+/// The second blur takes this many steps each way.
+const FEW_STEPS: i32 = 2;
+
+/// Each of them is this many pixels long.
+const LONG_STEP: i32 = 3;
 
 /// Fewer rows are not worth another thread.
 const ROWS_PER_JOB: usize = 8;
@@ -45,7 +61,8 @@ pub struct HorizonView {
 impl HorizonView {
     /// The size that suits a camera's picture of `size` pixels.
     pub fn size_for(size: [u32; 2]) -> [u32; 2] {
-        let shrink = (f64::from(size[0]) * f64::from(size[1]) / MOST_PIXELS).sqrt().max(2.0);
+        let mean_side = (f64::from(size[0]) * f64::from(size[1])).sqrt();
+        let shrink = (mean_side / SIDE).clamp(SHRINK[0], SHRINK[1]).max(mean_side / MOST_PIXELS.sqrt());
         size.map(|side| ((f64::from(side) / shrink).round() as u32).max(1))
     }
 }
@@ -54,7 +71,8 @@ impl HorizonView {
 #[derive(Default)]
 pub struct HorizonFinder {
     blockers: Heights,
-    with_ground: Heights,
+    /// With what shows shade but casts none, if there is any.
+    surfaces: Heights,
     /// Each blur reads one and writes the other.
     findings: [Padded<i32>; 2],
     lookups: Option<Lookups>,
@@ -63,19 +81,20 @@ pub struct HorizonFinder {
 
 impl HorizonFinder {
     /// From the view's picture of distances, which is like that of a [`ShadowMap`](crate::ShadowMap).
-    /// Without an environment, light is the same from all round.
+    /// If some objects cast no shadows, `receivers` is the same picture with them in it. Without an
+    /// environment, light is the same from all round.
     ///
     /// # Panics
-    /// If the picture is not of the view's size.
+    /// If a picture is not of the view's size.
     pub fn find(
         &mut self,
         view: &HorizonView,
         distances: &[f32],
+        receivers: Option<&[f32]>,
         environment: Option<&Environment>,
         simd: SimdLevel,
     ) -> Arc<Horizons> {
         let size = view.size.map(|side| side as usize);
-        assert_eq!(distances.len(), size[0] * size[1]);
         let viewpoint = Viewpoint::new(&view.pose, &view.projection, view.size);
         let reach = reach_in_pixels(view, &viewpoint, distances);
 
@@ -85,35 +104,40 @@ impl HorizonFinder {
         texels.clear();
         texels.resize(stride * (size[1] + 1), [0.0; 2]);
 
-        let mut survey = |heights: &mut Heights, ground: Option<&Ground>| {
+        let mut survey = |heights: &mut Heights, distances: &[f32], ground: Option<&Ground>| {
+            assert_eq!(distances.len(), size[0] * size[1]);
             // Taps stray a little to the side of their sectors.
-            heights.refill(size, (reach * 1.1) as usize + 2, NOTHING);
+            heights.resize(size, (reach * 1.1) as usize + 2);
+            heights.clear();
+            let survey =
+                Survey { viewpoint: &viewpoint, ground: ground.map(|ground| ground.rays(view.size)) };
             let rows =
                 heights.rows_mut().zip(texels.par_chunks_mut(stride)).zip(distances.par_chunks(size[0]));
             rows.enumerate().with_min_len(8 * ROWS_PER_JOB).for_each(
                 |(y, ((heights, texels), distances))| {
-                    let row = Row { view, viewpoint: &viewpoint, ground, y: y as i32 };
-                    dispatch!(simd, simd => row.survey(simd, distances, heights, texels));
+                    dispatch!(simd, simd => survey.row(simd, y, distances, heights, texels));
                 },
             );
         };
-        survey(&mut self.blockers, None);
-        if let Some(ground) = &view.ground {
-            survey(&mut self.with_ground, Some(ground));
+        survey(&mut self.blockers, distances, None);
+        let all_block = view.ground.is_none() && receivers.is_none();
+        if !all_block {
+            survey(&mut self.surfaces, receivers.unwrap_or(distances), view.ground.as_ref());
         }
 
         // The ground keeps its shadow under a black sky, as under none.
-        let environment = environment.filter(|environment| environment.mean().peak() > 0.0);
+        let environment = environment.filter(|environment| environment.mean().luminance() > 0.0);
         let lookups = self.lookups.get_or_insert_with(|| Lookups::new(SimdLevel::best()));
         // Sectors lie round the view axis, which says little of where a wide lens's pixels look.
         let sky = environment.filter(|_| !view.projection.is_wide());
         let sweep = Sweep {
-            surfaces: if view.ground.is_some() { &self.with_ground } else { &self.blockers },
+            surfaces: if all_block { &self.blockers } else { &self.surfaces },
             blockers: &self.blockers,
             sectors: &Sector::all(&view.pose.rotation, sky, lookups),
             reach,
         };
-        self.findings.iter_mut().for_each(|findings| findings.refill(size, 0, 0));
+        // Old findings stay where nothing shows, and get no weight there.
+        self.findings.iter_mut().for_each(|findings| findings.resize(size, 0));
         sweep.run(simd, &mut self.findings, &mut texels[..stride * size[1]], stride);
 
         let mean = environment.map_or(Rgb::BLACK, Environment::mean);
@@ -131,27 +155,24 @@ fn reach_in_pixels(view: &HorizonView, viewpoint: &Viewpoint, distances: &[f32])
     (view.reach as f32 / viewpoint.pixel_width(nearest)).min(farthest)
 }
 
-struct Row<'a> {
-    view: &'a HorizonView,
+struct Survey<'a> {
     viewpoint: &'a Viewpoint,
-    ground: Option<&'a Ground>,
-    y: i32,
+    ground: Option<GroundRays>,
 }
 
-impl Row<'_> {
+impl Survey<'_> {
     /// Writes the heights and the distances of the surfaces, and of the ground where it shows.
     #[inline(always)]
-    fn survey<S: Simd>(&self, _: S, distances: &[f32], heights: &mut [f32], texels: &mut [[f32; 2]]) {
-        let ground = self.ground.map(|ground| (ground, ground.rays(self.view.size, [0, self.y])));
+    fn row<S: Simd>(&self, _: S, y: usize, distances: &[f32], heights: &mut [f32], texels: &mut [[f32; 2]]) {
         for (number, run) in distances.chunks(LANES).enumerate() {
             let first = number * LANES;
             let mut distance = match run.len() {
                 LANES => Floats::<S>::from_slice(run),
                 _ => Packet::from_fn(|lane| run.get(lane).copied().unwrap_or(0.0)).load(),
             };
-            if let Some((ground, rays)) = &ground {
+            if let Some(ground) = &self.ground {
                 let columns = (Ints::lane_numbers() + first as i32).to_float();
-                let (_, to_ground, strength) = ground.meet(rays, Vec2::new(columns, 0.0.into()));
+                let (_, to_ground, strength) = ground.meet(Vec2::new(columns, (y as f32).into()));
                 distance = Floats::select(distance.equals(0.0) & strength.greater(0.0), to_ground, distance);
             }
 
@@ -180,22 +201,28 @@ impl Sweep<'_> {
             dispatch!(simd, simd => self.search_row(simd, y as i32, row));
         });
 
-        let blur = |from: &Padded<i32>, into: &mut Padded<i32>, step| {
-            into.rows_mut().enumerate().with_min_len(8 * ROWS_PER_JOB).for_each(|(y, row)| {
-                dispatch!(simd, simd => self.blur_row(simd, from, step, y as i32, row));
-            });
-        };
-        blur(first, second, [0, 1]);
+        self.blur_all::<ALL_ROWS>(simd, first, second, [0, 1]);
         // In a large picture, far taps lie too far apart for one blur each way.
-        let is_large = self.reach > SHORT_REACH;
-        if is_large {
-            blur(second, first, [2, 0]);
-            blur(first, second, [0, 2]);
+        if self.reach > SHORT_REACH {
+            self.blur_all::<FEW_STEPS>(simd, second, first, [LONG_STEP, 0]);
+            self.blur_all::<FEW_STEPS>(simd, first, second, [0, LONG_STEP]);
         }
 
         let columns = second.columns();
         texels.par_chunks_mut(stride).enumerate().with_min_len(2 * ROWS_PER_JOB).for_each(|(y, row)| {
             dispatch!(simd, simd => self.finish_row(simd, second, y as i32, &mut row[..columns]));
+        });
+    }
+
+    fn blur_all<const HALF: i32>(
+        &self,
+        simd: SimdLevel,
+        from: &Padded<i32>,
+        into: &mut Padded<i32>,
+        step: [i32; 2],
+    ) {
+        into.rows_mut().enumerate().with_min_len(8 * ROWS_PER_JOB).for_each(|(y, row)| {
+            dispatch!(simd, simd => self.blur_row::<_, HALF>(simd, from, step, y as i32, row));
         });
     }
 
@@ -214,10 +241,17 @@ impl Sweep<'_> {
     }
 
     #[inline(always)]
-    fn blur_row<S: Simd>(&self, _: S, from: &Padded<i32>, step: [i32; 2], y: i32, row: &mut [i32]) {
+    fn blur_row<S: Simd, const HALF: i32>(
+        &self,
+        _: S,
+        from: &Padded<i32>,
+        step: [i32; 2],
+        y: i32,
+        row: &mut [i32],
+    ) {
         for (run, x) in row.chunks_exact_mut(LANES).zip((0..).step_by(LANES)) {
             if self.shows_any::<S>([x, y]) {
-                self.blur::<S>(from, [x, y], step).packed().write(run);
+                self.blur::<S, HALF>(from, [x, y], step).packed().write(run);
             }
         }
     }
@@ -228,9 +262,11 @@ impl Sweep<'_> {
             if !self.shows_any::<S>([x, y]) {
                 continue;
             }
-            let Findings { blocked, start, end } = self.blur::<S>(from, [x, y], [1, 0]);
+            let Findings { blocked, returned, start, end } = self.blur::<S, ALL_ROWS>(from, [x, y], [1, 0]);
+            let crease = self.crease([x, y]);
             let finished = Findings {
-                blocked: blocked.lerp(1.0, self.crease([x, y])),
+                blocked: blocked.lerp(1.0, crease),
+                returned: returned.lerp(1.0, crease),
                 start: (start * FRAC_PI_2).sin(),
                 end: (end * FRAC_PI_2).sin(),
             };

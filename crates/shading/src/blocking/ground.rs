@@ -21,6 +21,13 @@ pub struct Ground {
     margin: f32,
 }
 
+/// The ground, with the rays of a picture's pixels as offsets from the eye.
+#[derive(Clone, Copy, Debug)]
+pub struct GroundRays {
+    ground: Ground,
+    rays: RayField,
+}
+
 impl Ground {
     /// There is none if the bounds have no footprint.
     pub fn under(bounds: &Aabb, up: Axis, pose: &Isometry3<f64>, projection: &Projection) -> Option<Self> {
@@ -47,41 +54,39 @@ impl Ground {
         (0..16).map(point).collect()
     }
 
-    /// For the pixels of a picture of `size`, counted from the pixel `corner`.
-    pub(crate) fn rays(&self, size: [u32; 2], corner: [i32; 2]) -> RayField {
-        Rays::new(&self.projection, size, |point| self.pose.rotation * point).from_corner(corner)
+    /// For a picture of `size` pixels.
+    pub(crate) fn rays(&self, size: [u32; 2]) -> GroundRays {
+        let rays = Rays::new(&self.projection, size, |point| self.pose.rotation * point);
+        GroundRays { ground: *self, rays: rays.from_corner([0; 2]) }
     }
+}
 
+impl GroundRays {
     /// Where a pixel's ray meets it, at what distance, and how much of a shadow shows there. None does from below.
     #[inline(always)]
-    pub(crate) fn meet<R: Real>(&self, rays: &RayField, pixel: Vec2<R>) -> (Vec3<R>, R, R) {
-        let origin = rays.origin(pixel) - self.center.broadcast();
-        let direction = rays.direction(pixel);
-        let descent = -direction.dot(self.up.broadcast());
-        let distance = origin.dot(self.up.broadcast()) / descent;
+    pub fn meet<R: Real>(&self, pixel: Vec2<R>) -> (Vec3<R>, R, R) {
+        let Ground { up, center, half_sides, margin, .. } = self.ground;
+        let origin = self.rays.origin(pixel) - center.broadcast();
+        let direction = self.rays.direction(pixel);
+        let descent = -direction.dot(up.broadcast());
+        let distance = origin.dot(up.broadcast()) / descent;
         let hit = origin + direction * distance;
 
-        let outside = (hit.abs() - self.half_sides.broadcast()).clamp(0.0, f32::MAX).length();
-        let strength =
-            outside.smoothstep(self.margin, 0.0).masked(descent.greater(0.0) & distance.greater(0.0));
-        (hit + self.center.broadcast(), distance, strength)
+        let outside = (hit.abs() - half_sides.broadcast()).clamp(0.0, f32::MAX).length();
+        let strength = outside.smoothstep(margin, 0.0).masked(descent.greater(0.0) & distance.greater(0.0));
+        (hit + center.broadcast(), distance, strength)
     }
 
     /// The share of the light that it lacks at some pixels.
     #[inline(always)]
-    pub(crate) fn darkness<S: Simd>(
-        &self,
-        rays: &RayField,
-        pixel: Vec2<Floats<S>>,
-        blockers: &Blockers,
-    ) -> Floats<S> {
-        let (position, _, strength) = self.meet(rays, pixel);
+    pub fn darkness<S: Simd>(&self, pixel: Vec2<Floats<S>>, blockers: &Blockers) -> Floats<S> {
+        let (position, _, strength) = self.meet(pixel);
         let shows = strength.greater(0.0);
         if !shows.any() {
             return 0.0.into();
         }
 
-        let up = self.up.broadcast();
+        let up = self.ground.up.broadcast();
         let black = Rgb::BLACK.broadcast();
         let site = Site {
             position,
@@ -90,6 +95,7 @@ impl Ground {
             view: up,
             roughness: 1.0.into(),
             is_round: true,
+            findings: blockers.findings_at(position),
             albedo: black,
             irradiance: black,
             radiance: black,

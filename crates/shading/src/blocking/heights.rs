@@ -23,14 +23,13 @@ pub struct Padded<T> {
     pub rows: usize,
 }
 
-impl<T: Copy + Send> Padded<T> {
-    /// Rows are padded to whole packets, and may be read `reach` pixels beyond that.
-    pub fn refill(&mut self, [width, height]: [usize; 2], reach: usize, value: T) {
+impl<T: Copy + Default + Send> Padded<T> {
+    /// Rows are padded to whole packets, and may be read `reach` pixels beyond that. Values may be left from before.
+    pub fn resize(&mut self, [width, height]: [usize; 2], reach: usize) {
         self.margin = reach.max(BORDER).next_multiple_of(LANES);
         self.stride = self.margin + width.next_multiple_of(LANES);
         self.rows = height;
-        self.values.clear();
-        self.values.resize((height + 2 * BORDER) * self.stride + self.margin, value);
+        self.values.resize((height + 2 * BORDER) * self.stride + self.margin, T::default());
     }
 
     /// Those of a padded row.
@@ -59,6 +58,10 @@ impl<T: Copy + Send> Padded<T> {
 pub type Heights = Padded<f32>;
 
 impl Heights {
+    pub fn clear(&mut self) {
+        self.values.fill(NOTHING);
+    }
+
     #[inline(always)]
     pub fn at<S: Simd>(&self, pixel: [i32; 2]) -> Floats<S> {
         Floats::from_slice(self.run(pixel))

@@ -5,6 +5,7 @@
 
 mod directions;
 mod finder;
+mod findings;
 mod ground;
 mod heights;
 mod horizons;
@@ -22,15 +23,18 @@ use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
 
 pub(crate) use self::directions::divide_sky;
 pub use self::finder::{HorizonFinder, HorizonView};
+use self::findings::Findings;
 pub use self::ground::Ground;
+pub(crate) use self::ground::GroundRays;
 pub use self::horizons::Horizons;
 pub use self::relief::Pictures;
 pub use self::sky_maps::{SkyMap, SkyMaps};
 pub use self::sky_view::SkyView;
+use crate::Viewpoint;
 
 /// A point of a surface, as far as blocking depends on it. Directions are unit vectors.
 #[derive(Clone, Copy, Debug)]
-pub struct Site<R> {
+pub(crate) struct Site<R> {
     /// The offset from the eye.
     pub position: Vec3<R>,
     /// The normal before any map bent it.
@@ -43,6 +47,8 @@ pub struct Site<R> {
     pub roughness: R,
     /// Whether the specular lobe is plain GGX of that roughness, and not brushed.
     pub is_round: bool,
+    /// From [`Blockers::findings_at`].
+    pub findings: Findings<R>,
     /// The share of light that the surface reflects, which stands in for that of its neighbours.
     pub albedo: Rgb<R>,
     /// Its irradiance over π, if nothing were in the way.
@@ -73,14 +79,10 @@ impl<R: Real> Shade<R> {
         self.open * self.blocked.complement() + self.returned
     }
 
-    /// The part that is not in an occlusion map already. The darker of the two then counts.
+    /// With an occlusion map, which knows of the same blockers and of smaller ones. The darker of the two counts.
     #[inline(always)]
-    fn beyond(self, occlusion: R) -> Self {
-        let blocked = self.blocked.mean();
-        let mapped = occlusion.complement();
-        let part = ((blocked - mapped) / (blocked * occlusion).max(1e-6)).saturate();
-        let part = R::select(mapped.greater(0.0), part, 1.0.into());
-        Self { blocked: self.blocked * part, returned: self.returned * part, ..self }
+    fn mapped(self, occlusion: R) -> Self {
+        self.deepened(Self { blocked: Rgb::splat(occlusion.complement()), ..Self::none(self.open) })
     }
 
     /// This shade, and whatever another blocks beyond it.
@@ -130,13 +132,27 @@ impl Blockers {
         self.horizons.is_none() && self.sky.is_none()
     }
 
-    /// The irradiance and the radiance that a site gets.
-    /// Both are yet to be multiplied by `occlusion`, the value of an occlusion map.
+    /// The camera that the horizons were found for.
     #[inline(always)]
-    pub fn light<S: Simd>(&self, site: &Site<Floats<S>>, occlusion: Floats<S>) -> [Rgb<Floats<S>>; 2] {
+    pub(crate) fn viewpoint(&self) -> Option<&Viewpoint> {
+        Some(&self.horizons.as_ref()?.viewpoint)
+    }
+
+    /// What the horizons know of a point.
+    #[inline(always)]
+    pub(crate) fn findings_at<S: Simd>(&self, position: Vec3<Floats<S>>) -> Findings<Floats<S>> {
+        match &self.horizons {
+            Some(horizons) => horizons.look_up(position),
+            None => Findings::none(),
+        }
+    }
+
+    /// The irradiance and the radiance that a site gets. `occlusion` is the value of an occlusion map.
+    #[inline(always)]
+    pub(crate) fn light<S: Simd>(&self, site: &Site<Floats<S>>, occlusion: Floats<S>) -> [Rgb<Floats<S>>; 2] {
         let [diffuse, specular] = self.shades(site);
         if occlusion.less(1.0).any() {
-            return [diffuse.beyond(occlusion).light(), specular.beyond(occlusion).light()];
+            return [diffuse.mapped(occlusion).light(), specular.mapped(occlusion).light()];
         }
         [diffuse.light(), specular.light()]
     }

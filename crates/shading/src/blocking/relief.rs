@@ -62,12 +62,33 @@ impl Relief {
         Self { axes, center: center.into(), size, texels }
     }
 
-    /// The texel at an offset from the scene's centre, in texels.
+    /// Where a point lies in the picture. It is an offset from the scene's centre, in texels.
     #[inline(always)]
-    pub fn texel<S: Simd>(&self, point: Vec3<Floats<S>>) -> Texel<S> {
-        let x = (point.dot(self.axes[0].broadcast()) + self.center.x).clamp(0.0, (self.size[0] - 1) as f32);
-        let y = (point.dot(self.axes[1].broadcast()) + self.center.y).clamp(0.0, (self.size[1] - 1) as f32);
+    pub fn locate<S: Simd>(&self, point: Vec3<Floats<S>>) -> Vec2<Floats<S>> {
+        Vec2::new(point.dot(self.axes[0].broadcast()), point.dot(self.axes[1].broadcast()))
+            + self.center.broadcast()
+    }
+
+    /// The texel that a place lies in.
+    #[inline(always)]
+    pub fn texel<S: Simd>(&self, place: Vec2<Floats<S>>) -> Texel<S> {
+        let x = place.x.clamp(0.0, (self.size[0] - 1) as f32);
+        let y = place.y.clamp(0.0, (self.size[1] - 1) as f32);
         Texel(gather(&self.texels, y.to_int() * self.size[0] as i32 + x.to_int()).load())
+    }
+
+    /// What lies above a height in the four texels round a place, filtered bilinearly. Its alpha is premultiplied.
+    #[inline(always)]
+    pub fn cover<S: Simd>(&self, place: Vec2<Floats<S>>, height: Floats<S>) -> Rgba<Floats<S>> {
+        let first = place - 0.5;
+        let mut cover = Rgba::TRANSPARENT.broadcast();
+        for (down, of_row) in [(0.0, first.y.fract().complement()), (1.0, first.y.fract())] {
+            for (right, of_column) in [(0.0, first.x.fract().complement()), (1.0, first.x.fract())] {
+                let texel = self.texel(Vec2::new(first.x.floor() + right, first.y.floor() + down));
+                cover += texel.color().opaque() * (of_row * of_column).masked(texel.is_above(height));
+            }
+        }
+        cover
     }
 }
 

@@ -4,14 +4,17 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use rastrum_math::nalgebra::{UnitQuaternion, Vector3};
-use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3};
+use rastrum_math::{Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3};
 use rastrum_texture::Lookups;
 
 use super::taps::{SECTORS, direction};
 use crate::Environment;
 
 /// The environment counts as blurred as at this roughness, since a picture's depths are too little to go on for sharp shadows.
-const BLUR: f32 = 0.35;
+const BLUR: f32 = 0.26;
+
+/// A blocker faces the site, but is seen by the camera too. Its normal leans this far that way.
+const TO_EYE: f32 = 0.5;
 
 /// Slopes are tabulated in this many bands.
 const BANDS: usize = LANES - 1;
@@ -19,9 +22,10 @@ const BANDS: usize = LANES - 1;
 pub struct Sector {
     /// A unit vector, right and down.
     pub direction: Vec2,
-    /// For each [`tilt`], the light from below that: the sum of radiance × direction × solid angle,
-    /// along the sector and towards the eye.
-    below: [Packet; 2],
+    /// The environment's own light.
+    pub sky: Sums,
+    /// That of white blockers, as a multiple of the environment's mean.
+    pub bounce: Sums,
 }
 
 /// A slope as a measure of its angle, from −1 straight away from the eye to 1 straight towards it.
@@ -47,38 +51,87 @@ impl Sector {
         lookups: &mut Lookups,
     ) -> [Self; SECTORS] {
         // The sectors' middles, and the borders between them.
-        let mut light = [Rgba::WHITE.to_packet(); 2 * SECTORS];
+        let mut sky = [Rgba::WHITE.to_packet(); 2 * SECTORS];
+        let mut bounce = [Rgba::WHITE.to_packet(); SECTORS];
+        let mut mean = 1.0;
         if let Some(environment) = environment {
-            look_up(rotation, environment, lookups, &mut light);
+            let directions = directions(rotation);
+            let blur = [Packet::splat(BLUR); 2 * SECTORS];
+            environment.look_up(SimdLevel::best(), lookups, &directions, Some(&blur), &mut sky);
+
+            let back = Vec3::from((rotation * Vector3::z()).cast::<f32>());
+            let facing: [_; SECTORS] = std::array::from_fn(|number| {
+                Vec3::from_fn(|band| back * TO_EYE - directions[2 * number].lane(band))
+            });
+            environment.look_up(SimdLevel::best(), lookups, &facing, None, &mut bounce);
+            mean = environment.mean().luminance();
         }
 
         std::array::from_fn(|number| {
             let [before, middle, after] =
-                [2 * SECTORS - 1, 0, 1].map(|step| &light[(2 * number + step) % (2 * SECTORS)]);
-            let mean = |band| (before.lane(band) + middle.lane(band) * 2.0 + after.lane(band)) / 4.0;
-            let radiance = Packet::from_fn(|band| mean(band).rgb().luminance());
-            Self { direction: direction(number as f32), below: running_sums(&radiance) }
+                [2 * SECTORS - 1, 0, 1].map(|step| &sky[(2 * number + step) % (2 * SECTORS)]);
+            let across = |band| (before.lane(band) + middle.lane(band) * 2.0 + after.lane(band)) / 4.0;
+            Self {
+                direction: direction(number as f32),
+                sky: Sums::new(|band| across(band).rgb().luminance() / mean),
+                bounce: Sums::new(|band| bounce[number].lane(band).rgb().luminance() / mean),
+            }
         })
     }
+}
 
-    /// The light that a plane of some slope would get from the part of the sector below a tilt, if it
-    /// could get light from behind too. Differences of it, above the plane's own tilt, are irradiances.
+/// A [`tilt`] as a place in the tables.
+#[derive(Clone, Copy)]
+pub struct Band<S: Simd> {
+    number: Ints<S>,
+    within: Floats<S>,
+}
+
+impl<S: Simd> Band<S> {
     #[inline(always)]
-    pub fn light_below<S: Simd>(&self, tilt: Floats<S>, slope: Floats<S>) -> Floats<S> {
+    pub fn of(tilt: Floats<S>) -> Self {
         let place = (tilt + 1.0) * (BANDS as f32 / 2.0);
-        let band = place.clamp(0.0, (BANDS - 1) as f32).to_int();
-        let mut sums = [place; 2];
-        for (sum, Packet(table)) in sums.iter_mut().zip(&self.below) {
-            *sum = Floats::lookup(table, band).lerp(Floats::lookup(table, band + 1), place - band.to_float());
+        let number = place.clamp(0.0, (BANDS - 1) as f32).to_int();
+        Self { number, within: place - number.to_float() }
+    }
+}
+
+/// For each band, the sum below it of radiance × direction × solid angle: along the sector, and towards the eye.
+///
+/// A plane of some slope has the normal (−slope, 1), at a length that all sectors share. Its dot product
+/// with a difference of these sums is an irradiance.
+pub struct Sums([Packet; 2]);
+
+impl Sums {
+    fn new(radiance: impl Fn(usize) -> f32) -> Self {
+        let mut sums = Vec2::<Packet>::default();
+        for (band, &(middle, solid_angle)) in bands()[..BANDS].iter().enumerate() {
+            sums.set_lane(band + 1, sums.lane(band) + middle * (radiance(band) * solid_angle));
         }
-        // The plane's normal is (−slope, 1), at some length that all sectors share.
-        sums[1] - sums[0] * slope
+        Self(sums.to_array())
     }
 
-    /// [`light_below`](Self::light_below) the direction to the eye.
     #[inline(always)]
-    pub fn all_light<R: Real>(&self, slope: R) -> R {
-        slope * -self.below[0][BANDS] + self.below[1][BANDS]
+    fn below<S: Simd>(&self, Band { number, within }: Band<S>) -> Vec2<Floats<S>> {
+        let mut sums = [within; 2];
+        for (sum, Packet(table)) in sums.iter_mut().zip(&self.0) {
+            *sum = Floats::lookup(table, number).lerp(Floats::lookup(table, number + 1), within);
+        }
+        sums.into()
+    }
+
+    /// The light that a plane of some slope gets from between two tilts.
+    #[inline(always)]
+    pub fn between<S: Simd>(&self, [low, high]: [Band<S>; 2], slope: Floats<S>) -> Floats<S> {
+        let sum = self.below(high) - self.below(low);
+        (sum.y - sum.x * slope).max(0.0)
+    }
+
+    /// The same from a tilt up to the direction to the eye.
+    #[inline(always)]
+    pub fn above<S: Simd>(&self, low: Band<S>, slope: Floats<S>) -> Floats<S> {
+        let sum = Vec2::new(self.0[0][BANDS], self.0[1][BANDS]).broadcast() - self.below(low);
+        sum.y - sum.x * slope
     }
 }
 
@@ -94,33 +147,14 @@ fn bands() -> &'static [(Vec2, f32); LANES] {
     &TABLE
 }
 
-/// Writes the environment's light in each band, for every half sector.
-fn look_up(
-    rotation: &UnitQuaternion<f64>,
-    environment: &Environment,
-    lookups: &mut Lookups,
-    light: &mut [Rgba<Packet>; 2 * SECTORS],
-) {
+/// The middle of each band in the world, for every half sector.
+fn directions(rotation: &UnitQuaternion<f64>) -> [Vec3<Packet>; 2 * SECTORS] {
     let [right, down, back] =
         [Vector3::x(), -Vector3::y(), Vector3::z()].map(|axis| Vec3::from((rotation * axis).cast::<f32>()));
-    let directions: [_; 2 * SECTORS] = std::array::from_fn(|half_sectors| {
+    let bands = bands();
+    std::array::from_fn(|half_sectors| {
         let Vec2 { x, y } = direction(half_sectors as f32 / 2.0);
         let outward = right * x + down * y;
-        Vec3::from_fn(|band| outward * bands()[band].0.x + back * bands()[band].0.y)
-    });
-    environment.look_up(
-        SimdLevel::best(),
-        lookups,
-        &directions,
-        Some(&[Packet::splat(BLUR); 2 * SECTORS]),
-        light,
-    );
-}
-
-fn running_sums(radiance: &Packet) -> [Packet; 2] {
-    let mut sums = Vec2::<Packet>::default();
-    for (band, &(middle, solid_angle)) in bands()[..BANDS].iter().enumerate() {
-        sums.set_lane(band + 1, sums.lane(band) + middle * (radiance[band] * solid_angle));
-    }
-    sums.to_array()
+        Vec3::from_fn(|band| outward * bands[band].0.x + back * bands[band].0.y)
+    })
 }

@@ -1,7 +1,7 @@
 //! A small shadow map from each part of the sky, which also holds the colour of what it sees.
 
 use rastrum_math::nalgebra::{Isometry3, Vector3};
-use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3};
 
 use super::relief::{Pictures, Relief};
 use super::{Shade, Site, SkyView, in_hollow};
@@ -15,11 +15,15 @@ const LIFT: f32 = 0.8;
 /// The brightest light that a map keeps, as a multiple of the environment's mean.
 const BRIGHTEST: f32 = 8.0;
 
-/// No lobe is taken to be narrower than the maps are apart. This is its α.
-const NARROWEST_LOBE: f32 = 0.12;
+/// No lobe is taken to be narrower than the maps are apart. This is its α, seen face on. At a slant it would
+/// cover fewer maps, each of which would show as an image of its own, so it is widened.
+const NARROWEST_LOBE: f32 = 0.16;
 
-/// Between these roughnesses, a sum over the maps becomes truer than a prefiltered lobe, which is round.
-const SUMMED_FROM: [f32; 2] = [0.3, 0.5];
+/// Between these multiples of that α, a sum over the maps becomes truer than a prefiltered lobe, which is round.
+const SUMMED_FROM: [f32; 2] = [0.5, 1.2];
+
+/// The texels of a map that makes up this share of a lobe would show, so it is filtered.
+const FILTERED_FROM: f32 = 0.04;
 
 /// The scene from one part of the sky.
 #[derive(Debug)]
@@ -92,11 +96,12 @@ impl<R: Real> Sums<R> {
         self.angle += angle;
     }
 
+    /// The `cover` has premultiplied alpha.
     #[inline(always)]
-    fn block(&mut self, is_blocked: R::Mask, flux: Rgb<R>, angle: R, color: Rgb<R>) {
-        self.blocked_flux += flux * R::from_mask(is_blocked);
-        self.blocked_angle += angle.masked(is_blocked);
-        self.returned += color * angle.masked(is_blocked);
+    fn block(&mut self, flux: Rgb<R>, angle: R, cover: Rgba<R>) {
+        self.blocked_flux += flux * cover.a;
+        self.blocked_angle += angle * cover.a;
+        self.returned += cover.rgb() * angle;
     }
 }
 
@@ -116,7 +121,10 @@ impl SkyMaps {
     pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>, eye: Vec3) -> [Shade<Floats<S>>; 2] {
         let point = (site.position + eye.broadcast()) / self.view.texel() as f32 + site.smooth_normal * LIFT;
         let to_height = (self.view.side() as f32).recip();
-        let alpha = site.roughness.squared().max(NARROWEST_LOBE);
+        // A filtered lookup strays twice as far.
+        let higher = point + site.smooth_normal * LIFT;
+        let narrowest = site.normal.dot(site.view).abs().max(0.1).sqrt().recip() * NARROWEST_LOBE;
+        let alpha = site.roughness.squared().max(narrowest);
 
         let mut diffuse = Sums::zero();
         let mut specular = Sums::zero();
@@ -132,14 +140,21 @@ impl SkyMaps {
             specular.add(flux.broadcast() * lobe, lobe * solid_angle);
 
             let height = point.dot(direction.broadcast()) * to_height + 0.5;
-            let solid = map.solids.texel(point);
+            let solid = map.solids.texel(map.solids.locate(point));
             let is_blocked = solid.is_above(height);
-            if is_blocked.any() {
-                diffuse.block(is_blocked, flux.broadcast() * cosine, cosine * solid_angle, solid.color());
-                specular.block(is_blocked, flux.broadcast() * lobe, lobe * solid_angle, solid.color());
+            let is_filtered = (lobe * solid_angle).greater(FILTERED_FROM);
+            if (is_blocked | is_filtered).any() {
+                let mut cover = solid.color().opaque() * Floats::from_mask(is_blocked);
+                diffuse.block(flux.broadcast() * cosine, cosine * solid_angle, cover);
+                if is_filtered.any() {
+                    let height = higher.dot(direction.broadcast()) * to_height + 0.5;
+                    cover =
+                        Rgba::select(is_filtered, map.solids.cover(map.solids.locate(higher), height), cover);
+                }
+                specular.block(flux.broadcast() * lobe, lobe * solid_angle, cover);
             }
             if let Some(glass) = &map.glass {
-                let glass = glass.texel(point);
+                let glass = glass.texel(glass.locate(point));
                 let taken = glass.color().complement()
                     * flux.broadcast()
                     * Floats::from_mask(glass.is_above(height) & !is_blocked);
@@ -155,7 +170,7 @@ impl SkyMaps {
         let blocked =
             by_angle.lerp(specular.blocked_flux / specular.flux, site.roughness.smoothstep(0.0, 0.4));
         let summed = specular.flux * (self.view.environment.intensity / specular.angle);
-        let trust = site.roughness.smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
+        let trust = (site.roughness.squared() / narrowest).smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
         let open = if site.is_round { site.radiance.lerp(summed, trust) } else { site.radiance };
         [
             Shade {

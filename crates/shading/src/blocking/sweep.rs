@@ -1,26 +1,36 @@
 //! Searching a landscape of heights for each pixel's horizon.
 
-use rastrum_math::{Floats, Ints, Real, Simd, Vec2, Vec3};
+use std::f32::consts::PI;
 
+use rastrum_math::{Floats, Ints, Real, Simd, Vec2};
+
+use super::findings::{Findings, Mean};
 use super::heights::{Heights, Padded, STEEPEST};
-use super::sectors::{Sector, tilt};
-use super::taps::{PHASES, Tap, searches};
+use super::sectors::{Band, Sector, tilt};
+use super::taps::{Tap, searches};
 
 /// A picture does not tell how far back a thing goes. One that stands out by up to this many times its
 /// distance to the side is taken to be solid, and one beyond that more and more to float, so that it has no halo.
 const SOLID_SLOPE: f32 = 2.5;
 
 /// The slope at which it has sunk to the height of the pixel.
-const FLOATING_SLOPE: f32 = 8.0;
+const FLOATING_SLOPE: f32 = 5.0;
 
 /// Things go back at least this many times their distance to the side.
-const THICKNESS: f32 = 0.5;
+const THICKNESS: f32 = 0.6;
+
+/// What rises above a surface by less than this slope is more of that surface.
+const FLATNESS: f32 = 0.1;
 
 /// How many pixels away a crease is looked for, and how much each counts. The blur has left some of it.
-const CREASE_TAPS: [(i32, f32); 3] = [(1, 1.0), (3, 0.8), (6, 0.45)];
+const CREASE_TAPS: [(i32, f32); 3] = [(1, 1.0), (2, 0.8), (4, 0.45)];
 
-/// The blur keeps to neighbours that lie within about this many pixels of a pixel's own plane.
-const BLUR_TOLERANCE: f32 = 3.0;
+/// A crease's few taps would draw an outline round what floats, so for them it sinks this many times as soon.
+const CREASE_CAUTION: f32 = 2.0;
+
+/// A blur keeps to neighbours that lie within about this many pixels of a pixel's own plane, and one more
+/// for each pixel between them.
+const BLUR_TOLERANCE: f32 = 8.0;
 
 /// A search of `surfaces` for `blockers`, which are the same but for the ground.
 pub struct Sweep<'a> {
@@ -56,6 +66,7 @@ impl Sweep<'_> {
     pub fn search<S: Simd>(&self, pixel: [i32; 2]) -> Findings<Floats<S>> {
         let planes = self.planes::<S>(pixel);
         let mut blocked = Floats::from(0.0);
+        let mut returned = Floats::from(0.0);
         let mut all = Floats::from(1e-20);
         let mut mirror_foot = Floats::from(0.0);
         let mut mirror_span = Floats::from(1e-12);
@@ -64,8 +75,10 @@ impl Sweep<'_> {
             let sector = &self.sectors[*sector];
             let [own, foot, horizon] = self.slopes(&planes, sector.direction, taps);
             let [own_tilt, foot_tilt, horizon_tilt] = [tilt(own), tilt(foot), tilt(horizon)];
-            blocked += (sector.light_below(horizon_tilt, own) - sector.light_below(foot_tilt, own)).max(0.0);
-            all += sector.all_light(own) - sector.light_below(own_tilt, own);
+            let blockers = [Band::of(foot_tilt), Band::of(horizon_tilt)];
+            blocked += sector.sky.between(blockers, own);
+            returned += sector.bounce.between(blockers, own);
+            all += sector.sky.above(Band::of(own_tilt), own);
 
             // A mirror shows what lies downhill.
             let weight = own.min(0.0).squared().squared() + 1e-4;
@@ -74,9 +87,11 @@ impl Sweep<'_> {
             mirror_weight += weight;
         }
 
+        // A row searches half of the sectors, and they leave out the length of the normal.
+        returned *= (planes.gradient.dot(planes.gradient) + 1.0).sqrt().recip() * (2.0 / PI);
         let start = mirror_foot / mirror_span;
         let end = start + mirror_span / mirror_weight;
-        Findings { blocked: blocked / all, start, end }
+        Findings { blocked: blocked / all, returned, start, end }
     }
 
     /// Along a direction: the slope of the pixels' own surface, and the slopes between which blockers rise above it.
@@ -86,6 +101,7 @@ impl Sweep<'_> {
         let own = gradient.dot(along.broadcast());
         let sideways = gradient.dot(Vec2::new(-along.y, along.x).broadcast());
 
+        let own_surface = own + (own.abs() + 1.0) * FLATNESS;
         let mut foot = Floats::from(STEEPEST);
         let mut horizon = own;
         for tap in taps {
@@ -96,7 +112,7 @@ impl Sweep<'_> {
             let slope =
                 (self.blockers.at([x + tap.offset[0], row]) - height) * tap.nearness - sideways * tap.aside;
             horizon = horizon.max(sunk(slope));
-            foot = Floats::select(slope.greater(own), slope.min(foot), foot);
+            foot = Floats::select(slope.greater(own_surface), slope.min(foot), foot);
         }
         [own, (foot - THICKNESS).clamp(own, horizon), horizon]
     }
@@ -113,7 +129,9 @@ impl Sweep<'_> {
             let mut steepest = Floats::from(0.0);
             for (count, weight) in CREASE_TAPS {
                 let rise = self.blockers.at([x + count * right, y + count * down]) - height;
-                steepest = steepest.max((sunk(rise * (step.length() * count as f32).recip()) - own) * weight);
+                let slope =
+                    sunk(rise * (CREASE_CAUTION / (step.length() * count as f32))) * CREASE_CAUTION.recip();
+                steepest = steepest.max((slope - own) * weight);
             }
             // Under a horizon at the angle θ lies the share sin²θ of the light.
             sum += steepest.squared() / ((steepest + own).squared() + 1.0);
@@ -121,66 +139,27 @@ impl Sweep<'_> {
         sum / ((gradient.dot(gradient) + 1.0) * STEPS.len() as f32)
     }
 
-    /// The mean of the findings along a `step` from 16 pixels, on their own surfaces.
+    /// The mean of the findings up to `HALF` steps to either side of 16 pixels, on their own surfaces.
     #[inline(always)]
-    pub fn blur<S: Simd>(
+    pub fn blur<S: Simd, const HALF: i32>(
         &self,
         findings: &Padded<i32>,
         [x, y]: [i32; 2],
         [right, down]: [i32; 2],
     ) -> Findings<Floats<S>> {
-        const HALF: i32 = PHASES as i32 / 2;
         let height = self.surfaces.at::<S>([x, y]);
         let slope = self.surfaces.slope::<S>([x, y], [right, down]);
-        let mut sum = Vec3::splat(Floats::from(0.0));
-        let mut total = Floats::from(0.0);
+        let mut mean = Mean::new(0.0);
         for count in -HALF..HALF + 1 {
             let other = [x + count * right, y + count * down];
             let stray = (self.surfaces.at(other) - height - slope * count as f32).abs();
-            let likeness = (stray * (BLUR_TOLERANCE + count.abs() as f32).recip()).complement().max(0.0);
-            // The first and the last row have the same taps.
+            let likeness = (stray * (BLUR_TOLERANCE + (count.abs() * (right + down)) as f32).recip())
+                .complement()
+                .max(0.0);
+            // Eight rows apart, the first and the last have the same taps.
             let weight = if count.abs() == HALF { likeness * 0.5 } else { likeness };
-            sum += unpacked(Ints::from_slice(findings.run(other))) * weight;
-            total += weight;
+            mean.add(Ints::from_slice(findings.run(other)), weight);
         }
-        let [blocked, start, end] = (sum / (total * FULL as f32)).to_array();
-        Findings { blocked, start, end }
+        mean.findings()
     }
-}
-
-/// What a search finds. Each is from 0 to 1.
-#[derive(Clone, Copy)]
-pub struct Findings<R> {
-    /// The share of the irradiance that is blocked.
-    pub blocked: R,
-    /// On the side where the mirror direction lies, the angle above the surface at which blockers start, in right angles.
-    pub start: R,
-    /// The same for where they end.
-    pub end: R,
-}
-
-const BITS: usize = 10;
-
-/// What 1 is packed as.
-pub const FULL: i32 = (1 << BITS) - 1;
-
-impl<S: Simd> Findings<Floats<S>> {
-    #[inline(always)]
-    pub fn packed(self) -> Ints<S> {
-        let mut packed = Ints::from(0);
-        for share in [self.blocked, self.start, self.end] {
-            packed = packed << BITS | (share.saturate() * FULL as f32).round_to_int();
-        }
-        packed
-    }
-}
-
-/// The three findings, on a scale of 0 to [`FULL`].
-#[inline(always)]
-pub fn unpacked<S: Simd>(packed: Ints<S>) -> Vec3<Floats<S>> {
-    Vec3::new(
-        (packed >> (2 * BITS)).to_float(),
-        (packed >> BITS & FULL).to_float(),
-        (packed & FULL).to_float(),
-    )
 }

@@ -6,7 +6,7 @@ use super::MaterialFragments;
 use super::facets::metallic;
 use super::inputs::Inputs;
 use crate::pbr::Microfacets;
-use crate::reflection::{Incidence, Lobes, Points, Values};
+use crate::reflection::{Incidence, Lobes, Points, Specular, Values};
 use crate::{Albedos, Fragments, Material};
 
 /// Takes the material's share of the diffuse term from the facets, and adds the light from behind in
@@ -77,11 +77,11 @@ fn add_light_from_behind<S: Simd>(
 
     let Some(environment) = &lighting.environment else { return };
     let mut irradiance = Values::new();
-    let lobes = Lobes { roughness: None, albedo, occlusion };
+    let lobes = Lobes { specular: Specular::None, albedo, occlusion };
     far_side.surroundings(fragments, environment, &lobes, &mut irradiance, &mut Values::new());
     for (packet, point) in points.points.iter().enumerate() {
         let reflected = Albedos::get().scale_and_bias(point.facing(), facets[packet].roughness);
-        let share = facets[packet].entering_from_environment(reflected) * occlusion[packet];
+        let share = facets[packet].entering_from_environment(reflected);
         fragments.add_light(packet, albedo[packet] * irradiance[packet] * share);
     }
 }

@@ -3,40 +3,24 @@
 use rastrum_math::{Floats, Rgba, Simd};
 
 use super::inputs::Inputs;
-use super::{MaterialFragments, anisotropy, diffuse_transmission, iridescence};
+use super::transmission::transmit;
+use super::{MaterialFragments, MaterialShader, anisotropy, diffuse_transmission, iridescence};
 use crate::Material;
 use crate::anisotropy::StretchedLobe;
 use crate::iridescence::Film;
 use crate::pbr::Microfacets;
 use crate::reflection::{Incidence, Points, Values, reflect_environment};
 
-/// Whether a material needs [`reflect`], and not only the plain microfacets.
+/// Whether a material needs [`shade`], and not only the plain microfacets.
 #[inline(always)]
 pub fn is_needed(material: &Material) -> bool {
     material.anisotropy.is_some() || material.iridescence.is_some() || material.diffuse_transmission.is_some()
 }
 
-/// Replaces the facets with those that light from all round meets under the material's film.
+/// Adds what the facets reflect and let through, of every light and of the environment.
 #[inline(always)]
-pub fn lay_film<'m, S: Simd>(
-    material: &'m Material,
-    fragments: &mut MaterialFragments<S>,
-    inputs: &mut Inputs<'m>,
-    base: &Values<Rgba<Floats<S>>>,
-    points: &Points<S>,
-    facets: &mut Values<Microfacets<Floats<S>>>,
-) {
-    let mut films = Values::new();
-    iridescence::films(material, fragments, inputs, base, &mut films);
-    for ((facets, film), point) in facets.iter_mut().zip(films.iter()).zip(&points.points) {
-        *facets = film.facets_facing(point.facing());
-    }
-}
-
-/// Adds what the facets reflect and scatter through, of every light and of the environment.
-#[inline(always)]
-pub fn reflect<'m, S: Simd>(
-    material: &'m Material,
+pub fn shade<'m, S: Simd>(
+    shader: &MaterialShader<'m>,
     fragments: &mut MaterialFragments<S>,
     inputs: &mut Inputs<'m>,
     base: &Values<Rgba<Floats<S>>>,
@@ -44,24 +28,27 @@ pub fn reflect<'m, S: Simd>(
     facets: &mut Values<Microfacets<Floats<S>>>,
     occlusion: &Values<Floats<S>>,
 ) {
-    let lighting = fragments.lighting();
+    let material = shader.material;
+    let mut films = Values::new();
+    iridescence::lay_films(material, fragments, inputs, base, points, facets, &mut films);
+    if shader.transmits() {
+        transmit(shader, fragments, inputs, points, facets);
+    }
     let mut lobes = Values::new();
     anisotropy::stretch(material, fragments, inputs, points, facets, &mut lobes);
     diffuse_transmission::transmit(material, fragments, inputs, points, facets, occlusion);
 
-    if !lighting.lights.is_empty() {
-        let mut films = Values::new();
-        iridescence::films(material, fragments, inputs, base, &mut films);
-        reflect_lights(fragments, points, facets, &films, &lobes);
-    }
+    reflect_lights(fragments, points, facets, &films, &lobes);
 
-    let Some(environment) = &lighting.environment else { return };
+    let Some(environment) = &fragments.lighting().environment else { return };
     let fragments = &mut fragments.untyped();
     let mut radiance = Values::new();
-    if !lobes.is_empty() {
+    let mut gathered = None;
+    if material.anisotropy.is_some() {
         anisotropy::radiance(fragments, environment, points, &lobes, &mut radiance);
+        gathered = Some(&radiance);
     }
-    reflect_environment(fragments, environment, points, facets, &mut radiance, occlusion);
+    reflect_environment(fragments, environment, points, facets, gathered, occlusion);
     inputs.forget();
 }
 

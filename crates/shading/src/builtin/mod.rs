@@ -24,6 +24,9 @@ use crate::{
     Transparency,
 };
 
+/// Where a blended surface is less opaque than this, it casts no shadow.
+const BLOCKING_ALPHA: f32 = 0.5;
+
 /// Shades with a material.
 #[derive(Clone, Copy, Debug)]
 pub struct MaterialShader<'a> {
@@ -41,6 +44,9 @@ pub struct MaterialShader<'a> {
     pub tangent_basis: Option<TangentBasis>,
     /// How long the mesh's unit is in the world, for the thickness of volumes.
     pub scale: f32,
+    /// Whether it is drawn to find what blocks light. Of a blended surface, only the parts that are at
+    /// least half opaque are then kept.
+    pub finds_blockers: bool,
 }
 
 type MaterialFragments<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
@@ -55,6 +61,7 @@ impl<'a> MaterialShader<'a> {
             has_normals: true,
             tangent_basis: None,
             scale: 1.0,
+            finds_blockers: false,
         }
     }
 
@@ -109,7 +116,7 @@ impl<'a> MaterialShader<'a> {
     /// Whether it stops enough light to cast a shadow.
     pub fn casts_shadows(&self) -> bool {
         let Material { alpha_mode, opacity, transmission, .. } = self.material;
-        !(*alpha_mode == AlphaMode::Blend && opacity.factor < 0.5
+        !(*alpha_mode == AlphaMode::Blend && opacity.factor < BLOCKING_ALPHA
             || self.transmits() && transmission.factor > 0.5 && transmission.map.is_none())
     }
 
@@ -135,8 +142,9 @@ impl<'a> MaterialShader<'a> {
     ) {
         let AlphaMode::Mask(cutoff) = self.material.alpha_mode else {
             // Where a blended surface is wholly clear, it leaves no depth or ID either.
+            let least = if self.finds_blockers { BLOCKING_ALPHA } else { 1.0 / 512.0 };
             for packet in fragments.packets() {
-                fragments.discard(packet, base[packet].a.less(1.0 / 512.0));
+                fragments.discard(packet, base[packet].a.less(least));
             }
             return;
         };

@@ -8,8 +8,8 @@ use super::normals::locate;
 use super::transmission::transmit;
 use super::{MaterialFragments, MaterialShader, finish};
 use crate::classic::ambient;
-use crate::pbr::{Microfacets, schlick, sheen};
-use crate::reflection::{Incidence, Lobes, Points, Values, reflect_microfacets};
+use crate::pbr::{Microfacets, schlick, sheen, sheen_normal};
+use crate::reflection::{Incidence, Lobes, Points, Specular, Values, reflect_microfacets};
 use crate::{Albedos, Clearcoat, Sheen};
 
 pub fn shade<'m, S: Simd>(
@@ -37,29 +37,25 @@ pub fn shade<'m, S: Simd>(
                 let light = emissive[packet] + ambient(base[packet].rgb(), intensity, occlusion[packet]);
                 fragments.set_color(packet, light.with_alpha(base[packet].a));
             }
-            if material.iridescence.is_some() {
-                S::apart(
-                    #[inline(always)]
-                    || finish::lay_film(material, fragments, inputs, base, &points, &mut facets),
-                );
-            }
-            if shader.transmits() {
-                transmit(shader, fragments, inputs, &points, &mut facets);
-            }
-            let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
+
             if finish::is_needed(material) {
-                let Layer { fragments, inputs, occlusion } = &mut layer;
                 S::apart(
                     #[inline(always)]
-                    || finish::reflect(material, fragments, inputs, base, &points, &mut facets, occlusion),
+                    || finish::shade(shader, fragments, inputs, base, &points, &mut facets, &occlusion),
                 );
             } else {
-                layer.reflect(&points, &facets);
+                if shader.transmits() {
+                    transmit(shader, fragments, inputs, &points, &mut facets);
+                }
+                reflect_microfacets(&mut fragments.untyped(), &points, &facets, &occlusion);
+                inputs.forget();
             }
+
+            let mut layer = Layer { fragments, inputs, occlusion: &occlusion };
             if let Some(sheen) = &material.sheen {
                 S::apart(
                     #[inline(always)]
-                    || layer.add_sheen(sheen, &points),
+                    || layer.add_sheen(sheen, base, &points),
                 );
             }
             if let Some(coat) = &material.clearcoat {
@@ -90,39 +86,38 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
     }
 
     #[inline(always)]
-    fn reflect(&mut self, points: &Points<S>, facets: &Values<Microfacets<Floats<S>>>) {
-        reflect_microfacets(&mut self.fragments.untyped(), points, facets, self.occlusion);
-        self.inputs.forget();
-    }
-
-    #[inline(always)]
-    fn add_sheen(&mut self, fibers: &'m Sheen, points: &Points<S>) {
+    fn add_sheen(&mut self, fibers: &'m Sheen, base: &Values<Rgba<Floats<S>>>, points: &Points<S>) {
         let mut color = Values::new();
         let mut roughness = Values::new();
-        let mut irradiance = Values::new();
         self.inputs.color(self.fragments, &fibers.color, &mut color);
         self.inputs.scalar(self.fragments, &fibers.roughness, &mut roughness);
-        let lighting = self.fragments.lighting();
-        let mut incidence = Incidence::empty();
-        match &lighting.environment {
-            Some(environment) => {
-                let lobes = Lobes { roughness: None, albedo: &color, occlusion: self.occlusion };
-                points.surroundings(
-                    &mut self.fragments.untyped(),
-                    environment,
-                    &lobes,
-                    &mut irradiance,
-                    &mut Values::new(),
-                )
-            }
-            None => irradiance.push(Rgb::BLACK.broadcast()),
-        }
-        self.inputs.forget();
+
+        let mut of_fibers = Values::new();
+        let mut in_all = Values::new();
         for (packet, point) in points.points.iter().enumerate() {
             let albedo = color[packet] * Albedos::get().sheen(point.facing(), roughness[packet]);
             self.cover(packet, albedo.peak());
-            self.fragments.add_light(packet, albedo * irradiance[packet] * self.occlusion[packet]);
+            of_fibers.push(albedo);
+            in_all.push(albedo + base[packet].rgb() * albedo.peak().complement());
         }
+
+        let lighting = self.fragments.lighting();
+        if let Some(environment) = &lighting.environment {
+            let fragments = &mut self.fragments.untyped();
+            let lobes = Lobes { specular: Specular::None, albedo: &in_all, occlusion: self.occlusion };
+            let mut irradiance = Values::new();
+            let mut leaning = points.clone();
+            for (packet, point) in leaning.points.iter_mut().enumerate() {
+                point.normal = sheen_normal(point.normal, point.view(), roughness[packet]).normalize();
+            }
+            leaning.surroundings(fragments, environment, &lobes, &mut irradiance, &mut Values::new());
+            for packet in fragments.packets() {
+                fragments.add_light(packet, of_fibers[packet] * irradiance[packet]);
+            }
+        }
+        self.inputs.forget();
+
+        let mut incidence = Incidence::empty();
         for light in &lighting.lights {
             points.meet(light, &mut incidence);
             for (packet, cosines) in incidence.cosines.iter().enumerate() {
@@ -159,6 +154,7 @@ impl<'m, S: Simd> Layer<'_, '_, '_, 'm, S> {
                 roughness,
             });
         }
-        self.reflect(&points, &facets);
+        reflect_microfacets(&mut self.fragments.untyped(), &points, &facets, self.occlusion);
+        self.inputs.forget();
     }
 }

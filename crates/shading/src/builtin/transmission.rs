@@ -50,7 +50,8 @@ pub fn transmit<'m, S: Simd>(
 
             let mut passing = Values::new();
             for (packet, (facets, point)) in facets.iter_mut().zip(&points.points).enumerate() {
-                let mut share = facets.diffuse * transmission[packet].min(1.0);
+                let tint = facets.diffuse;
+                let mut share = tint * transmission[packet].min(1.0);
                 facets.diffuse -= share;
                 share *= facets.entering(point.facing());
                 if let Some(volume) = &material.volume {
@@ -59,6 +60,10 @@ pub fn transmit<'m, S: Simd>(
                         volume.attenuation_color,
                         volume.attenuation_distance,
                     );
+                    // Light also passes a solid's far wall, which is not drawn unless both sides are.
+                    if !material.double_sided {
+                        share = Rgb::select(thickness[packet].greater(0.0), share * tint, share);
+                    }
                 }
                 passing.push(share.clamp(0.0, 1.0));
                 fragments.set_filter(packet, passing[packet]);
@@ -170,7 +175,7 @@ impl<S: Simd> Glass<'_, S> {
             // A reflection of this roughness scatters as far.
             rays.push((direction, (scattering(self.facets[packet].roughness, ior) * 0.5).sqrt()));
         }
-        let radiance = fragments.radiance(&rays);
+        let radiance = fragments.open_radiance(&rays);
 
         for (packet, (point, &direction)) in self.points.points.iter().zip(directions).enumerate() {
             let turn = (direction + point.view()).length() + scattering(self.facets[packet].roughness, ior);

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Rgb, Rgba, Simd};
 
-use super::{Incidence, Lobes, Points, Values};
+use super::{Incidence, Lobes, Points, Specular, Values};
 use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
 use crate::{Arrival, Cosines, Environment, Fragments, PlacedLight, Reflectance};
 
@@ -141,7 +141,7 @@ impl<S: Simd> ClassicTerms<'_, S> {
 
         let has_highlight = matches!(self.model, Reflectance::Phong | Reflectance::BlinnPhong);
         let lobes = Lobes {
-            roughness: has_highlight.then_some(&roughness),
+            specular: if has_highlight { Specular::Round(&roughness) } else { Specular::None },
             albedo: &albedo,
             occlusion: self.occlusion,
         };
@@ -155,7 +155,7 @@ impl<S: Simd> ClassicTerms<'_, S> {
                 light +=
                     self.ks[packet] * radiance[packet] * highlight_albedo(self.exponent[packet] * to_blinn);
             }
-            fragments.add_light(packet, light * self.occlusion[packet]);
+            fragments.add_light(packet, light);
         }
     }
 }

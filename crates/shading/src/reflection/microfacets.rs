@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Rgb, Simd};
 
-use super::{Incidence, Lobes, Points, Values};
+use super::{Incidence, Lobes, Points, Specular, Values};
 use crate::pbr::Microfacets;
 use crate::{Albedos, Environment, Fragments};
 
@@ -28,20 +28,20 @@ pub fn reflect_microfacets<S: Simd>(
             }
 
             let Some(environment) = &lighting.environment else { return };
-            reflect_environment(fragments, environment, points, facets, &mut Values::new(), occlusion);
+            reflect_environment(fragments, environment, points, facets, None, occlusion);
         },
     );
 }
 
-/// The environment's part of [`reflect_microfacets`]. For a lobe that is not round, `radiance` has what
-/// it gathers in the open. Otherwise it is empty.
+/// The environment's part of [`reflect_microfacets`]. For a lobe that is not round, `gathered` has its
+/// light in the open.
 #[inline(always)]
 pub fn reflect_environment<S: Simd>(
     fragments: &mut Fragments<S>,
     environment: &Environment,
     points: &Points<S>,
     facets: &Values<Microfacets<Floats<S>>>,
-    radiance: &mut Values<Rgb<Floats<S>>>,
+    gathered: Option<&Values<Rgb<Floats<S>>>>,
     occlusion: &Values<Floats<S>>,
 ) {
     let mut roughness = Values::new();
@@ -52,14 +52,19 @@ pub fn reflect_environment<S: Simd>(
             albedo.push(facets[packet].diffuse + facets[packet].f0);
         }
     }
-    let lobes = Lobes { roughness: Some(&roughness), albedo: &albedo, occlusion };
+    let specular = match gathered {
+        Some(radiance) => Specular::Gathered { roughness: &roughness, radiance },
+        None => Specular::Round(&roughness),
+    };
+    let lobes = Lobes { specular, albedo: &albedo, occlusion };
     let mut irradiance = Values::new();
-    points.surroundings(fragments, environment, &lobes, &mut irradiance, radiance);
+    let mut radiance = Values::new();
+    points.surroundings(fragments, environment, &lobes, &mut irradiance, &mut radiance);
 
     let albedos = Albedos::get();
     for (packet, point) in points.points.iter().enumerate() {
         let albedo = albedos.scale_and_bias(point.facing(), facets[packet].roughness);
         let light = facets[packet].reflect_environment(albedo, radiance[packet], irradiance[packet]);
-        fragments.add_light(packet, light * occlusion[packet]);
+        fragments.add_light(packet, light);
     }
 }

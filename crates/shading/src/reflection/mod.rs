@@ -7,6 +7,7 @@
 mod classic;
 mod microfacets;
 mod points;
+mod rays;
 mod surface;
 mod surroundings;
 mod values;
@@ -15,5 +16,5 @@ pub use self::classic::ClassicTerms;
 pub use self::microfacets::{reflect_environment, reflect_microfacets};
 pub use self::points::{Incidence, Point, Points};
 pub use self::surface::Surface;
-pub use self::surroundings::Lobes;
+pub use self::surroundings::{Lobes, Specular};
 pub use self::values::Values;

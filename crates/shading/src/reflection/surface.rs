@@ -60,7 +60,11 @@ impl<S: Simd> Surface<Floats<S>> {
             smooth_normal: self.smooth_normal.store(),
             facet: self.facet.map(
                 #[inline(always)]
-                |Facet { normal, bulge }| Facet { normal: normal.store(), bulge: bulge.store() },
+                |Facet { normal, bulge, lean }| Facet {
+                    normal: normal.store(),
+                    bulge: bulge.store(),
+                    lean: lean.store(),
+                },
             ),
             color: self.color.store(),
             occlusion: self.occlusion.store(),
@@ -87,46 +91,6 @@ impl<S: Simd, F> Fragments<'_, S, F> {
         loaded(&colors)
     }
 
-    /// The environment's irradiance over π at one normal for each packet: what a white, matt
-    /// surface shows of it. Normals may have any length.
-    #[inline(always)]
-    pub fn irradiance(&mut self, normals: &[Vec3<Floats<S>>]) -> Staged<Rgb<Floats<S>>> {
-        let mut stored = Staged::new();
-        for normal in normals {
-            stored.push(normal.store());
-        }
-        loaded(self.surroundings(&stored, None))
-    }
-
-    /// The environment's light from one direction for each packet, blurred as a surface of some
-    /// roughness blurs it. Directions may have any length.
-    #[inline(always)]
-    pub fn radiance(&mut self, rays: &[(Vec3<Floats<S>>, Floats<S>)]) -> Staged<Rgb<Floats<S>>> {
-        let mut directions = Staged::new();
-        let mut roughnesses = Staged::new();
-        for (direction, roughness) in rays {
-            directions.push(direction.store());
-            roughnesses.push(roughness.store());
-        }
-        loaded(self.surroundings(&directions, Some(&roughnesses)))
-    }
-
-    /// Without an environment, it is black.
-    #[inline(always)]
-    pub(crate) fn surroundings(
-        &mut self,
-        directions: &[Vec3<Packet>],
-        roughness: Option<&[Packet]>,
-    ) -> &[Rgba<Packet>] {
-        let (lookups, texels) = self.scratch.lookups();
-        let light = &mut texels[..directions.len()];
-        match &self.batch.lighting.environment {
-            Some(environment) => environment.look_up(S::LEVEL, lookups, directions, roughness, light),
-            None => light.fill(Rgba::default()),
-        }
-        light
-    }
-
     #[inline(always)]
     pub(crate) fn light_stored(
         &mut self,
@@ -139,7 +103,7 @@ impl<S: Simd, F> Fragments<'_, S, F> {
 }
 
 #[inline(always)]
-fn loaded<S: Simd>(colors: &[Rgba<Packet>]) -> Staged<Rgb<Floats<S>>> {
+pub(super) fn loaded<S: Simd>(colors: &[Rgba<Packet>]) -> Staged<Rgb<Floats<S>>> {
     let mut loaded = Staged::new();
     for color in colors {
         loaded.push(color.load().rgb());
@@ -174,8 +138,8 @@ fn light_with<S: Simd>(_: S, model: Reflectance, surfaces: &[Surface<Packet>], f
         let position = surface.position.load();
         points.points.push(Point::new(surface.normal.load(), 1.0.into(), lighting.toward_eye(position)));
         points.places.push([position, surface.smooth_normal.load().normalize()]);
-        if let Some(Facet { normal, bulge }) = &surface.facet {
-            points.facets.push(Facet { normal: normal.load(), bulge: bulge.load() });
+        if let Some(Facet { normal, bulge, lean }) = &surface.facet {
+            points.facets.push(Facet { normal: normal.load(), bulge: bulge.load(), lean: lean.load() });
         }
         occlusion.push(surface.occlusion.load());
 

@@ -1,27 +1,43 @@
 //! The environment's light at each point, past whatever blocks it.
 
-use rastrum_math::{Floats, Rgb, Simd};
+use rastrum_math::{Floats, Real, Rgb, Simd, Staged};
 
 use super::{Points, Values};
+use crate::blocking::Site;
 use crate::environment::EnvironmentLookups;
 use crate::pbr::equivalent_lobe;
-use crate::{Environment, Fragments, Site};
-
-/// How the points reflect.
-pub struct Lobes<'a, S: Simd> {
-    /// That of the specular lobe, if there is one.
-    pub roughness: Option<&'a Values<Floats<S>>>,
-    /// The share of light that they reflect in all.
-    pub albedo: &'a Values<Rgb<Floats<S>>>,
-    /// The share of the light that an occlusion map lets arrive. It is yet to be multiplied by that.
-    pub occlusion: &'a Values<Floats<S>>,
-}
+use crate::{Environment, Fragments};
 
 type Light<S> = Values<Rgb<Floats<S>>>;
 
+/// The specular lobe of some points.
+#[derive(Clone, Copy)]
+pub enum Specular<'a, S: Simd> {
+    /// They have none.
+    None,
+    /// GGX of this roughness.
+    Round(&'a Values<Floats<S>>),
+    /// One of any other shape.
+    Gathered {
+        /// That of the round lobe that is most like it.
+        roughness: &'a Values<Floats<S>>,
+        /// The light that it gathers in the open.
+        radiance: &'a Light<S>,
+    },
+}
+
+/// How the points reflect.
+pub struct Lobes<'a, S: Simd> {
+    /// Beside the diffuse lobe.
+    pub specular: Specular<'a, S>,
+    /// The share of light that they reflect in all.
+    pub albedo: &'a Light<S>,
+    /// The share of the light that an occlusion map lets arrive.
+    pub occlusion: &'a Values<Floats<S>>,
+}
+
 impl<S: Simd> Points<S> {
-    /// The environment's irradiance over π at each normal, and, for a specular lobe, its light around each
-    /// mirror direction. If `radiance` is not empty, it has the latter already, as it would be in the open.
+    /// Fills in the environment's irradiance over π at each normal, and its light in each specular lobe.
     pub fn surroundings(
         &self,
         fragments: &mut Fragments<S>,
@@ -39,13 +55,26 @@ impl<S: Simd> Points<S> {
                 }
                 look_up(fragments, environment, &rays, irradiance);
 
-                let is_round = radiance.is_empty();
-                if let Some(roughness) = lobes.roughness.filter(|_| is_round) {
-                    self.open_radiance(fragments, environment, roughness, radiance);
+                match lobes.specular {
+                    Specular::None => {}
+                    Specular::Round(roughness) => {
+                        self.open_radiance(fragments, environment, roughness, radiance)
+                    }
+                    Specular::Gathered { radiance: gathered, .. } => {
+                        for packet in fragments.packets() {
+                            radiance.push(gathered[packet]);
+                        }
+                    }
                 }
 
                 if !fragments.lighting().blockers.is_empty() {
-                    self.block(fragments, lobes, is_round, irradiance, radiance);
+                    self.block(fragments, lobes, irradiance, radiance);
+                } else if lobes.occlusion.len() > 1 || !lobes.occlusion[0].equals(1.0).all() {
+                    for lights in [irradiance, radiance] {
+                        for (packet, light) in lights.iter_mut().enumerate() {
+                            *light *= lobes.occlusion[packet];
+                        }
+                    }
                 }
             },
         );
@@ -78,10 +107,16 @@ impl<S: Simd> Points<S> {
         &self,
         fragments: &Fragments<S>,
         lobes: &Lobes<S>,
-        is_round: bool,
         irradiance: &mut Light<S>,
         radiance: &mut Light<S>,
     ) {
+        // In a loop of its own, the loads of one packet overlap with those of the next.
+        let blockers = &fragments.lighting().blockers;
+        let mut findings = Staged::new();
+        for &[position, _] in &self.places {
+            findings.push(blockers.findings_at(position));
+        }
+
         for (packet, (point, &[position, smooth_normal])) in self.points.iter().zip(&self.places).enumerate()
         {
             let site = Site {
@@ -89,13 +124,17 @@ impl<S: Simd> Points<S> {
                 smooth_normal,
                 normal: point.normal,
                 view: point.view(),
-                roughness: if let Some(roughness) = lobes.roughness { roughness[packet] } else { 1.0.into() },
-                is_round,
+                roughness: match lobes.specular {
+                    Specular::None => 1.0.into(),
+                    Specular::Round(roughness) | Specular::Gathered { roughness, .. } => roughness[packet],
+                },
+                is_round: matches!(lobes.specular, Specular::Round(_)),
+                findings: findings[packet],
                 albedo: lobes.albedo[packet].clamp(0.0, 1.0),
                 irradiance: irradiance[packet],
                 radiance: *radiance.get(packet).unwrap_or(&irradiance[packet]),
             };
-            let [diffuse, specular] = fragments.lighting().blockers.light(&site, lobes.occlusion[packet]);
+            let [diffuse, specular] = blockers.light(&site, lobes.occlusion[packet]);
             irradiance.as_mut_slice()[packet] = diffuse;
             if let Some(radiance) = radiance.get_mut(packet) {
                 *radiance = specular;

@@ -14,7 +14,7 @@ use crate::PlacedLight;
 const SHARP: [f32; 2] = [0.707, 0.766];
 
 /// A triangle counts as turned away until its cosine to the light is this, since a fold between it
-/// and its neighbour may still shadow it.
+/// and its neighbour may still shadow it. Its smooth normals then have at most this plus their lean.
 const GRAZING: f32 = 0.1;
 
 /// How far beyond the terminator, as a cosine, bumps still catch light.
@@ -27,6 +27,8 @@ pub struct Facet<R = f32> {
     pub normal: Vec3<R>,
     /// From the point to the curved surface above it. It is zero on a flat or hollow surface.
     pub bulge: Vec3<R>,
+    /// The sine of the largest angle between its own normal and that of a corner.
+    pub lean: R,
 }
 
 impl<R: Real> Facet<R> {
@@ -48,17 +50,19 @@ impl<R: Real> Facet<R> {
             bulge += up * ((corner - point).dot(up).max(0.0) * weight.saturate());
             least_cosine = least_cosine.min(up.dot(normal));
         }
-        Self { normal, bulge: bulge * least_cosine.smoothstep(SHARP[0], SHARP[1]) }
+        let lean = least_cosine.squared().complement().max(0.0).sqrt();
+        Self { normal, bulge: bulge * least_cosine.smoothstep(SHARP[0], SHARP[1]), lean }
     }
 
     /// How far to move the point, whose smooth unit normal is given, for the unit vector towards a light.
     ///
     /// Hanika moves it by the whole bulge, which also shifts the shadows that other things cast. Here
-    /// that happens only at the terminator, and a triangle that faces the light keeps its points.
+    /// that happens only near the terminator. It goes by the smooth normal, since a lift that jumped
+    /// from triangle to triangle would cut spikes into a shadow's edge.
     #[inline(always)]
     pub fn lift(&self, smooth_normal: Vec3<R>, light: Vec3<R>) -> Vec3<R> {
-        let averted = (-self.normal.dot(light) + GRAZING).max(0.0);
         let lit = smooth_normal.dot(light).max(f32::MIN_POSITIVE);
+        let averted = (self.lean + GRAZING - lit).max(0.0);
 
         // The far side of a bulge is hollow, and needs no lift.
         let is_same_side = smooth_normal.dot(self.normal).greater(0.0);

@@ -99,18 +99,13 @@ fn an_environment_is_blurred_along_the_stretch_and_little_across_it() {
     for view in [Vector3::z(), direction(0.7, PI / 2.0)] {
         let seen_and_error = |grooves| {
             let lobe = |light| lobe(light, view, 0.25, grooves);
-            // What one bounce loses comes back as diffuse light.
-            let irradiance = integrate(|light| radiance(light.x) * light.z) / PI;
-            let expected =
-                integrate(|light| lobe(light) * radiance(light.x)) + (1.0 - integrate(lobe)) * irradiance;
+            let expected = integrate(|light| lobe(light) * radiance(light.x)) / integrate(lobe);
             let seen = Patch::seen_from(view).green(&brushed([1.0, 1.0, 0.25], grooves), &lighting);
             (seen, (f64::from(seen) - expected).abs())
         };
-        // The split sum has an error of its own, which a round lobe shows.
-        let (_, of_round) = seen_and_error([0.0, 0.0]);
         let [along, across] = [0.0, PI / 2.0].map(|rotation| {
             let (seen, error) = seen_and_error([0.45, rotation]);
-            assert!(error < of_round + 0.06, "{error} beside {of_round}");
+            assert!(error < 0.03, "{error} at {rotation} from {view:?}");
             seen
         });
         assert!(along < across - 0.15, "{along} along and {across} across");

@@ -88,9 +88,7 @@ fn a_mirror_shows_the_mirror_direction_and_roughness_blurs_it_by_the_lobe() {
     for roughness in (2..=6).map(|sixths| f64::from(sixths) / 6.0) {
         let lobe = |light| oracle::specular_lobe(light, Vector3::z(), roughness);
         let blurred = integrate(|light| lobe(light) * radiance(light.z)) / integrate(lobe);
-        // What one bounce loses comes back as diffuse light, of which this sky gives a third.
-        let expected = integrate(lobe) * blurred + (1.0 - integrate(lobe)) / 3.0;
-        assert_close(seen(roughness), expected, 0.025);
+        assert_close(seen(roughness), blurred, 0.025);
     }
 }
 
@@ -109,7 +107,7 @@ fn a_sun_gives_the_smooth_highlight_of_a_directional_light() {
             let mut lighting = Lighting::default();
             lighting.environment = Some(Environment::new(light.clone(), 1.0, Axis::Y, turn));
             let sun = direction(libm::cos(turn), 0.0);
-            let expected = lobe(sun) + (1.0 - albedo) * sun.z / f64::from(PI);
+            let expected = lobe(sun) / albedo;
             let metal = Material::pbr(Rgb::WHITE, 1.0, roughness as f32);
             let ratio = f64::from(Patch::seen_from(Vector3::z()).green(&metal, &lighting)) / expected;
             assert!((ratio - 1.0).abs() < 0.08, "{ratio} at roughness {roughness}, {turn} off the sun");
@@ -122,18 +120,40 @@ fn at_a_slant_the_split_sum_stays_near_the_whole_integral() {
     // A bright band, which a lobe in the wrong place or of the wrong width would miss.
     let radiance = |height: f64| 0.2 + libm::exp(-12.0 * (height - 0.6) * (height - 0.6));
     let lighting = sky(Axis::Z, |height| radiance(height.into()) as f32);
-    let irradiance = integrate(|light| radiance(light.z) * light.z) / f64::from(PI);
     for (roughness, nv) in
         [0.25, 0.4, 0.55, 0.7, 0.85, 1.0].into_iter().flat_map(|r| [(r, 0.4), (r, 0.6), (r, 0.85)])
     {
         let view = direction(nv, 0.0);
         let lobe = |light| oracle::specular_lobe(light, view, roughness);
-        let expected =
-            integrate(|light| lobe(light) * radiance(light.z)) + (1.0 - integrate(lobe)) * irradiance;
+        let expected = integrate(|light| lobe(light) * radiance(light.z)) / integrate(lobe);
         let ratio = f64::from(
             Patch::seen_from(view).green(&Material::pbr(Rgb::WHITE, 1.0, roughness as f32), &lighting),
         ) / expected;
         assert!((ratio - 1.0).abs() < 0.15, "{ratio} at roughness {roughness} and n·v = {nv}");
+    }
+}
+
+#[test]
+fn a_lamp_at_the_horizon_lights_a_matt_surface_little() {
+    // A ring of light in the surface's own plane.
+    let radiance = |height: f64| libm::exp(-100.0 * height * height);
+    let lighting = sky(Axis::Z, |height| radiance(height.into()) as f32);
+    let expected = integrate(|light| radiance(light.z) * light.z) / f64::from(PI);
+    let ratio = f64::from(Patch::seen_from(Vector3::z()).green(&matte(), &lighting)) / expected;
+    assert!((ratio - 1.0).abs() < 0.15, "{ratio}");
+}
+
+#[test]
+fn sheen_gathers_light_from_the_side_of_the_eye() {
+    let radiance = |height: f64| 1.0 + height;
+    let lighting = sky(Axis::X, |height| radiance(height.into()) as f32);
+    for (roughness, turn) in [(0.5, 0.0), (0.5, 3.0), (0.8, 0.0), (0.8, 3.0)] {
+        let view = direction(0.6, turn);
+        let sheen = Some(Sheen { color: Rgb::WHITE.into(), roughness: (roughness as f32).into() });
+        let velvet = Material { sheen, specular_weight: 0.0.into(), ..Material::pbr(Rgb::BLACK, 0.0, 1.0) };
+        let expected = integrate(|light| oracle::sheen(light, view, roughness) * radiance(light.x));
+        let ratio = f64::from(Patch::seen_from(view).green(&velvet, &lighting)) / expected;
+        assert!((ratio - 1.0).abs() < 0.1, "{ratio} at roughness {roughness}");
     }
 }
 

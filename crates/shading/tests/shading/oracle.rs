@@ -70,13 +70,28 @@ pub fn gltf(
     (1.0 - metallic) * dielectric + metallic * fresnel(base, vh) * lobe
 }
 
-/// The Charlie distribution with Neubelt's visibility, times `n·l`.
+/// The Charlie distribution and visibility of `KHR_materials_sheen`, times `n·l`.
 pub fn sheen(light: Direction, view: Direction, roughness: f64) -> f64 {
+    if light.z <= 0.0 {
+        return 0.0;
+    }
     let alpha = roughness * roughness;
     let nh = (light + view).normalize().z;
-    let nl = light.z.max(0.0);
     let distribution = (2.0 + 1.0 / alpha) * libm::pow((1.0 - nh * nh).sqrt(), 1.0 / alpha) / TAU;
-    distribution * nl / (4.0 * (nl + view.z - nl * view.z))
+
+    let ends = [
+        [21.5473, 25.3245],
+        [3.82987, 3.32435],
+        [0.19823, 0.16801],
+        [-1.9776, -1.27393],
+        [-4.32054, -4.85967],
+    ];
+    let [a, b, c, d, e] =
+        ends.map(|[rough, smooth]| rough + (smooth - rough) * (1.0 - alpha) * (1.0 - alpha));
+    let l = |x: f64| a / (1.0 + b * libm::pow(x, c)) + d * x + e;
+    let lambda =
+        |cosine: f64| libm::exp(if cosine < 0.5 { l(cosine) } else { 2.0 * l(0.5) - l(1.0 - cosine) });
+    distribution / (4.0 * view.z * (1.0 + lambda(view.z) + lambda(light.z)))
 }
 
 /// Within `tolerance`, relative to the expected value where that is above 1.

@@ -73,6 +73,28 @@ fn a_node_moves_morphs_and_hides() {
 }
 
 #[test]
+fn a_mesh_s_weights_morph_the_nodes_that_have_none_of_their_own() {
+    let lowest = |pointer, keys: &[[f32; 1]]| {
+        let mut gltf = Gltf::triangle();
+        let offsets = [[1.0_f32, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|offset| gltf.accessor(F32, &[offset; 3]));
+        gltf.primitive()["targets"] = offsets.iter().map(|offset| json!({"POSITION": offset})).collect();
+        gltf.0["meshes"][0]["weights"] = json!([0.5, 0]);
+        gltf.push("nodes", json!({"mesh": 0, "weights": [7, 7]}));
+        gltf.push("nodes", json!({"mesh": 0}));
+        gltf.animate("/nodes/2/weights/1", [[9.0]; 2]);
+        let output = gltf.accessor(F32, keys);
+        gltf.animate_by(pointer, output);
+        let objects = gltf.at(1.0).objects;
+        objects.iter().map(|object| object.mesh.positions()[0].xy().into()).collect::<Vec<[f32; 2]>>()
+    };
+    assert_eq!(
+        lowest("/meshes/0/weights", &[[0.0], [0.0], [2.0], [4.0]]),
+        [[1.0, 2.0], [7.0, 7.0], [1.0, 9.0]]
+    );
+    assert_eq!(lowest("/meshes/0/weights/1", &[[0.0], [4.0]]), [[0.5, 2.0], [7.0, 7.0], [0.5, 9.0]]);
+}
+
+#[test]
 fn a_material_changes_and_keeps_the_rest() {
     let mut gltf = Gltf::triangle();
     gltf.texel([128; 4]);

@@ -1,8 +1,8 @@
-//! A normal map leans the same way in its image, however that is placed.
+//! A normal map leans the same way in its image, however that is placed, and grooves run smoothly.
 
 use rastrum::geometry::shapes;
 use rastrum::nalgebra::{Matrix2x3, Point2, Vector3};
-use rastrum::shading::{Clearcoat, ImageMap, Light, ScaledMap};
+use rastrum::shading::{Anisotropy, Clearcoat, ImageMap, Light, ScaledMap};
 use rastrum::texture::Texture;
 use rastrum::{Rgba, Surroundings};
 
@@ -54,4 +54,18 @@ fn a_transformed_map_looks_like_one_on_transformed_coordinates() {
             }
         }
     }
+}
+
+#[test]
+fn a_brushed_mesh_without_tangents_gets_smooth_ones() {
+    let anisotropy = Anisotropy { strength: 0.8, ..Anisotropy::default() };
+    let brushed = Material { anisotropy: Some(anisotropy.into()), ..Material::pbr(Rgb::WHITE, 1.0, 0.2) };
+    let ball = shapes::uv_sphere(1.0, 8, 12).unwrap();
+    assert!(ball.tangents().is_none());
+    let [bare, expected] = [ball.clone(), ball.with_generated_tangents(0).unwrap()].map(|mesh| {
+        let mut scene = Scene::default();
+        scene.add(mesh, brushed.clone());
+        render(&scene, &camera_at(4.0), &aliased(64)).color
+    });
+    assert!(bare == expected);
 }

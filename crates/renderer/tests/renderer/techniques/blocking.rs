@@ -5,9 +5,11 @@ use std::sync::Arc;
 use rastrum::EnvironmentShadows::{self, Fast, Fine, Off};
 use rastrum::geometry::shapes;
 use rastrum::nalgebra::{Point3, Vector3};
-use rastrum::shading::EnvironmentLight;
-use rastrum::texture::{EnvironmentMap, Texture};
-use rastrum::{Camera, Frame, Material, Reflectance, Renderer, Rgb, Scene, Settings, Surroundings};
+use rastrum::scene::Appearance;
+use rastrum::shader::*;
+use rastrum::shading::{AlphaMode, ColorInput, EnvironmentLight, ScaledMap};
+use rastrum::texture::EnvironmentMap;
+use rastrum::{Camera, Frame, Material, Renderer, Scene, Settings, Surroundings};
 
 use super::{FOV, camera, render, settings};
 
@@ -37,7 +39,7 @@ fn matte(albedo: f32) -> Material {
 }
 
 /// A floor at y = 0, and a ball of radius 0.5 over its middle.
-fn ball_over_floor(floor: Material, ball: Material, height: f64) -> Scene {
+fn ball_over_floor(floor: impl Into<Appearance>, ball: Material, height: f64) -> Scene {
     let mut scene = Scene::default();
     scene.add(shapes::plane(5.0, 5.0, 1, 1).unwrap(), floor);
     scene.add(shapes::icosphere(0.5, 4).unwrap(), ball).place(
@@ -225,4 +227,161 @@ fn what_casts_no_shadows_leaves_the_floor_lit() {
         let light = seen_at(&render(&scene, &camera, &even(shadows)), &camera, [0.7, 0.0, 0.0]).r;
         assert!((light - 0.5).abs() < 0.005, "{shadows:?}: {light}");
     }
+}
+
+#[test]
+fn what_casts_no_shadows_is_shaded_all_the_same() {
+    let mut scene = ball_over_floor(matte(0.5), matte(0.0), 0.5);
+    let camera = camera([0.0, 3.0, 4.0]);
+    let beside_the_ball =
+        |scene: &Scene| seen_at(&render(scene, &camera, &even(Fast)), &camera, [0.7, 0.0, 0.0]).r;
+    let expected = beside_the_ball(&scene);
+    scene.objects[0].casts_shadows = false;
+    assert!(expected < 0.47 && (beside_the_ball(&scene) - expected).abs() < 0.01, "{expected}");
+}
+
+#[test]
+fn a_black_sky_gives_no_light_and_leaves_the_shadow_on_the_ground() {
+    let mut scene = Scene::default();
+    scene.add(shapes::torus_knot(0.8, 0.3, (2, 3), 64, 12).unwrap(), matte(0.8));
+    let camera = camera([0.0, 3.0, 4.0]);
+    let on_the_ground = |settings| render(&scene, &camera, &Settings { ground_shadow: true, ..settings });
+    for shadows in [Fast, Fine] {
+        let frame = on_the_ground(under(|_, _| 0.0, shadows));
+        assert!(
+            frame.linear.iter().all(|light| light[..3] == [0.0; 3] && light[3].is_finite()),
+            "{shadows:?}"
+        );
+    }
+    assert!(
+        on_the_ground(under(|_, _| 0.0, Fast)) == on_the_ground(Settings { size: [SIDE; 2], ..settings() })
+    );
+}
+
+#[test]
+fn a_white_floor_lights_the_underside_of_what_stands_on_it() {
+    // Only the upper half of the sky shines, so the floor shows 1, and a surface that faces the horizon gets ½ from each.
+    let mut scene = Scene::default();
+    scene.add(shapes::plane(40.0, 40.0, 1, 1).unwrap(), matte(1.0));
+    scene.add(shapes::cube(1.0).unwrap(), matte(1.0)).place([0.0, 0.5, 0.0].into(), Vector3::zeros(), 1.0);
+    let camera = camera([0.0, 2.5, 4.0]);
+    let side = |shadows| {
+        seen_at(&render(&scene, &camera, &under(|_, y| f32::from(y < 32), shadows)), &camera, [0.0, 0.3, 0.5])
+            .g
+    };
+    assert!((side(Off) - 0.5).abs() < 0.02 && (0.7..1.0).contains(&side(Fast)), "{}", side(Fast));
+}
+
+#[test]
+fn an_occlusion_map_that_knows_of_the_same_blockers_changes_nothing() {
+    let camera = camera([0.0, 3.0, 4.0]);
+    for shadows in [Fast, Fine] {
+        let [beside, far_off] = [0.6, 1.9].map(|x| {
+            [1.0, 0.9].map(|open: f32| {
+                let map = Texture::from_fn(1, 1, |_, _| Rgb::splat(open).opaque()).unwrap();
+                let floor = Material { occlusion: Some(ScaledMap::new(map, 1.0)), ..matte(0.5) };
+                let frame = render(&ball_over_floor(floor, matte(0.5), 0.5), &camera, &even(shadows));
+                seen_at(&frame, &camera, [x, 0.0, 0.0]).g
+            })
+        });
+        assert!((beside[0] - beside[1]).abs() < 1e-3, "{shadows:?}: {beside:?}");
+        assert!((far_off[1] - 0.45).abs() < 0.01, "{shadows:?}: {far_off:?}");
+    }
+}
+
+#[test]
+fn the_clear_part_of_a_blended_surface_casts_no_shadow() {
+    let camera = camera([0.0, 3.0, 4.0]);
+    let beside_the_ball = |alpha: f32, shadows| {
+        let map = Texture::from_fn(1, 1, |_, _| Rgb::BLACK.with_alpha(alpha)).unwrap();
+        let veil =
+            Material { base_color: ColorInput::mapped(map), alpha_mode: AlphaMode::Blend, ..matte(0.0) };
+        seen_at(
+            &render(&ball_over_floor(matte(0.5), veil, 0.5), &camera, &even(shadows)),
+            &camera,
+            [0.7, 0.0, 0.0],
+        )
+        .g
+    };
+    for shadows in [Fast, Fine] {
+        assert!((beside_the_ball(0.1, shadows) - 0.5).abs() < 0.005, "{shadows:?}");
+        assert!(beside_the_ball(0.9, shadows) < 0.47, "{shadows:?}");
+    }
+}
+
+/// Half of the irradiance in red, the light from the mirror direction in green, and that from straight on in blue.
+struct Meter;
+
+impl SimpleShader for Meter {
+    type Varyings = PlainVaryings;
+
+    #[inline(always)]
+    fn color<S: Simd>(&self, fragment: &mut Fragment<S, Self>) -> Rgba<Floats<S>> {
+        let PlainVaryings { position, normal } = fragment.varyings();
+        let mirrored = (-position).reflect(normal.normalize());
+        let matt = fragment.irradiance(normal).r * 0.5;
+        Rgb::new(matt, fragment.radiance(mirrored, 0.0.into()).g, fragment.radiance(position, 0.0.into()).b)
+            .opaque()
+    }
+}
+
+#[test]
+fn a_shader_of_one_s_own_gets_the_same_shade() {
+    let camera = camera([0.0, 2.0, 4.0]);
+    for shadows in [Fast, Fine] {
+        let seen = |floor: Appearance, point| {
+            seen_at(
+                &render(&ball_over_floor(floor, matte(0.0), 0.5), &camera, &even(shadows)),
+                &camera,
+                point,
+            )
+        };
+        let meter = || Program::new(PlainVertexShader, Meter).into();
+        let expected = seen(matte(0.5).into(), [0.6, 0.0, 0.0]).r;
+        let beside = seen(meter(), [0.6, 0.0, 0.0]);
+        assert!(
+            expected < 0.45 && (beside.r - expected).abs() < 0.005,
+            "{shadows:?}: {beside:?}, {expected}"
+        );
+
+        let image = seen(meter(), [0.0, -0.5, 0.0]);
+        assert!(image.g < 0.8 && (image.b - 1.0).abs() < 1e-3, "{shadows:?}: {image:?}");
+    }
+}
+
+#[test]
+fn a_mirror_shows_no_texels_of_the_sky_maps() {
+    let mirror = Material::pbr(Rgb::WHITE, 1.0, 0.0);
+    let close = camera([0.0, 1.0, 2.0]);
+    let frame = render(&ball_over_floor(mirror, matte(0.0), 1.5), &close, &even(Fine));
+    let rows = || frame.linear.chunks(SIDE as usize).skip(SIDE as usize / 3);
+    let steps = rows().flat_map(|row| row.windows(2)).map(|pair| (pair[0][1] - pair[1][1]).abs());
+    let darkest = rows().flatten().map(|light| light[1]).fold(1.0, f32::min);
+    let steepest = steps.fold(0.0, f32::max);
+    assert!(darkest < 0.7 && steepest < 0.08, "{darkest}, {steepest}");
+}
+
+#[test]
+fn sky_maps_share_the_memory_limit() {
+    // Seen from above they are deep stacks, but the camera looks away.
+    let mut scene = Scene::default();
+    let pane =
+        Material { transmission: 1.0.into(), double_sided: true, ..Material::pbr(Rgb::WHITE, 0.0, 0.0) };
+    let floor = Arc::new(shapes::plane(5.0, 5.0, 1, 1).unwrap());
+    for layer in 0..120 {
+        scene.add(floor.clone(), pane.clone()).place(
+            [0.0, 9.0 + f64::from(layer) * 1e-3, 9.0].into(),
+            Vector3::zeros(),
+            1.0,
+        );
+    }
+    let outcome = |shadows, mebibytes: u64| {
+        let settings = Settings { memory: mebibytes << 20, ..even(shadows) };
+        Renderer::new()
+            .render(&scene, &camera([0.0, 0.0, 4.0]), &settings)
+            .map(|_| ())
+            .map_err(|error| error.to_string())
+    };
+    assert_eq!((outcome(Fast, 64), outcome(Fine, 256)), (Ok(()), Ok(())));
+    assert!(outcome(Fine, 64).unwrap_err().contains("memory limit"));
 }

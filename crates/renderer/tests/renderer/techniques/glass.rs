@@ -1,10 +1,10 @@
 //! Glass that bends, absorbs and blurs the light from behind it.
 
-use rastrum::geometry::shapes;
+use rastrum::geometry::{Topology, shapes};
 use rastrum::nalgebra::{Point3, Vector3};
 use rastrum::shading::{ColorInput, Volume};
 use rastrum::texture::Texture;
-use rastrum::{Axis, Camera, Frame, Lens, Material, Rgb, Scene, Settings, Surroundings};
+use rastrum::{Axis, Camera, Frame, Lens, Material, Mesh, Rgb, Rgba, Scene, Settings, Surroundings};
 
 use super::{SIDE, render, settings};
 
@@ -113,4 +113,60 @@ fn the_picture_behind_glass_counts_against_the_memory_limit() {
     assert!(renderer.render(&through(|_| 1.0, &[]), &camera, &tight).is_ok());
     let refused = renderer.render(&through(|_| 1.0, &[(glass(solid(0.5)), 0.0)]), &camera, &tight);
     assert!(refused.unwrap_err().to_string().contains("memory limit"));
+}
+
+#[test]
+fn a_solid_tints_light_at_both_of_its_walls() {
+    let tint = Rgb::new(1.0, 0.5, 0.0);
+    for (thickness, expected) in [(0.0, tint), (0.5, tint * tint)] {
+        let pane = Material { base_color: tint.into(), ..glass(solid(thickness)) };
+        let seen = middle(&through(|_| 1.0, &[(pane, 0.0)]));
+        assert!((seen - expected).abs().peak() < 0.002, "{seen:?} at {thickness}");
+    }
+}
+
+#[test]
+fn a_wireframe_shows_through_a_solid() {
+    let settings = Settings { wireframe: Some(Rgba::new(1.0, 0.0, 0.0, 1.0)), ..settings() };
+    let bare = from_the_front(&through(|_| 1.0, &[]), &settings);
+    // The pane is turned about the view axis, so that its own diagonal lies elsewhere.
+    let mut scene = through(|_| 1.0, &[(glass(solid(0.5)), 0.0)]);
+    scene.objects[1].place(Point3::origin(), Vector3::z() * std::f64::consts::FRAC_PI_2, 2.0);
+    let seen = from_the_front(&scene, &settings);
+
+    let inked: Vec<_> =
+        (0..seen.ids.len()).filter(|&pixel| seen.ids[pixel] == 2 && bare.linear[pixel][1] < 0.1).collect();
+    assert!(inked.len() > 20 && inked.iter().all(|&pixel| seen.linear[pixel][1] < 0.11), "{}", inked.len());
+}
+
+#[test]
+fn points_of_glass_tint_what_lies_behind_them() {
+    let points = Mesh::new(Topology::Points, vec![Point3::origin()], vec![0])
+        .unwrap()
+        .with_normals(vec![Vector3::z()])
+        .unwrap();
+    let mut scene = through(|_| 1.0, &[]);
+    scene.add(
+        points,
+        Material {
+            base_color: Rgb::new(1.0, 0.5, 0.0).into(),
+            roughness: 0.5.into(),
+            ..glass(Volume::default())
+        },
+    );
+    for has_pane in [false, true] {
+        if has_pane {
+            // It stands aside, and calls for a picture of what is behind glass.
+            scene.add(shapes::quad(0.5, 0.5).unwrap(), glass(solid(0.5))).place(
+                [1.5, 1.5, 0.0].into(),
+                Vector3::zeros(),
+                1.0,
+            );
+        }
+        let [r, g, b, _] = from_the_front(&scene, &Settings { point_size: 9.0, ..settings() }).linear[MIDDLE];
+        assert!(
+            (Rgb::new(r, g, b) - Rgb::new(1.0, 0.5, 0.0)).abs().peak() < 0.002,
+            "{r} {g} {b}, {has_pane}"
+        );
+    }
 }

@@ -150,3 +150,19 @@ fn another_object_s_shadow_covers_the_terminator_too() {
     let ball: Vec<usize> = (0..SIDE * SIDE).filter(|&index| frame.ids[index] == 1).collect();
     assert!(ball.len() > 3000 && ball.iter().all(|&index| rgb(&frame, index).x == 0.0));
 }
+
+/// A spike is too thin for its middle to have shadow on either side.
+#[test]
+fn the_shadow_inside_a_coarse_ring_has_no_spikes() {
+    let scene = alone(&shapes::torus(0.9, 0.35, 12, 8).unwrap(), matte());
+    for toward in [[1.0, 0.3, 0.1], [-1.0, 0.7, 0.4], [-1.0, 0.5, -0.2]] {
+        let settings =
+            Settings { size: [SIDE as u32; 2], lights: Some(vec![sun(toward)]), shadows: true, ..settings() };
+        let frame = render(&scene, &camera([1.3, 2.6, 2.3]), &settings);
+        let light = |index: usize| if frame.ids[index] > 0 { rgb(&frame, index).x } else { f64::NAN };
+        let is_spike =
+            |&index: &usize| light(index) < 0.01 && light(index - 4) > 0.05 && light(index + 4) > 0.05;
+        let spikes = (4..SIDE * SIDE - 4).filter(is_spike).count();
+        assert!(spikes < 5, "{toward:?}: {spikes}");
+    }
+}
