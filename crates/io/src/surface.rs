@@ -183,14 +183,16 @@ impl<'a, L: Copy + Eq + Hash> Surface<'a, L> {
         let origin = origin_for(vertices.map(|vertex| self.positions[vertex.0 as usize]).collect());
 
         let mut list = Vec::new();
+        let mut before = 0;
         for (Group { look, topology, mut numbers, .. }, (vertices, indices)) in groups.into_iter().zip(welded)
         {
             let mut mesh = self.mesh(topology, &vertices, indices, &origin)?;
             if is_interleaved {
-                let before: u32 = self.counts[..rank(topology)].iter().sum();
-                numbers.iter_mut().for_each(|number| *number += before);
-                mesh = mesh.with_primitive_numbers(numbers)?;
+                let of_other_kinds: u32 = self.counts[..rank(topology)].iter().sum();
+                numbers.iter_mut().for_each(|number| *number += of_other_kinds);
+                mesh = mesh.with_primitive_numbers(numbers, before)?;
             }
+            before += mesh.primitive_count() as u32;
             let sources = self.context.collect(vertices.iter().map(|vertex| vertex.0))?;
             list.push(Piece { look, mesh: mesh.into(), sources });
         }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use rastrum_geometry::Topology;
 use rastrum_io::{Loaded, printable};
-use rastrum_scene::{Motion, Pose};
+use rastrum_scene::{Movement, Pose};
 use serde::Serialize;
 
 use crate::Error;
@@ -91,7 +91,7 @@ impl Info {
         let clips = model.animations.iter();
         let free_joints = model.joints.iter().filter(|joint| joint.mimic.is_none()).map(|joint| FreeJoint {
             name: joint.name.clone(),
-            unit: if joint.motion == Motion::Turn { "rad" } else { "m" },
+            unit: if joint.movement == Movement::Turn { "rad" } else { "m" },
             limits: joint.limits,
         });
         Ok(Self {

@@ -65,8 +65,8 @@ pub use self::{
     info::Info,
     json::printable_json,
     options::{
-        BackgroundSource, Bytes, Coefficients, EnvironmentSource, Flag, Flags, Given, Headlight, JointPositions, MapSource,
-        Options, Shading, TransformsStyle, Value, VertexNormals,
+        BackgroundSource, Bytes, Coefficients, EnvironmentSource, Flag, Flags, Given, Headlight,
+        JointPositions, MapSource, Options, Shading, TransformsStyle, Value, VertexNormals,
     },
     plan::{Plan, Preset},
     scenes::Subject,

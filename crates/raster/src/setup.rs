@@ -123,7 +123,8 @@ impl Rasterizer {
             min: store(min),
             max: store(max),
             anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
-            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(counter_clockwise))).store(),
+            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(counter_clockwise)))
+                .store(),
             depth_slope: slope.store(),
             ids: snapped.ids.store(),
             live: snapped.live,

@@ -7,7 +7,7 @@ use crate::{Choice, Model, ModelError};
 
 /// How a joint moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
+pub enum Movement {
     /// About its axis, by radians.
     Turn,
     /// Along its axis, by the model's units.
@@ -32,7 +32,7 @@ pub struct Joint {
     /// The node that it moves.
     pub node: usize,
     /// How it moves.
-    pub motion: Motion,
+    pub movement: Movement,
     /// In the node's coordinates.
     pub axis: Unit<Vector3<f64>>,
     /// Its least and greatest position, if the file gives them. They are not enforced.
@@ -44,9 +44,9 @@ pub struct Joint {
 impl Joint {
     /// What it does to its node at a position.
     pub fn displacement(&self, position: f64) -> Affine3<f64> {
-        match self.motion {
-            Motion::Turn => convert(UnitQuaternion::from_axis_angle(&self.axis, position)),
-            Motion::Slide => convert(Translation3::from(self.axis.scale(position))),
+        match self.movement {
+            Movement::Turn => convert(UnitQuaternion::from_axis_angle(&self.axis, position)),
+            Movement::Slide => convert(Translation3::from(self.axis.scale(position))),
         }
     }
 }

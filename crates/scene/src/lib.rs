@@ -50,7 +50,7 @@ pub use choice::Choice;
 pub use error::ModelError;
 pub use framing::Framing;
 pub use interrupt::Interrupt;
-pub use joint::{Joint, Mimic, Motion};
+pub use joint::{Joint, Mimic, Movement};
 pub use model::{Model, Part, Shape, Skin, Stage};
 pub use motion::{Motion, MotionScratch, Previous};
 pub use node::{Node, Transform, Trs};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use rastrum_math::nalgebra::{Unit, Vector3};
-use rastrum_scene::{Joint, Mimic, Model, ModelError, Motion, Transform};
+use rastrum_scene::{Joint, Mimic, Model, ModelError, Movement, Transform};
 
 use super::origin;
 use crate::Cause;
@@ -51,9 +51,9 @@ pub(super) fn connect(
 /// A joint of one degree of freedom. Those with more stay at their origins, as fixed ones do.
 fn joint(element: Element, node: usize) -> Result<Option<Joint>, Fault> {
     let kind = element.required("type")?;
-    let motion = match &*kind {
-        "revolute" | "continuous" => Motion::Turn,
-        "prismatic" => Motion::Slide,
+    let movement = match &*kind {
+        "revolute" | "continuous" => Movement::Turn,
+        "prismatic" => Movement::Slide,
         "fixed" | "floating" | "planar" | "spherical" | "ball" => return Ok(None),
         other => return Err(element.fault(format_args!("\"{other}\" is not a type of joint"))),
     };
@@ -64,7 +64,7 @@ fn joint(element: Element, node: usize) -> Result<Option<Joint>, Fault> {
     if let Some(limit) = element.child("limit").filter(|_| kind != "continuous") {
         limits = limit.vector("lower")?.zip(limit.vector("upper")?).map(|([lower], [upper])| [lower, upper]);
     }
-    Ok(Some(Joint { name: element.required("name")?.into(), node, motion, axis, limits, mimic: None }))
+    Ok(Some(Joint { name: element.required("name")?.into(), node, movement, axis, limits, mimic: None }))
 }
 
 /// Reads what each joint mimics, and shortens chains so that it follows a joint that is free.

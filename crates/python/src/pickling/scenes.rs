@@ -9,8 +9,8 @@ use rastrum::io::{Animated, Format, Loaded, Sources};
 use rastrum::job::Bytes;
 use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, Unit, UnitQuaternion, Vector3};
 use rastrum::scene::{
-    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Joint, Maker, Mimic, Model, Motion, Node, Part, Pose,
-    Property, Shape, Skin, Stage, Track, Transform, Trs,
+    Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Joint, Maker, Mimic, Model, Movement, Node,
+    Part, Pose, Property, Shape, Skin, Stage, Track, Transform, Trs,
 };
 use rastrum::{Axis, Camera, Lens, Object};
 
@@ -27,7 +27,7 @@ records! {
         nodes, scenes, default_scene, shapes, materials, variants, cameras, lights, skins, animations,
         adjustables, joints, up, unit,
     }
-    Joint { name, node, motion, axis, limits, mimic }
+    Joint { name, node, movement, axis, limits, mimic }
     Mimic { leader, multiplier, offset }
     Node { name, transform, children, shape, weights, skin, instances, camera, light, hidden }
     Trs { translation, rotation, scale }
@@ -44,7 +44,7 @@ choices! {
     Axis { X, Y, Z, NegativeX, NegativeY, NegativeZ }
     Lens { Perspective { fov }, Orthographic { height }, Intrinsics { focal, principal } }
     Format { Gltf, Obj, Stl, Ply, ThreeMf, Fbx, Collada, Off, Urdf }
-    Motion { Turn, Slide }
+    Movement { Turn, Slide }
     Choice { Index(index), Name(name) }
     Transform { Trs(parts), Matrix(matrix) }
     Property { Translation, Rotation, Scale, Weights, Weight(index), Visible, Dial(number) }
