@@ -25,8 +25,7 @@ const WIDGET_SIZE: [u32; 2] = [640, 480];
 fn viewer_of<'a>(scene: &Scene, keywords: &Keywords) -> Result<Viewer<'a>, Error> {
     let mut options = options(keywords)?;
     // A file that can play is taken as a model, posed as it was loaded. Asking for frames has that effect.
-    let can_play =
-        scene.file.as_ref().is_some_and(|file| file.is_posable && !file.loaded.model.animations.is_empty());
+    let can_play = scene.file.as_ref().is_some_and(|file| !file.loaded.model.animations.is_empty());
     options.frames = can_play.then_some(1);
     let needs_posing = scene.complete(&mut options)?;
     options.frames = None;

@@ -85,3 +85,17 @@ def test_a_frames_camera_and_a_batch_give_the_same_picture(room, lens):
 def test_a_wrong_lens_is_named(room, lens, name):
     with pytest.raises(ValueError, match=name):
         rastrum.render(room, **AT_ORIGIN, **lens)
+
+
+def test_opencv_finds_the_poses_of_the_recipes_dataset(recipes):
+    made = {}
+    exec(recipes[0], made)
+    frame = made["frame"]
+    assert len(made["labels"]) > 8
+
+    for part in made["scene"].objects:
+        rows, columns = np.nonzero(frame.ids == part.id)
+        points = np.load("coordinates_7.npy")[rows, columns].astype(float)
+        pixels = np.column_stack([columns, rows]).astype(float)
+        _, turn, shift = cv2.solvePnP(points, pixels, made["K"], made["distortion"], flags=cv2.SOLVEPNP_SQPNP)
+        np.testing.assert_allclose(np.hstack([cv2.Rodrigues(turn)[0], shift]), part.transform[:3], atol=1e-4)

@@ -170,12 +170,12 @@ def test_the_manuals_examples_run(examples):
 
 def test_the_recipes_run(recipes):
     overlay = {}
-    exec(recipes[0], overlay)
+    exec(recipes[1], overlay)
     changed = (overlay["overlaid"] != overlay["video"]).any(axis=-1)
     assert 0.02 < changed.mean() < 0.5
     assert not np.array_equal(changed[0], changed[-1])
 
     observations = {}
-    exec(recipes[1], observations)
+    exec(recipes[2], observations)
     replay = observations["replay"]
     assert len({frame.tobytes() for step in replay for frame in step}) == replay.shape[0] * replay.shape[1]

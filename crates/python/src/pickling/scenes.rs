@@ -7,7 +7,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use rastrum::io::{Animated, Format, Loaded, Sources};
 use rastrum::job::Bytes;
-use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, Unit, UnitQuaternion, Vector3};
+use rastrum::math::{Calibration, Distortion};
+use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 use rastrum::scene::{
     Adjustable, Animation, Appearance, Blueprint, Choice, Easing, Joint, Maker, Mimic, Model, Movement, Node,
     Part, Pose, Property, Shape, Skin, Stage, Track, Transform, Trs,
@@ -22,6 +23,7 @@ records! {
     rastrum::Scene { objects, lights, cameras, up }
     Object { mesh, appearance, transform, id, casts_shadows }
     Camera { name, pose, lens, near, far, aspect }
+    Calibration { focal, principal, skew, distortion }
     Pose { scene, animation, time, variant, joints }
     Model {
         nodes, scenes, default_scene, shapes, materials, variants, cameras, lights, skins, animations,
@@ -42,8 +44,8 @@ records! {
 
 choices! {
     Axis { X, Y, Z, NegativeX, NegativeY, NegativeZ }
-    Lens { Perspective { fov }, Orthographic { height }, Intrinsics { focal, principal } }
-    Format { Gltf, Obj, Stl, Ply, ThreeMf, Fbx, Collada, Off, Urdf }
+    Lens { Perspective { fov }, Orthographic { height }, Intrinsics { focal, principal }, Calibrated(calibration), Panorama }
+    Distortion { None, OpenCv(coefficients), Fisheye(coefficients) }
     Movement { Turn, Slide }
     Choice { Index(index), Name(name) }
     Transform { Trs(parts), Matrix(matrix) }
@@ -53,10 +55,13 @@ choices! {
 }
 
 conversions! {
+    Format as String {
+        |format| format.extensions()[0].into(),
+        |extension| Ok(Format::from_extension(&extension).ok_or("a format is unknown")?),
+    }
     Bytes as u64 { |bytes| bytes.0, |bytes| Ok(Bytes(bytes)) }
     Affine3<f64> as Matrix4<f64> { |affine| *affine.matrix(), |matrix| Ok(Affine3::from_matrix_unchecked(matrix)) }
     UnitQuaternion<f64> as Quaternion<f64> { |unit| **unit, |parts| Ok(UnitQuaternion::new_unchecked(parts)) }
-    Unit<Vector3<f64>> as Vector3<f64> { |unit| **unit, |vector| Ok(Unit::new_unchecked(vector)) }
     Isometry3<f64> as (Vector3<f64>, UnitQuaternion<f64>) {
         |pose| (pose.translation.vector, pose.rotation),
         |(position, rotation)| Ok(Isometry3::from_parts(position.into(), rotation)),

@@ -73,7 +73,7 @@ fn the_ground_is_darkest_beside_what_stands_on_it() {
             if (-1.0..0.0).contains(&coords.x) && coords.y.abs() < 1.0 { (5.0 - height) as f32 } else { 0.0 }
         };
         let distances: Vec<_> = (0..view.size[0] * view.size[1]).map(distance).collect();
-        let horizons = HorizonFinder::default().find(&view, &distances, None, SimdLevel::best());
+        let horizons = HorizonFinder::default().find(&view, &distances, None, None, SimdLevel::best());
         let blockers = Blockers::new(Some(horizons), None, &pose.translation.vector.into());
         let pose = *pose;
         move |x, y| {

@@ -62,7 +62,7 @@ fn lists_of_the_wrong_length_and_wrong_cameras_are_refused() {
             Variations { poses: vec![Matrix4::identity(), stretched], ..two() },
             "pose[1] is not",
         ),
-        ("", Variations { intrinsics: vec![[9.0; 4, 0.0], [f64::NAN; 4]], ..two() }, "intrinsics[1]: "),
+        ("", Variations { intrinsics: vec![[9.0; 5], [f64::NAN; 5]], ..two() }, "intrinsics[1]: "),
     ] {
         let error = drawn(&wall(1.0), words, variations, 2).unwrap_err();
         assert!(matches!(&error, Error::Usage(message) if message.contains(cause)), "{error}");
