@@ -85,7 +85,7 @@ impl Export {
             ),
             TransformsStyle::InstantNgp => (
                 lenses().all(suits_instant_ngp),
-                "panoramas, fisheyes with a coefficient that is not 0, and perspective views with no skew or k3 to k6",
+                "perspective views with no skew or k3 to k6, fisheyes with a coefficient that is not 0, and panoramas",
             ),
             TransformsStyle::Nerfstudio => (
                 lenses().all(|lens| suits_nerfstudio(lens) && model(lens) == model(first)),

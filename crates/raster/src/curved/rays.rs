@@ -73,8 +73,8 @@ impl TileRays {
         if with_changes {
             // Pixels pair up, as in a GPU's quads, so no neighbour lies outside the tile.
             let toward = Vec2::new((1 - (x & 1) * 2).to_float(), (1 - (y & 1) * 2).to_float());
-            rays.per_x = (self.ray(x ^ 1, y).xyz() - center) * toward.x;
-            rays.per_y = (self.ray(x, y ^ 1).xyz() - center) * toward.y;
+            rays.per_x = change(center, self.ray(x ^ 1, y).xyz()) * toward.x;
+            rays.per_y = change(center, self.ray(x, y ^ 1).xyz()) * toward.y;
         }
         rays
     }
@@ -83,4 +83,11 @@ impl TileRays {
     fn ray<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Vec4<Floats<S>> {
         gather4(&self.pixels, (y * TILE as i32 + x) << 2).into()
     }
+}
+
+/// From a pixel's ray to its neighbour's. In a panorama of a few pixels, no straight line leads there, and it is zero.
+#[inline(always)]
+fn change<R: Real>(own: Vec3<R>, neighbour: Vec3<R>) -> Vec3<R> {
+    let step = neighbour - own;
+    step * R::from_mask(step.dot(step).less(own.dot(own)))
 }

@@ -16,6 +16,7 @@ fn the_defaults_in_the_help_are_the_real_ones() {
         let context = match flag.field {
             "elevations" | "seed" => "views=1",
             "wireframe_color" | "line_width" => "wireframe=on",
+            "skew" => "intrinsics=40,40,15,15",
             "bump_height" => "bump-map=perlin",
             "displacement_height" => "displacement-map=perlin subdivide=1",
             _ => "",

@@ -86,7 +86,7 @@ fn a_point_with_a_radius_is_a_disc_at_its_own_depth() {
     const RADIUS: f64 = 0.5;
     // They overlap, and the last has its centre outside the picture.
     let points =
-        [[0.0, 0.0, -2.0], [0.6, 0.5, -3.0], [-1.0, -1.0, -14.0], [-2.3, 1.0, -4.0]].map(Point3::from);
+        [[0.0, 0.0, -2.0], [0.6, 0.5, -3.0], [-1.8, -1.8, -7.0], [-2.3, 1.0, -4.0]].map(Point3::from);
     let mut scene = scene(&[&points[..2], &points[2..]]);
     // The radius is in the world's units, whatever the scale of the mesh.
     let Object { mesh, transform, .. } = &mut scene.objects[0];
