@@ -13,7 +13,9 @@ from trimesh.transformations import euler_matrix
 import rastrum
 from rastrum import Batch, Mesh, Scene, _keywords, render, render_batch
 
-EVERYTHING = get_args(_keywords.Output)
+ARRAYS = set(get_args(_keywords.Output)) - {"objects"}
+# No file has attributes.
+EVERYTHING = sorted(ARRAYS - {"attributes"})
 FRAMES = 5
 TILE = Mesh([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], [[0, 1, 2], [0, 2, 3]])
 
@@ -115,7 +117,7 @@ def test_the_callers_arrays_are_drawn_into():
 def test_a_batch_is_a_sequence_of_frames_that_no_later_call_touches():
     batch = render_batch(TILE, transforms=rigid(FRAMES, 1), size=(8, 6))
     assert repr(batch) == "<rastrum.Batch of 5 frames, 8x6 with color>"
-    assert set(EVERYTHING) <= Batch.__annotations__.keys()
+    assert ARRAYS.issubset(Batch.__annotations__)
     assert_same(pickle.loads(pickle.dumps(batch)), batch)
 
     last = batch[-1]
@@ -166,7 +168,7 @@ CASES = [
     ({"pose": spoilt(rigid(2), (1, 0, 3)), "axes": "opencv"}, ValueError, "pose[1] must be finite"),
     ({"pose": spoilt(rigid(2), (1, 0, 0), 5), "axes": "opencv"}, ValueError, "pose[1] is not rigid"),
     ({"intrinsics": spoilt(K, (1, 0, 2))}, ValueError, "intrinsics[1]: "),
-    ({"intrinsics": spoilt(K, (1, 0, 1), 2)}, ValueError, "intrinsics[1] must be [[fx, 0, cx]"),
+    ({"intrinsics": spoilt(K, (1, 1, 0), 2)}, ValueError, "intrinsics[1] must be [[fx, skew, cx]"),
     ({"intrinsics": K, "fov": 40}, ValueError, "fov cannot go with intrinsics"),
     ({"intrinsics": K, "out": COLOR}, TypeError, "out must be a Batch"),
     ({"intrinsics": K, "out": {"color": [0]}}, TypeError, "out['color'] must be a numpy array"),

@@ -77,7 +77,7 @@ CASES = [
     (lambda: render(MESH, pose=np.eye(3), axes="opencv"), ValueError, "pose must have the shape (4, 4)"),
     (lambda: render(MESH, pose=np.diag([2, 1, 1, 1]), axes="opengl"), ValueError, "pose is not rigid"),
     (lambda: render(MESH, pose=np.eye(4)), ValueError, "pose needs axes"),
-    (lambda: render(MESH, intrinsics=np.ones((3, 3))), ValueError, "intrinsics must be [[fx, 0, cx]"),
+    (lambda: render(MESH, intrinsics=np.ones((3, 3))), ValueError, "intrinsics must be [[fx, skew, cx]"),
     (lambda: render(MESH, eye=(1, 2)), ValueError, "eye cannot be (1, 2): expected 3 finite numbers"),
     (lambda: render(MESH, eye=np.eye(3)), ValueError, "eye cannot be ((1, 0, 0), "),
     (lambda: render(MESH, target=(0, np.nan, 0)), ValueError, "target cannot be (0, NaN, 0)"),

@@ -16,12 +16,19 @@ PIXELS = np.indices(SIZE[::-1])[::-1].reshape(2, -1).T
 
 @pytest.fixture(scope="module")
 def room():
-    shapes = [trimesh.creation.box((8, 6, 10)), trimesh.creation.icosphere(4).apply_translation((0.5, 0, 2.5))]
+    shapes = [
+        trimesh.creation.box((8, 6, 10)),
+        trimesh.creation.icosphere(4).apply_translation((0.5, 0, 2.5)),
+    ]
     return rastrum.Scene([rastrum.Mesh(shape.vertices, shape.faces) for shape in shapes])
 
 
 def points_seen(scene, **lens):
-    return rastrum.render(scene, outputs="positions", **AT_ORIGIN, **lens).positions.reshape(-1, 1, 3).astype(float)
+    return (
+        rastrum.render(scene, outputs="positions", **AT_ORIGIN, **lens)
+        .positions.reshape(-1, 1, 3)
+        .astype(float)
+    )
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,9 @@ def test_objects_have_full_masks_boxes_and_shares():
     assert np.array_equal(frame.objects[half].mask, expected)
 
     assert pickle.loads(pickle.dumps(frame)).objects == frame.objects
-    assert rastrum.render_batch(scene, transforms=[places], outputs="objects", **VIEW).objects == [frame.objects]
+    assert rastrum.render_batch(scene, transforms=[places], outputs="objects", **VIEW).objects == [
+        frame.objects
+    ]
 
 
 def test_the_command_line_writes_the_same_objects(still_life, command_line):
@@ -129,10 +131,13 @@ def test_the_command_line_writes_the_same_objects(still_life, command_line):
 
 def test_vertex_colours_bake_into_a_texture_that_looks_the_same():
     uvs = SQUARE[:, :2] * 0.4 + 0.5
-    painted = rastrum.Mesh(SQUARE, FACES, uvs=uvs, colors=[[1.0, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]])
+    # Near black, sRGB would magnify the filter's rounding of the kink along the diagonal.
+    painted = rastrum.Mesh(SQUARE, FACES, uvs=uvs, colors=0.3 + 0.7 * np.eye(4, 3))
     plain = {"shading": "unlit", "tonemap": "none"}
     texture = rastrum.render(painted, uv_space=True, size=256, **plain).color[..., :3]
 
     textured = rastrum.Mesh(SQUARE, FACES, uvs=uvs, texture=texture, material=rastrum.Material(1))
-    ours, theirs = (rastrum.render(mesh, filter="bilinear", **plain, **VIEW).color for mesh in (textured, painted))
+    ours, theirs = (
+        rastrum.render(mesh, filter="bilinear", **plain, **VIEW).color for mesh in (textured, painted)
+    )
     assert np.abs(ours.astype(int) - theirs).max() <= 3

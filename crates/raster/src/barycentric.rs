@@ -4,7 +4,7 @@
 //! perspective-correct, and clipping has no bearing on them.
 
 use rastrum_math::nalgebra::{Point2, Vector3, Vector4};
-use rastrum_math::{Barycentrics, Components, Floats, Real, Simd, Vec2, Vec3, Vec4};
+use rastrum_math::{Barycentrics, Components, Floats, Matrix, Real, Simd, Vec2, Vec3, Vec4};
 
 /// How values vary across a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,9 +78,14 @@ pub(crate) fn planes<R: Real>(
 }
 
 /// The same as functions of a ray (right, up, ahead), which takes the place of `p` under a curved lens.
+///
+/// Corners and rays both go through a rotation, `centering`, which changes no weight. One that leaves their x and y
+/// small keeps the digits that a thin triangle would lose.
 #[inline(always)]
-pub(crate) fn planes_of_rays<R: Real>([a, b, c]: [Vec4<R>; 3]) -> [Vec3<R>; 3] {
-    let [a, b, c] = [Vec3::new(a.x, a.y, a.w), Vec3::new(b.x, b.y, b.w), Vec3::new(c.x, c.y, c.w)];
+pub(crate) fn planes_of_rays<R: Real>([a, b, c]: [Vec4<R>; 3], centering: &Matrix<3, 3>) -> [Vec3<R>; 3] {
+    let a = Vec3::from(centering.times([a.x, a.y, a.w]));
+    let b = Vec3::from(centering.times([b.x, b.y, b.w]));
+    let c = Vec3::from(centering.times([c.x, c.y, c.w]));
     let common = (a.length() + b.length() + c.length()).recip();
     let [second, third, sum] = planes_through([a * common, b * common, c * common]);
 

@@ -125,13 +125,13 @@ impl Locator {
         dispatch!(simd, simd => self.evaluate_planes(simd, with_derivatives));
     }
 
-    /// [`set_up`](Self::set_up) under a curved lens.
-    pub fn set_up_curved(&mut self, simd: SimdLevel, triangles: &[Triangles], mirrored: bool) {
+    /// [`set_up`](Self::set_up) under the lens that a tile [looks through](Tile::look_through).
+    pub fn set_up_curved(&mut self, tile: &Tile, triangles: &[Triangles], mirrored: bool) {
         self.mirrored = mirrored;
-        dispatch!(simd, simd => self.set_planes_of_rays(simd, triangles));
+        dispatch!(tile.simd, simd => self.set_planes_of_rays(simd, tile, triangles));
     }
 
-    /// [`locate`](Self::locate) under the lens that a tile [looks through](Tile::look_through).
+    /// [`locate`](Self::locate) under that lens.
     pub fn locate_curved(&mut self, tile: &Tile, with_derivatives: bool) {
         dispatch!(tile.simd, simd => self.evaluate_rays(simd, tile, with_derivatives));
     }
@@ -157,9 +157,10 @@ impl Locator {
     }
 
     #[inline(always)]
-    fn set_planes_of_rays<S: Simd>(&mut self, _: S, triangles: &[Triangles]) {
+    fn set_planes_of_rays<S: Simd>(&mut self, _: S, tile: &Tile, triangles: &[Triangles]) {
+        let centering = tile.rays.centering();
         for (index, packet) in triangles.iter().enumerate() {
-            self.keep_planes(index, packet, planes_of_rays(packet.load::<S>()));
+            self.keep_planes(index, packet, planes_of_rays(packet.load::<S>(), &centering));
         }
     }
 
@@ -184,6 +185,7 @@ impl Locator {
 
     #[inline(always)]
     fn evaluate_rays<S: Simd>(&mut self, _: S, tile: &Tile, with_derivatives: bool) {
+        let centering = tile.rays.centering();
         for at in &mut self.fragments[..self.len] {
             let [second, third, sum] = self.planes.raw::<S, Vec3<Floats<S>>>(at);
             let Vec2 { x, y } = at.pixels.load::<S>();
@@ -191,7 +193,8 @@ impl Locator {
 
             let mut values = [rays.center, rays.per_x, rays.per_y];
             for value in &mut values {
-                *value = Vec3::new(second.dot(*value), third.dot(*value), sum.dot(*value));
+                let ray = Vec3::from(centering.times(value.to_array()));
+                *value = Vec3::new(second.dot(ray), third.dot(ray), sum.dot(ray));
             }
             weigh(at, values, with_derivatives, self.mirrored);
         }

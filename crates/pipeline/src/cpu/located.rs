@@ -47,7 +47,7 @@ impl Located {
 
             let Drawing { rasterizer, interpolation, .. } = drawing;
             match draw.placement {
-                Placement::Curved => self.locator.set_up_curved(simd, &self.clip_space, draw.mirrored),
+                Placement::Curved => self.locator.set_up_curved(tile, &self.clip_space, draw.mirrored),
                 _ => self.locator.set_up(
                     rasterizer,
                     tile.origin(),

@@ -189,7 +189,9 @@ def _camera_stacks(options: Mapping[str, Any]) -> dict[str, NDArray[np.float64]]
             _rastrum.require_memory("intrinsics", lenses.size * 32)
             is_matrices = lenses.ndim == 3
             stacks["intrinsics"] = (
-                _arrays.pinholes("intrinsics", lenses) if is_matrices else np.pad(lenses.astype(float), [(0, 0), (0, 1)])
+                _arrays.pinholes("intrinsics", lenses)
+                if is_matrices
+                else np.pad(lenses.astype(float), [(0, 0), (0, 1)])
             )
     return stacks
 

@@ -115,7 +115,7 @@ class Frame:
 
     @property
     def intrinsics(self) -> NDArray[np.float64] | None:
-        """OpenCV's 3x3 K, where whole coordinates are pixel centres. None for parallel views and panoramas."""
+        """OpenCV's 3x3 K, with pixel centres at whole coordinates. None for parallel views and panoramas."""
         if "intrinsics" not in self._lens:
             return None
         fx, fy, cx, cy, skew = self._lens["intrinsics"]

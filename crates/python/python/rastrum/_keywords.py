@@ -17,7 +17,21 @@ if TYPE_CHECKING:
     Light = str | tuple[str | ArrayLike, ...]
     Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 
-Output = Literal["color", "linear", "depth", "normals", "ids", "triangles", "barycentrics", "positions", "object_coordinates", "uvs", "flow", "attributes", "objects"]
+Output = Literal[
+    "color",
+    "linear",
+    "depth",
+    "normals",
+    "ids",
+    "triangles",
+    "barycentrics",
+    "positions",
+    "object_coordinates",
+    "uvs",
+    "flow",
+    "attributes",
+    "objects",
+]
 
 
 class Camera(TypedDict, total=False):

@@ -42,7 +42,7 @@ def render(
     Args:
         source: A `Scene`, or whatever `load` takes. Load once what you draw more than once.
         outputs: The arrays that the `Frame` gets. Without a colour, nothing is shaded.
-        previous: The earlier frame, of the same size, that "flow" leads back to. Without one, nothing has moved.
+        previous: The earlier frame, of the same size, that "flow" leads back to. Without one, it is zero.
         threads: The number of threads. See `set_threads`.
         **options: The command line's flags, listed below. Each takes the command line's text, or
             numbers in a tuple, list or array; `intrinsics` also takes a 3x3 K, and a light may be
@@ -57,7 +57,9 @@ def render(
     given = frame_keywords(options, "render()")
     scene = as_scene(source, reading(options, source), threads=threads)
     moment = None if previous is None else moment_of(previous)
-    frame = Frame(_rastrum.render(scene._native, given, output_names(outputs), moment, _threads.count(threads)))
+    frame = Frame(
+        _rastrum.render(scene._native, given, output_names(outputs), moment, _threads.count(threads))
+    )
     if previous is not None:
         require_same_size(previous.size, frame.size)
     return frame

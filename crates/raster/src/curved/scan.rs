@@ -4,7 +4,7 @@ use rastrum_math::{Floats, Mask, Real, Simd, set_bits};
 
 use super::{CurvedTriangles, TileRays};
 use crate::scan::{Hit, Scanned};
-use crate::{BLOCKS_ACROSS, Samples, block_pixels};
+use crate::{BLOCKS_ACROSS, Samples};
 
 /// A triangle that touches no more blocks than this is small.
 const FEW_BLOCKS: usize = 4;
@@ -40,7 +40,7 @@ impl Scanned for CurvedTriangles {
 impl CurvedTriangles {
     #[inline(always)]
     fn hit<S: Simd, const N: usize>(&self, rays: &TileRays, lane: usize, block: usize) -> Hit<S, N> {
-        let pixels = rays.at(block_pixels::<S>(block), N > 1);
+        let pixels = rays.of_block::<S>(block, N > 1);
         let mut covered = [Mask::from(false); N];
         let mut depth = [Floats::from(0.0); N];
 

@@ -106,15 +106,17 @@ impl Rasterizer {
                 continue;
             }
 
+            let corners = [nudged(a), nudged(b), nudged(c)];
             let mut edges = [Vec3::default(); 3];
             let mut thresholds = [Packet::default(); 3];
-            for (index, ends) in [[a, b], [b, c], [c, a]].into_iter().enumerate() {
+            for index in 0..3 {
+                let ends = [corners[index], corners[(index + 1) % 3]];
                 let (inward, threshold) = edge(ends, counter_clockwise);
                 edges[index] = inward.store();
                 thresholds[index] = threshold.store();
             }
 
-            let directions = [a.normalize(), b.normalize(), c.normalize()];
+            let directions = [corners[0].normalize(), corners[1].normalize(), corners[2].normalize()];
             let axis = (directions[0] + directions[1] + directions[2]).normalize();
 
             // Back faces are moved away by the error of their depth, as under a straight lens.
@@ -143,6 +145,15 @@ impl Rasterizer {
         }
         nearest.largest()
     }
+}
+
+/// Moves a corner by about two millionths of a radian, in no special direction.
+///
+/// Rounding leaves the planes round a corner about 10⁻⁷ apart, and a ray between them may be covered twice or
+/// missed. By chance that is very rare, but a symmetric mesh has corners exactly on the rays of a symmetric picture.
+#[inline(always)]
+fn nudged<R: Real>(corner: Vec3<R>) -> Vec3<R> {
+    corner + Vec3::new(1.31e-6, 0.83e-6, 1.07e-6).broadcast() * corner.length()
 }
 
 /// The inward normal of an edge's plane, and its threshold.

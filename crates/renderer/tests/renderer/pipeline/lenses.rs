@@ -148,6 +148,28 @@ proptest! {
 }
 
 #[test]
+fn a_long_lens_finds_points_in_thin_triangles() {
+    // The picture lies 20° off the axis, and shows a fan whose triangles are a fiftieth of a pixel wide.
+    let distortion = Distortion::OpenCv([-0.1, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let lens = Calibration { focal: [4000.0; 2], principal: [-1000.0; 2], skew: 0.0, distortion }.into();
+    let rim = (0..=20_000).map(|step| step as f32 * 1e-5).map(|t| Point3::new(0.55 + t, -0.75 + t, -2.0));
+    let positions = [Point3::new(0.45, -0.45, -2.0)].into_iter().chain(rim).collect();
+    let fan = (1..=20_000).flat_map(|corner| [0, corner, corner + 1]).collect();
+    let mut scene = Scene::default();
+    scene.add(Mesh::new(Topology::Triangles, positions, fan).unwrap(), two_sided(Rgb::WHITE));
+
+    let camera = Camera::new(Isometry3::identity(), lens);
+    let outputs = Outputs { positions: true, ..Outputs::NONE };
+    let frame = render(&scene, &camera, &Settings { size: SIZE, outputs, ..Settings::default() });
+    let drawn: Vec<_> = pixels(&frame).filter(|&(index, _)| frame.positions[index] != [0.0; 3]).collect();
+    assert!(drawn.len() > 10_000, "{}", drawn.len());
+    for (index, pixel) in drawn {
+        let found = project(lens, SIZE, in_opencv_axes(&camera, frame.positions[index]));
+        assert!((found - pixel).norm() < 0.02, "{pixel} {found}");
+    }
+}
+
+#[test]
 fn a_closed_surface_covers_each_sample_once() {
     let veil = Material { alpha_mode: AlphaMode::Blend, opacity: 0.5.into(), ..two_sided(Rgb::WHITE) };
     for level in [0, 4] {
