@@ -2,7 +2,7 @@
 
 use rastrum_geometry::Primitives;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{CurvedLens, Matrix, Projection, Rays, Rgba, Triangles};
+use rastrum_math::{CurvedLens, Matrix, Projection, Rays, Rgba, Triangles, Vec3};
 use rastrum_raster::{
     CurvedTriangles, Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, TileCones, Visibility,
     Winding,
@@ -26,10 +26,11 @@ pub struct Drawing<'a> {
     pub sources: Sources,
     pub projection: &'a Projection,
     pub culler: Culler<'a>,
-    /// Along the world's axes.
+    pub eye: Vec3,
+    /// From the eye, along the world's axes.
     pub rays: Rays,
     pub rasterizer: Rasterizer,
-    /// From clip space, if positions are drawn.
+    /// From clip space, if positions are drawn in UV space.
     pub to_world: Option<Matrix<3, 4>>,
     /// Empty, unless the lens is curved.
     pub cones: TileCones,
@@ -81,9 +82,10 @@ impl<'a> Drawing<'a> {
             sources: Sources::of(outputs, scene),
             projection: &pass.projection,
             culler: Culler::new(scene, settings, pass, pose, &rasterizer, outputs.any_color()),
+            eye: pose.translation.vector.cast::<f32>().into(),
             rays: Rays::new(&pass.projection, [width, height], |point| pose.rotation * point),
             rasterizer,
-            to_world: outputs.positions.then(|| pass.projection.to_world(pose)),
+            to_world: (outputs.positions && settings.uv_space).then(|| pass.projection.to_world(pose)),
             cones: pass
                 .projection
                 .curved_lens()

@@ -2,9 +2,10 @@
 
 use rastrum_geometry::{PerVertex, PlainVertexShader};
 use rastrum_math::{
-    Barycentrics, Corners, Floats, Mask, Packet, PlainVaryings, Simd, Triangles, Vec3, Vec4, dispatch,
+    Barycentrics, Corners, Floats, Mask, Packet, PlainVaryings, RayField, Simd, Triangles, Vec3, Vec4,
+    dispatch,
 };
-use rastrum_raster::{BLOCKS_ACROSS, Shaded, write_values};
+use rastrum_raster::{BLOCKS_ACROSS, Shaded, Tile, write_values};
 use rastrum_scene::MotionScratch;
 use rastrum_shading::facing_normal;
 
@@ -13,7 +14,7 @@ use super::located::Located;
 use super::sources::Interpolated;
 use super::targets::TileRows;
 use super::tile::Visible;
-use crate::plan::Draw;
+use crate::plan::{Draw, Placement};
 
 #[derive(Default)]
 pub struct Interpolator {
@@ -36,7 +37,7 @@ impl Interpolator {
     }
 
     /// Keeps the values of a batch, from the place `first` on.
-    pub fn record(&mut self, drawing: &Drawing, draw: &Draw, located: &Located, first: usize) {
+    pub fn record(&mut self, drawing: &Drawing, draw: &Draw, located: &Located, tile: &Tile, first: usize) {
         let simd = drawing.rasterizer.simd;
         let Located { primitives, locator, clip, .. } = located;
         for (&(_, source), values) in drawing.sources.interpolated.iter().zip(&mut self.values) {
@@ -48,6 +49,11 @@ impl Interpolator {
                     let scratch = self.motion.get_or_insert_default();
                     motion.recall(simd, draw.object, &input, locator.triangles(), scratch);
                     motion.flow(simd, clip, scratch, locator.fragments(), values);
+                    continue;
+                }
+                (Interpolated::Position, _) if draw.placement != Placement::Unwrapped => {
+                    let rays = drawing.rays.from_corner(tile.origin());
+                    dispatch!(simd, simd => place_on_rays(simd, drawing, &rays, clip, locator.fragments(), values));
                     continue;
                 }
                 (Interpolated::Normal, _) if drawing.culler.object(draw).appearance.material().is_none() => {
@@ -87,6 +93,24 @@ impl Interpolator {
             let rows = rows.from(layer, first / BLOCKS_ACROSS * 4);
             write_values(drawing.rasterizer.simd, rows, &self.row, channel, channels);
         }
+    }
+}
+
+/// Positions take only their depth from the triangle. In a thin one, the weights' rounding would move them off their rays.
+#[inline(always)]
+fn place_on_rays<S: Simd>(
+    _: S,
+    drawing: &Drawing,
+    rays: &RayField,
+    clip: &Corners<4>,
+    fragments: &[Barycentrics],
+    values: &mut [Vec4<Packet>],
+) {
+    for (at, value) in fragments.iter().zip(values) {
+        let pixel = at.pixels.load::<S>();
+        let depth = drawing.projection.depth(clip.interpolate::<S, Vec4<_>>(at));
+        let from_eye = rays.origin(pixel) + rays.direction(pixel) * depth;
+        *value = (from_eye + drawing.eye.broadcast()).extend(0.0.into()).store();
     }
 }
 

@@ -58,7 +58,7 @@ impl TileShader {
                 if why == Pass::Coverage {
                     self.colors.test(drawing, draw, &self.located, &place, first);
                 } else {
-                    self.interpolator.record(drawing, draw, &self.located, first);
+                    self.interpolator.record(drawing, draw, &self.located, tile, first);
                     if drawing.sources.color.is_some() {
                         if draw.traits.discards && blending == Blending::Opaque {
                             self.located.locator.move_to_centroids(tile, fragments, chosen);

@@ -329,7 +329,7 @@ class Mesh:
         return copy.deepcopy(self)
 
     def _number_faces(self, numbers: np.ndarray, before: int) -> None:
-        """Gives its faces the numbers, from 0, that they have in a larger mesh. `before` of those come first."""
+        """Gives its faces their numbers, from 0, in a larger mesh. `before` of those come first."""
         self._native = self._native.numbered(numbers.astype(np.uint32).tobytes(), before)
 
     def __repr__(self) -> str:
