@@ -19,6 +19,17 @@ pub struct ClusterExtents {
     pub visible: u16,
 }
 
+/// Balls round 16 clusters, for a curved lens.
+#[derive(Clone, Copy, Debug)]
+pub struct ClusterBalls {
+    /// How far right of, above and ahead of the eye they lie.
+    pub center: Vec3<Packet>,
+    /// In the world's units.
+    pub radius: Packet,
+    /// The clusters that may be seen.
+    pub visible: u16,
+}
+
 /// What clusters are culled against.
 #[derive(Clone, Copy, Debug)]
 pub struct Culling {
@@ -47,9 +58,47 @@ impl Clusters {
         let cones = if culling.back_faces { self.cones(group) } else { None };
         dispatch!(simd, simd => self.groups[group].cull(simd, cones, transforms, culling))
     }
+
+    /// The same clusters under a curved lens, which has no frustum. Only `back_faces` are culled.
+    pub fn balls(
+        &self,
+        simd: SimdLevel,
+        group: usize,
+        transforms: &Transforms,
+        back_faces: bool,
+    ) -> ClusterBalls {
+        let cones = if back_faces { self.cones(group) } else { None };
+        dispatch!(simd, simd => self.groups[group].balls(simd, cones, transforms))
+    }
 }
 
 impl Group {
+    /// One of the eight corners of the boxes.
+    #[inline(always)]
+    fn corner<S: Simd>(&self, corner: usize) -> Vec3<Floats<S>> {
+        let x = if corner & 1 == 0 { &self.min.x } else { &self.max.x };
+        let y = if corner & 2 == 0 { &self.min.y } else { &self.max.y };
+        let z = if corner & 4 == 0 { &self.min.z } else { &self.max.z };
+        Vec3::new(x.load(), y.load(), z.load())
+    }
+
+    #[inline(always)]
+    fn balls<S: Simd>(&self, _: S, cones: Option<&Cones>, transforms: &Transforms) -> ClusterBalls {
+        let middle = transforms.clip((self.min.load::<S>() + self.max.load()) * 0.5);
+        let center = Vec3::new(middle.x, middle.y, middle.w);
+        let mut radius = Floats::<S>::from(0.0);
+        for corner in 0..8 {
+            let point = transforms.clip(self.corner::<S>(corner));
+            radius = radius.max(center.distance(Vec3::new(point.x, point.y, point.w)));
+        }
+
+        let mut visible = self.live;
+        if let Some(cones) = cones {
+            visible &= !self.faces_away::<S>(cones, transforms.eye.broadcast());
+        }
+        ClusterBalls { center: center.store(), radius: radius.store(), visible }
+    }
+
     #[inline(always)]
     fn cull<S: Simd>(
         &self,
@@ -58,17 +107,13 @@ impl Group {
         transforms: &Transforms,
         culling: &Culling,
     ) -> ClusterExtents {
-        let low = self.min.load::<S>();
-        let high = self.max.load::<S>();
         let mut min = Vec2::splat(Floats::<S>::from(1.0));
         let mut max = Vec2::splat(Floats::<S>::from(-1.0));
         let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
         let mut all_beyond = [u16::MAX; 6];
         let mut unbounded = rastrum_math::Mask::<S>::from(false);
         for corner in 0..8 {
-            let x = if corner & 1 == 0 { low.x } else { high.x };
-            let y = if corner & 2 == 0 { low.y } else { high.y };
-            let point = transforms.clip(Vec3::new(x, y, if corner & 4 == 0 { low.z } else { high.z }));
+            let point = transforms.clip(self.corner::<S>(corner));
             for (all, beyond) in all_beyond.iter_mut().zip(culling.volume.beyond(point, culling.margin)) {
                 *all &= beyond;
             }

@@ -70,9 +70,15 @@ impl<'a> VertexInput<'a> {
         [0, 1].map(|axis| 1.0 / size[axis] as f32 + radii * self.stroke_radius.to_array()[axis])
     }
 
-    /// Opens the two triangles of each line or point into a rectangle with square ends.
+    /// Opens the two triangles of each line or point into a rectangle. Its two ends are square where
+    /// `caps` has 1, and cut off where it has 0.
     #[inline(always)]
-    fn widen<S: Simd>(&self, corners: &mut [Vec4<Floats<S>>; 3], triangles: Ints<S>) {
+    pub(crate) fn widen<S: Simd>(
+        &self,
+        corners: &mut [Vec4<Floats<S>>; 3],
+        triangles: Ints<S>,
+        caps: [f32; 2],
+    ) {
         let [a, b, _] = *corners;
         let radius = self.stroke_radius.broadcast::<Floats<S>>();
         // Cross-multiplying keeps the direction right when one end is behind the eye.
@@ -82,10 +88,12 @@ impl<'a> VertexInput<'a> {
         let along = Vec2::select(length.greater(0.0), along / length, Vec2::new(1.0, 0.0).broadcast());
         let (along, across) = (along * radius, Vec2::new(-along.y, along.x) * radius);
         let is_first = (triangles & 1).equals(0);
+        let start = -along.scaled(caps[0]);
+        let end = along.scaled(caps[1]);
         let offsets = [
-            -along - across,
-            Vec2::select(is_first, along - across, along + across),
-            Vec2::select(is_first, along + across, across - along),
+            start - across,
+            Vec2::select(is_first, end - across, end + across),
+            Vec2::select(is_first, end + across, across + start),
         ];
         for (corner, offset) in corners.iter_mut().zip(offsets) {
             (corner.x, corner.y) = (corner.x + offset.x * corner.w, corner.y + offset.y * corner.w);
@@ -138,6 +146,11 @@ impl<'a> VertexInput<'a> {
                 continue;
             }
 
+            if self.has_wide_lens && mesh.topology() == Topology::Lines && varyings.is_none() {
+                self.cover_lines(S::LEVEL, &Triangles::new(&corners, ids, live), &triangles.numbers, output);
+                continue;
+            }
+
             let first = output.len();
             let on_axis = if self.has_wide_lens { Some(OnAxis::turn(&mut corners)) } else { None };
             if let Some(disc) = &disc {
@@ -147,7 +160,7 @@ impl<'a> VertexInput<'a> {
                     None => disc.fill(corners[0], side, ids, live, output),
                 }
             } else {
-                self.widen(&mut corners, numbers);
+                self.widen(&mut corners, numbers, [1.0; 2]);
                 output.push(Triangles::new(&corners, ids, live));
             }
             if let Some(on_axis) = on_axis {

@@ -57,7 +57,7 @@ pub use bare::BareMesh;
 pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};
 pub use corner_values::PerVertex;
-pub use cull::{ClusterExtents, Culling};
+pub use cull::{ClusterBalls, ClusterExtents, Culling};
 pub use error::MeshError;
 pub use input::VertexInput;
 pub use mesh::{Mesh, Topology};

@@ -5,6 +5,8 @@
 
 use rastrum_math::{Floats, Packet, Real, Simd, SimdLevel, Triangles, Vec3, Vec4, dispatch};
 
+use crate::VertexInput;
+
 /// Where the corners of 16 triangles were: right of, above and ahead of the eye.
 pub struct OnAxis([Vec3<Packet>; 3]);
 
@@ -48,4 +50,52 @@ impl OnAxis {
             }
         }
     }
+}
+
+impl VertexInput<'_> {
+    /// The triangles that lines cover. A stroke is as wide as its ends are far, so one that passes near the eye would
+    /// swell there. It is therefore cut into four equal angles. Fragments are still located in the whole.
+    #[inline(never)]
+    pub(crate) fn cover_lines(
+        &self,
+        simd: SimdLevel,
+        lines: &Triangles,
+        numbers: &Packet<i32>,
+        output: &mut Vec<Triangles>,
+    ) {
+        dispatch!(simd, simd => self.cover_lines_with(simd, lines, numbers, output));
+    }
+
+    #[inline(always)]
+    fn cover_lines_with<S: Simd>(
+        &self,
+        _: S,
+        lines: &Triangles,
+        numbers: &Packet<i32>,
+        output: &mut Vec<Triangles>,
+    ) {
+        let [start, end, _] = lines.load::<S>();
+        let middle = bisect(start, end);
+        let cuts = [start, bisect(start, middle), middle, bisect(middle, end), end];
+
+        let numbers = numbers.load::<S>();
+        for piece in 0..4 {
+            let third = Vec4::select((numbers & 1).equals(0), cuts[piece + 1], cuts[piece]);
+            let mut corners = [cuts[piece], cuts[piece + 1], third];
+            let on_axis = OnAxis::turn(&mut corners);
+            self.widen(&mut corners, numbers, [f32::from(piece == 0), f32::from(piece == 3)]);
+
+            let mut turned = [Triangles::new(&corners, lines.ids, lines.live)];
+            on_axis.turn_back(S::LEVEL, &mut turned);
+            output.extend(turned);
+        }
+    }
+}
+
+/// The point of a line that halves its angle at the eye. It divides the line in the ratio of the ends' distances.
+#[inline(always)]
+fn bisect<R: Real>(a: Vec4<R>, b: Vec4<R>) -> Vec4<R> {
+    let to_a = Vec3::new(a.x, a.y, a.w).length();
+    let to_b = Vec3::new(b.x, b.y, b.w).length();
+    a.lerp(b, to_a / (to_a + to_b))
 }

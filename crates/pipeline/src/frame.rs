@@ -33,7 +33,11 @@ impl Frame {
             Layer::Positions => painted_points(&self.positions).into(),
             Layer::ObjectCoordinates => painted_points(&self.object_coordinates).into(),
             Layer::Uvs => painted(&self.uvs, false_color::of_uv).into(),
-            Layer::Flow => painted(&self.flow, false_color::of_motions(&self.flow)).into(),
+            Layer::Flow => {
+                // What stands still cannot be told from the background, so both are white.
+                let colors = self.flow.iter().copied().map(false_color::of_motions(&self.flow));
+                colors.map(|[r, g, b]| [r, g, b, 255]).collect()
+            }
             Layer::Attributes => {
                 painted_points(&false_color::leading_channels(&self.attributes, self.channels(layer))).into()
             }

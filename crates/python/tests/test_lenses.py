@@ -86,6 +86,8 @@ def test_a_frames_camera_and_a_batch_give_the_same_picture(room, lens):
         ({"intrinsics": K, "fisheye": np.zeros(5)}, "fisheye"),
         ({"intrinsics": np.where(WIDE == 0.7, np.nan, WIDE)}, "intrinsics"),
         ({"intrinsics": WIDE, "skew": 1}, "skew"),
+        ({"intrinsics": K, "distortion": np.zeros((2, 4))}, "distortion"),
+        ({"intrinsics": K, "fisheye": np.zeros((2, 2))}, "fisheye"),
         ({"fisheye": np.zeros(4)}, "fisheye"),
     ],
 )
@@ -106,3 +108,8 @@ def test_opencv_finds_the_poses_of_the_recipes_dataset(recipes):
         pixels = np.column_stack([columns, rows]).astype(float)
         _, turn, shift = cv2.solvePnP(points, pixels, made["K"], made["distortion"], flags=cv2.SOLVEPNP_SQPNP)
         np.testing.assert_allclose(np.hstack([cv2.Rodrigues(turn)[0], shift]), part.transform[:3], atol=1e-4)
+
+
+def test_a_batch_refuses_two_skews(room):
+    with pytest.raises(ValueError, match="skew"):
+        rastrum.render_batch(room, **AT_ORIGIN, intrinsics=[K, WIDE], skew=3)

@@ -88,6 +88,33 @@ def test_flow_of_a_batch_and_of_a_series_is_that_of_a_loop(still_life):
     assert np.array_equal(batch.flow, [np.zeros_like(expected), expected])
 
 
+def test_a_batch_that_is_drawn_into_is_renewed_whole():
+    mesh = rastrum.Mesh(SQUARE, FACES)
+    batch = rastrum.render_batch(mesh, transforms=[[moved(0)]], outputs=("flow", "objects"), **VIEW)
+    for step in 1, 2, 3:
+        rastrum.render_batch(mesh, transforms=[[moved(step)]], out=batch, previous=batch, **VIEW)
+        np.testing.assert_allclose(batch.flow[batch.ids > 0], np.tile((-10, 0), (400, 1)), atol=1e-3)
+        assert batch.objects[0][1].box[0] == 40 + 10 * step
+
+
+def test_flow_does_not_mistake_one_object_or_point_for_another():
+    scene = rastrum.Scene()
+    first, _ = (scene.add(rastrum.Mesh(SQUARE, FACES), transform=moved(x), id=5) for x in (-2, 2))
+    before = rastrum.render(scene, **VIEW)
+    first.visible = False
+    frame = rastrum.render(scene, previous=before, outputs="flow", **VIEW)
+    assert not frame.flow.any()
+    assert (frame.view("flow") == 255).all()
+
+    holes = np.where(np.eye(4)[..., None], np.nan, 0)
+    cloud = rastrum.Mesh(SQUARE + holes[0])
+    before = rastrum.render(cloud, **VIEW)
+    cloud.update(SQUARE + holes[3] + (0.5, 0, 0))
+    frame = rastrum.render(cloud, previous=before, outputs=("flow", "triangles"), **VIEW)
+    assert np.isnan(frame.flow[frame.triangles == 1][:, 0]).tolist() == [True] * 9
+    np.testing.assert_allclose(frame.flow[frame.triangles > 1], np.tile((-5, 0), (18, 1)), atol=1e-3)
+
+
 def test_a_wrong_previous_is_named(still_life):
     frame = rastrum.render(still_life, size=8)
     for previous, size in (frame.color, 8), (pickle.loads(pickle.dumps(frame)), 8), (frame, 9):

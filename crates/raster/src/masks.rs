@@ -111,12 +111,12 @@ impl ObjectMask {
             for (y, bits) in tile.used_rows() {
                 let columns = bits.trailing_zeros() as usize..=bits.ilog2() as usize;
                 let seen = ids[y * width + left..][columns.clone()].iter();
-                // Most rows are wholly in view, which is quick to tell.
-                let shown = match seen.clone().fold(0, |others, &theirs| others | (theirs ^ id)) {
-                    0 => bits,
-                    _ => {
-                        seen.zip(columns).fold(0, |shown, (&theirs, x)| shown | u64::from(theirs == id) << x)
-                    }
+                // Most rows are. `all` would stop early, which keeps the compiler from using vectors.
+                let is_wholly_seen = seen.clone().fold(true, |so_far, &theirs| so_far & (theirs == id));
+                let shown = if is_wholly_seen {
+                    bits
+                } else {
+                    seen.zip(columns).fold(0, |shown, (&theirs, x)| shown | u64::from(theirs == id) << x)
                 };
                 full.add(left, y, bits);
                 visible.add(left, y, bits & shown);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rastrum_geometry::{PlainVertexShader, Primitives, VertexInput, View, assemble};
+use rastrum_geometry::{PlainVertexShader, Primitives, Topology, VertexInput, View, assemble};
 use rastrum_math::{
     Barycentrics, Corners, Floats, Packet, Projection, Real, Simd, SimdLevel, Triangles, Vec2, Vec4, dispatch,
 };
@@ -14,7 +14,8 @@ use crate::{Appearance, Camera, CameraError, Object, Scene};
 /// The frame that optical flow leads back to.
 ///
 /// An object continues the one with its ID; where several share an ID, they pair up in order. One that is
-/// new, or whose number of primitives has changed, counts as having stood still.
+/// new, or whose number of primitives has changed, counts as having stood still. So do all of an ID that has
+/// gained or lost objects.
 #[derive(Clone, Debug)]
 pub struct Previous {
     /// What it showed.
@@ -52,13 +53,13 @@ impl Motion {
         projection: &Projection,
         size: [u32; 2],
     ) -> Result<Self, CameraError> {
-        let mut by_id: HashMap<u32, VecDeque<&Object>> = HashMap::default();
-        earlier.objects.iter().for_each(|object| by_id.entry(object.id).or_default().push_back(object));
+        let mut before = by_id(earlier);
+        let now = by_id(scene);
+        before.retain(|id, objects| now.get(id).is_some_and(|later| later.len() == objects.len()));
 
-        let shape = |object: &Object| (object.mesh.topology(), object.mesh.primitive_count());
         let counterpart = |object: &Object| {
-            let before = by_id.get_mut(&object.id).and_then(VecDeque::pop_front);
-            before.filter(|before| shape(before) == shape(object)).unwrap_or(object).clone()
+            let earlier = before.get_mut(&object.id).and_then(VecDeque::pop_front);
+            earlier.and_then(|earlier| matched(earlier, object)).unwrap_or_else(|| object.clone())
         };
         let earlier_projection = camera.projection(size, [1.0; 2])?;
         Ok(Self {
@@ -125,4 +126,27 @@ impl Motion {
             *flow = Vec4::new(x, y, 0.0.into(), 0.0.into()).store();
         }
     }
+}
+
+fn by_id(scene: &Scene) -> HashMap<u32, VecDeque<&Object>> {
+    let mut objects: HashMap<_, VecDeque<_>> = HashMap::default();
+    scene.objects.iter().for_each(|object| objects.entry(object.id).or_default().push_back(object));
+    objects
+}
+
+/// An earlier object whose primitives have the numbers that they have in the later one, if that can be.
+fn matched(earlier: &Object, later: &Object) -> Option<Object> {
+    let [before, now] = [&earlier.mesh, &later.mesh];
+    if before.topology() != now.topology() {
+        return None;
+    }
+
+    // The holes in a depth camera's cloud come and go, so points are matched by their vertices.
+    let is_same_cloud =
+        now.topology() == Topology::Points && before.positions().len() == now.positions().len();
+    if is_same_cloud && before.indices() != now.indices() {
+        let mesh = before.with_indices(now.indices().to_vec()).ok()?;
+        return Some(Object { mesh: mesh.into(), ..earlier.clone() });
+    }
+    (before.primitive_count() == now.primitive_count()).then(|| earlier.clone())
 }

@@ -52,8 +52,7 @@ impl Entry<'_> {
 
     /// As in Nerfstudio, the list counts before the single keys, and the entry before the top.
     fn coefficient(&self, key: &str) -> Result<f64, String> {
-        for place in [self.own, self.shared] {
-            let alone = Entry { own: place, shared: place };
+        for alone in self.places() {
             if let Some(list) = alone.get("distortion_params") {
                 let list = Vec::<f64>::deserialize(list).ok().filter(|list| list.len() <= LISTED_KEYS.len());
                 let list =

@@ -14,6 +14,11 @@ impl Entry<'_> {
         [self.own, self.shared].into_iter().find_map(|place| place.get(key).filter(|value| !value.is_null()))
     }
 
+    /// Its own keys alone, and then those at the top alone.
+    pub fn places(&self) -> [Self; 2] {
+        [self.own, self.shared].map(|place| Self { own: place, shared: place })
+    }
+
     /// Whether a key asks for anything: it is there, and is neither false nor zero.
     pub fn is_on(&self, key: &str) -> bool {
         self.get(key).is_some_and(|value| !is_off(value))

@@ -104,8 +104,7 @@ impl Entry<'_> {
     /// The focal length along one axis. As in Instant NGP, the first of the keys counts, and any of them
     /// in the entry counts before those at the top.
     fn focal(&self, [degrees, pixels, radians]: [&str; 3], side: f64) -> Result<Option<f64>, String> {
-        for place in [self.own, self.shared] {
-            let alone = Entry { own: place, shared: place };
+        for alone in self.places() {
             let from_degrees = alone.number(degrees)?.map(|angle| focal_of(side, angle.to_radians()));
             let from_radians = alone.number(radians)?.map(|angle| focal_of(side, angle));
             if let Some(focal) = from_degrees.or(alone.number(pixels)?).or(from_radians) {

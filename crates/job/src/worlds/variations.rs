@@ -65,7 +65,9 @@ impl Variations {
     pub(super) fn lenses(&self, shared: Option<Lens>, size: [u32; 2]) -> Result<Vec<Lens>, Error> {
         let shared = shared.and_then(|lens| lens.calibration(size)).unwrap_or_default();
         let lens = |(index, &[fx, fy, cx, cy, skew]): (usize, &[f64; 5])| {
-            let skew = if skew == 0.0 { shared.skew } else { skew };
+            let rule = format_args!("cannot go with {} that have a skew", OptionName("intrinsics"));
+            require_of("skew", skew == 0.0 || shared.skew == 0.0, rule)?;
+            let skew = skew + shared.skew;
             let lens = Lens::from(Calibration { focal: [fx, fy], principal: [cx, cy], skew, ..shared });
             let refusal =
                 |fault| Error::usage(format_args!("{}[{index}]: {fault}", OptionName("intrinsics")));

@@ -1,7 +1,7 @@
 //! Listing, for each tile, the clusters that may show in it.
 
-use rastrum_geometry::{CLUSTER_SIZE, prefetch_bounds};
-use rastrum_math::{LANES, Triangles, prefetch_all, set_bits};
+use rastrum_geometry::{CLUSTER_SIZE, ClusterBalls, prefetch_bounds};
+use rastrum_math::{CurvedLens, LANES, Triangles, prefetch_all, set_bits};
 use rastrum_raster::{CurvedTriangles, PixelRect, ScreenTriangles, ordered_bits};
 
 use super::Drawing;
@@ -42,6 +42,7 @@ pub struct Bins {
     entry_count: usize,
     scratch: Vec<Triangles>,
     curved: Vec<CurvedTriangles>,
+    touched: Vec<usize>,
 }
 
 impl Bins {
@@ -98,6 +99,11 @@ impl Bins {
 
     fn add_group(&mut self, drawing: &Drawing, draw: &Draw, group: usize) {
         let first = group * LANES;
+        if let Some(lens) = drawing.culler.lens(draw)
+            && let Some(balls) = drawing.culler.balls(draw, group)
+        {
+            return self.add_balls(drawing, draw, lens, first, &balls);
+        }
         let Some(extents) = drawing.culler.clusters(draw, group) else {
             let end = drawing.culler.mesh(draw).clusters().len().min(first + LANES);
             return (first..end).for_each(|cluster| self.set_up(drawing, draw, cluster));
@@ -110,14 +116,7 @@ impl Bins {
                 self.set_up(drawing, draw, cluster);
                 continue;
             }
-            let draw = self.draws.len() as u32 - 1;
-            let entry = Entry {
-                nearest: extents.nearest[lane],
-                cluster: cluster as u32,
-                draw,
-                rect,
-                packets: [0; 2],
-            };
+            let entry = Entry { nearest: extents.nearest[lane], rect, ..self.entry(cluster) };
             self.entry_count += columns.len() * rows.len();
             for row in rows {
                 self.tiles[row * drawing.tiles_across()..][columns.clone()]
@@ -127,17 +126,40 @@ impl Bins {
         }
     }
 
+    fn add_balls(
+        &mut self,
+        drawing: &Drawing,
+        draw: &Draw,
+        lens: &CurvedLens,
+        first: usize,
+        balls: &ClusterBalls,
+    ) {
+        for lane in set_bits(balls.visible) {
+            let center = balls.center.lane(lane);
+            let radius = balls.radius[lane];
+            drawing.cones.list_touched(drawing.rasterizer.simd, center, radius, &mut self.touched);
+            if self.touched.len() > FEW_TILES {
+                self.set_up(drawing, draw, first + lane);
+                continue;
+            }
+            let nearest = (lens.depth(center) - radius).max(0.0).recip();
+            let entry = Entry { nearest, ..self.entry(first + lane) };
+            self.touched.iter().for_each(|&tile| self.tiles[tile].push(entry));
+            self.entry_count += self.touched.len();
+        }
+    }
+
+    /// That of a cluster of the last draw, of which nothing is known yet.
+    fn entry(&self, cluster: usize) -> Entry {
+        let draw = self.draws.len() as u32 - 1;
+        Entry { nearest: f32::INFINITY, cluster: cluster as u32, draw, rect: PixelRect::ALL, packets: [0; 2] }
+    }
+
     fn set_up(&mut self, drawing: &Drawing, draw: &Draw, cluster: usize) {
         let start = self.triangles.len();
         let simd = drawing.rasterizer.simd;
         let triangles = drawing.culler.mesh(draw).clusters().triangles(cluster);
-        let entry = Entry {
-            nearest: f32::INFINITY,
-            cluster: cluster as u32,
-            draw: self.draws.len() as u32 - 1,
-            rect: PixelRect::ALL,
-            packets: [0; 2],
-        };
+        let entry = self.entry(cluster);
         if let Some(lens) = drawing.culler.lens(draw) {
             // Each tile sets these up again, since keeping all of a scene's would fill the memory.
             let nearest = drawing.set_up_curved(draw, lens, triangles, &mut self.scratch, &mut self.curved);

@@ -134,7 +134,8 @@ fn interpolate<S: Simd>(
             (Interpolated::Position, Some(to_world)) => {
                 Vec3::from(to_world.times(others.interpolate::<S, Vec4<_>>(at).to_array())).extend(zero)
             }
-            _ => others.interpolate::<S, _>(at),
+            (Interpolated::Own(_), _) => others.interpolate::<S, _>(at),
+            (Interpolated::Position | Interpolated::Flow, _) => unreachable!("`record` has taken these"),
         };
         *value = vector.store();
     }

@@ -1,8 +1,8 @@
 //! Which objects and clusters a pass draws, and how.
 
 use rastrum_geometry::{
-    ClipVolume, ClusterExtents, Culling, Mesh, PlainVertexShader, SurfaceVertexShader, Topology, Transforms,
-    VertexInput, VertexStage, View,
+    ClipVolume, ClusterBalls, ClusterExtents, Culling, Mesh, PlainVertexShader, SurfaceVertexShader,
+    Topology, Transforms, VertexInput, VertexStage, View,
 };
 use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{CurvedLens, DepthRange, Projection, Vec2};
@@ -182,6 +182,15 @@ impl<'a> Culler<'a> {
             back_faces: draw.cull != Cull::None,
         };
         Some(input.mesh.clusters().cull(self.settings.simd, group, &draw.transforms, &culling))
+    }
+
+    /// The same under a curved lens. Points and lines reach outside their balls.
+    pub fn balls(&self, draw: &Draw, group: usize) -> Option<ClusterBalls> {
+        let mesh = self.mesh(draw);
+        let is_known = mesh.topology() == Topology::Triangles && !self.vertex_stage(draw).moves_vertices();
+        is_known.then(|| {
+            mesh.clusters().balls(self.settings.simd, group, &draw.transforms, draw.cull != Cull::None)
+        })
     }
 
     /// The object that is drawn.

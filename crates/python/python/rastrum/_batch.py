@@ -130,7 +130,8 @@ def render_batch(
             in `Scene.objects`.
         outputs: The arrays that the `Batch` gets. By default those of `out`, or else the colour.
         out: An earlier `Batch`, or arrays by the names of outputs, to draw into. Each has the output's shape
-            and type, and is contiguous within each frame. After an exception, its frames may be half done.
+            and type, and is contiguous within each frame. A `Batch` is renewed and returned. After an
+            exception, the frames may be half done.
         previous: The earlier batch, with as many frames of the same size, that "flow" leads back to.
         threads: The number of threads. See `set_threads`.
         **options: Those of `render`, for all frames. `pose` may also be (B, 4, 4) or (B, 3, 4), and
@@ -159,13 +160,16 @@ def render_batch(
     varying: dict[str, object] = {"count": count, "groups": groups, "previous": _moments(previous)}
     varying |= {name: stacks[name].tobytes() if name in stacks else b"" for name in _STACKED}
 
-    target = _Target(count, out)
-    names = output_names(outputs) if outputs is not None else list(target.arrays) or ["color"]
+    target = _Target(count, out, previous)
+    names = output_names(outputs) if outputs is not None else target.names
     notes = _rastrum.render_batch(native, given, names, varying, target.rows, _threads.count(threads))
     batch = Batch(target.arrays, notes)
-    if previous is not None:
-        require_same_size(previous[0].size, batch[0].size)
-    return batch
+    if not isinstance(out, Batch):
+        return batch
+
+    # Its cameras and objects must stay those of its pixels.
+    out.__dict__.update(batch.__dict__)
+    return out
 
 
 def _moments(previous: object) -> list[_rastrum.Moment]:
@@ -215,7 +219,10 @@ def _frame_count(stacks: Mapping[str, NDArray[Any]]) -> int:
 class _Target:
     """The arrays of a batch: the caller's, and new ones for the other outputs."""
 
-    def __init__(self, count: int, out: Batch | Mapping[str, NDArray[Any]] | None) -> None:
+    def __init__(
+        self, count: int, out: Batch | Mapping[str, NDArray[Any]] | None, previous: Batch | None
+    ) -> None:
+        has_objects = isinstance(out, Batch) and hasattr(out[0], "objects")
         if isinstance(out, Batch):
             out = {name: getattr(out, name) for name in out.outputs}
         if not isinstance(out, Mapping | None):
@@ -223,13 +230,18 @@ class _Target:
                 f"out must be a Batch, or arrays by their outputs' names, not {type(out).__name__}"
             )
         self.count = count
+        self.previous = previous
         self.arrays = dict(out or {})
+        self.names = [*self.arrays, *["objects"] * has_objects] or ["color"]
         if unknown := self.arrays.keys() - get_args(Output):
             raise ValueError(f"out has {quoted(unknown.pop())}, which is no output's name")
 
     def rows(self, layout: list[tuple[str, str, list[int]]]) -> list[NDArray[np.uint8]]:
         """Each output's array as bytes, with a row for each frame."""
         given = self.arrays
+        if self.previous is not None:
+            _, _, (height, width, *_) = layout[0]
+            require_same_size(self.previous[0].size, (width, height))
         if unused := given.keys() - {name for name, _, _ in layout}:
             raise ValueError(f"out has {quoted(unused.pop())}, which is not among the outputs")
 

@@ -105,6 +105,13 @@ def _intrinsics(value: Any, *, has_skew: bool) -> Keywords:
     return [(name, pinhole), ("skew", skew)] if skew else [(name, pinhole)]
 
 
+def _coefficients(name: str, value: Any) -> Plain:
+    """A row or a column, as OpenCV gives them. Several rows would run together into those of another model."""
+    if isinstance(value, str):
+        return value
+    return plain(name, numbers(name, value, ("n",), (1, "n"), ("n", 1)).ravel())
+
+
 def _background(name: str, value: Any) -> Plain:
     return texture_of(name, pixels(name, value), is_srgb=True) if is_image(value) else plain(name, value)
 
@@ -115,6 +122,8 @@ def _environment(name: str, value: Any) -> Plain:
 
 _CONVERTERS: dict[str, Callable[[str, Any], Plain]] = {
     "pose": _pose,
+    "distortion": _coefficients,
+    "fisheye": _coefficients,
     "background": _background,
     "environment": _environment,
 }

@@ -1,7 +1,7 @@
 //! Bounds on directions from the eye.
 
 use rastrum_math::{
-    CurvedLens, Floats, Ints, LANES, Packet, Real, Simd, SimdLevel, Vec2, Vec3, dispatch, set_bits,
+    CurvedLens, Floats, Ints, LANES, Mask, Packet, Real, Simd, SimdLevel, Vec2, Vec3, dispatch, set_bits,
 };
 
 use super::CurvedTriangles;
@@ -10,8 +10,14 @@ use crate::{Rasterizer, TILE};
 /// The radius that holds every direction.
 const EVERYWHERE: f32 = 2.1;
 
+/// Covers rounding, and the nudge that corners get.
+const ROUNDING: f32 = 4e-6;
+
 /// A square's sides bulge a little beyond the cone through its corners.
 const BULGE: f32 = 1.15;
+
+/// A square on a fisheye's rim wraps round the point behind the eye, and needs more.
+const WRAP: f32 = 3.0;
 
 /// Beyond this radius, a few rays say too little about those between them.
 const WIDEST: f32 = 0.7;
@@ -26,13 +32,21 @@ pub struct Cone<R> {
 impl<R: Real> Cone<R> {
     /// The cone about `axis` that holds some unit vectors and what lies between them, with some room to spare.
     #[inline(always)]
-    pub fn round<const N: usize>(axis: Vec3<R>, members: [Vec3<R>; N], room: f32) -> Self {
+    pub fn round<const N: usize>(axis: Vec3<R>, members: [Vec3<R>; N], room: R) -> Self {
         let mut radius = R::from(0.0);
         for member in members {
             radius = radius.max(axis.distance(member));
         }
-        // The constant covers rounding.
-        Self { axis, radius: R::select(radius.less(WIDEST), radius * room + 4e-6, EVERYWHERE.into()) }
+        Self { axis, radius: R::select(radius.less(WIDEST), radius * room + ROUNDING, EVERYWHERE.into()) }
+    }
+
+    /// The directions in which a ball lies.
+    #[inline(always)]
+    fn of_ball(center: Vec3<R>, radius: R) -> Self {
+        // At least the tangent of the angle that it spans, which is more than the chord.
+        let gap = center.length() - radius;
+        let spread = R::select(radius.less(gap * WIDEST), radius / gap + ROUNDING, EVERYWHERE.into());
+        Self { axis: center.normalize(), radius: spread }
     }
 
     /// Whether two cones may share a direction.
@@ -68,15 +82,25 @@ impl Cone<Packet> {
         let end = Vec2::from(size.map(|side| side as f32)).broadcast();
         let low = Vec2::new(corner[0].to_float(), corner[1].to_float());
         let high = (low + side as f32).min(end);
-        let places = [(low + high) * 0.5, low, high, Vec2::new(low.x, high.y), Vec2::new(high.x, low.y)];
-
         let points = CurvedLens::points(size, [0.0; 2]);
-        let mut rays = [Vec3::splat(Floats::<S>::from(0.0)); 5];
+
+        // A fisheye's circle may bulge into a square between its corners, and then holds the point nearest the axis.
+        let (on_axis, _) = lens
+            .pixel(size.map(|side| side as f32).into(), Vec3::new(0.0, 0.0, 1.0).broadcast::<Floats<S>>());
+        let innermost = on_axis.max(low).min(high);
+        let places =
+            [(low + high) * 0.5, low, high, Vec2::new(low.x, high.y), Vec2::new(high.x, low.y), innermost];
+
+        let mut rays = [Vec3::splat(Floats::<S>::from(0.0)); 6];
+        let mut all_exist = Mask::from(true);
         for (ray, place) in rays.iter_mut().zip(places) {
-            *ray = lens.ray(points.times(place.to_array()).into()).0.normalize();
+            let (own, exists) = lens.ray(points.times(place.to_array()).into());
+            *ray = own.normalize();
+            all_exist &= exists;
         }
 
-        let Cone { axis, radius } = Cone::round(rays[0], rays, BULGE);
+        let room = Floats::select(all_exist, BULGE.into(), WRAP.into());
+        let Cone { axis, radius } = Cone::round(rays[0], rays, room);
         let is_inside = low.x.less(end.x) & low.y.less(end.y);
         Cone { axis, radius: Floats::select(is_inside, radius, f32::NEG_INFINITY.into()) }.store()
     }
@@ -102,6 +126,21 @@ impl TileCones {
             cones.push(Cone::of_squares::<S>(lens, size, [x.load(), y.load()], TILE));
         }
         Self(cones)
+    }
+
+    /// Lists the tiles that a ball may touch, whose centre lies so far right of, above and ahead of the eye.
+    pub fn list_touched(&self, simd: SimdLevel, center: Vec3, radius: f32, tiles: &mut Vec<usize>) {
+        let cone = Cone::of_ball(center, radius);
+        tiles.clear();
+        dispatch!(simd, simd => self.list_with(simd, &cone, tiles));
+    }
+
+    #[inline(always)]
+    fn list_with<S: Simd>(&self, _: S, cone: &Cone<f32>, touched: &mut Vec<usize>) {
+        let cone = Cone { axis: cone.axis.broadcast(), radius: Floats::<S>::from(cone.radius) };
+        for (group, tiles) in self.0.iter().enumerate() {
+            touched.extend(set_bits(cone.meets(&tiles.load()).bits()).map(|lane| group * LANES + lane));
+        }
     }
 
     /// Calls `visit` once with the number of each tile that any of some triangles may touch.

@@ -9,6 +9,9 @@ use crate::{BLOCKS_ACROSS, Samples};
 /// A triangle that touches no more blocks than this is small.
 const FEW_BLOCKS: usize = 4;
 
+/// A tile is so many cells across, and a cell so many blocks.
+const ACROSS: usize = 4;
+
 impl Scanned for CurvedTriangles {
     #[inline(always)]
     fn scan<S: Simd, const N: usize>(
@@ -24,8 +27,8 @@ impl Scanned for CurvedTriangles {
                 let mut visits = 0;
                 for cell in set_bits(outline.touches(&rays.cells.load()).bits()) {
                     for block in set_bits(outline.touches(&rays.blocks[cell].load()).bits()) {
-                        let row = cell / 4 * 4 + block / 4;
-                        let column = cell % 4 * 4 + block % 4;
+                        let row = cell / ACROSS * ACROSS + block / ACROSS;
+                        let column = cell % ACROSS * ACROSS + block % ACROSS;
                         visit(packet.hit(rays, lane, row * BLOCKS_ACROSS + column));
                         visits += 1;
                     }
@@ -45,6 +48,7 @@ impl CurvedTriangles {
         let mut depth = [Floats::from(0.0); N];
 
         for (sample, position) in Samples::of_count(N).positions().iter().enumerate() {
+            // Positions are in 1/256 pixel from the corner, and rays go through the centre.
             let [right, down] = position.map(|at| (at - 128) as f32 / 256.0);
             let mut ray = pixels.center;
             if [right, down] != [0.0; 2] {

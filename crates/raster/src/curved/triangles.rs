@@ -135,7 +135,7 @@ impl Rasterizer {
             output.push(CurvedTriangles {
                 edges,
                 thresholds,
-                cone: Cone::round(axis, directions, 1.0).store(),
+                cone: Cone::round(axis, directions, 1.0.into()).store(),
                 plane: (plane * error.masked(is_back).complement()).store(),
                 range,
                 flat: flat.map(Floats::store),

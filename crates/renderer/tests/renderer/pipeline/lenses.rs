@@ -190,6 +190,43 @@ fn a_closed_surface_covers_each_sample_once() {
 }
 
 #[test]
+fn a_fisheye_has_no_hole_up_to_its_rim() {
+    let mut scene = Scene::default();
+    scene.add(shapes::icosphere(3.0, 3).unwrap(), two_sided(Rgb::WHITE));
+    let outputs = Outputs { ids: true, ..Outputs::NONE };
+
+    let centres = [(207, 103.0), (64, 15.5), (150, 90.2)];
+    for ((side, centre), step) in centres.into_iter().cycle().zip(0..60) {
+        let focal = 3.0 + 0.51 * f64::from(step);
+        let distortion = Distortion::Fisheye([0.0; 4]);
+        let lens = Calibration { focal: [focal; 2], principal: [centre; 2], skew: 0.0, distortion }.into();
+        let settings = Settings { size: [side; 2], outputs, ..Settings::default() };
+        let frame = render(&scene, &Camera::new(Isometry3::identity(), lens), &settings);
+        for (index, pixel) in pixels(&frame) {
+            let is_inside = (pixel - Point2::new(centre, centre)).norm() < focal * PI - 0.01;
+            assert!(frame.ids[index] != 0 || !is_inside, "{focal} {side} {pixel}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_passes_near_a_fisheye_keeps_its_width() {
+    let distortion = Distortion::Fisheye([0.0; 4]);
+    let lens = Calibration { focal: [60.0; 2], principal: [31.5; 2], skew: 0.0, distortion }.into();
+    let outputs = Outputs { ids: true, ..Outputs::NONE };
+    let settings = Settings { size: [64; 2], line_width: 2.0, outputs, ..Settings::default() };
+    for [left, right] in [[-1.0, 1.0], [-50.0, 50.0], [-2.0, 300.0]] {
+        let ends = vec![Point3::new(left, 0.0, -1.0), Point3::new(right, 0.0, -1.0)];
+        let mut scene = Scene::default();
+        scene.add(Mesh::new(Topology::Lines, ends, vec![0, 1]).unwrap(), two_sided(Rgb::WHITE));
+        let frame = render(&scene, &Camera::new(Isometry3::identity(), lens), &settings);
+        assert!(
+            pixels(&frame).all(|(index, pixel)| (frame.ids[index] != 0) == (31.0..=32.0).contains(&pixel.y))
+        );
+    }
+}
+
+#[test]
 fn nothing_shows_where_a_lens_has_no_ray() {
     // The first sees behind itself at 20π pixels. The second folds at r = 1/√1.5, which is at 54.4 pixels.
     let fisheye = (20.0, Distortion::Fisheye([0.0; 4]), 20.0 * PI);
