@@ -6,6 +6,8 @@ mod material;
 mod mesh;
 mod numbers;
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use rastrum_math::Axis;
 use rastrum_scene::{Model, Part};
@@ -118,7 +120,7 @@ fn parse(bytes: &[u8], allowance: &Allowance) -> Result<SceneRoot, Cause> {
         ..ufbx::LoadOpts::default()
     };
 
-    let decoded = if is_binary(bytes) { None } else { Some(text::decode(bytes, context)?) };
+    let decoded = if is_binary(bytes) { None } else { Some(plain_text(bytes, context)?) };
     let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
     let scene = ufbx::load_memory(bytes, options).map_err(|error| cause_of(&error, allowance))?;
     context.charge::<u8>(scene.metadata.result_memory_used + scene.metadata.temp_memory_used)?;
@@ -127,6 +129,16 @@ fn parse(bytes: &[u8], allowance: &Allowance) -> Result<SceneRoot, Cause> {
 
 fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"Kaydara FBX Binary")
+}
+
+/// A text in the one form that ufbx reads: UTF-8, with a line feed to end each comment.
+fn plain_text<'a>(bytes: &'a [u8], context: &Context) -> Result<Cow<'a, str>, Cause> {
+    let text = text::decode(bytes, context)?;
+    if text.contains('\n') {
+        return Ok(text);
+    }
+    context.charge::<u8>(text.len())?;
+    Ok(text.replace('\r', "\n").into())
 }
 
 fn warn_of_gaps(scene: &ufbx::Scene, context: &Context) {

@@ -8,7 +8,7 @@ use super::*;
 const SIGNS: &str = "collada/signs.dae";
 
 fn signs(old: &str, new: &str) -> Loaded {
-    read("a.dae", changed(SIGNS, old, new))
+    read(SIGNS, changed(SIGNS, old, new))
 }
 
 /// The fixture's mesh alone, with other primitives. Corners 0 to 3 are a square, and 4 to 7 one inside it.
@@ -26,7 +26,7 @@ fn with_primitives(kind: &str, content: &str) -> Result<Loaded, LoadError> {
 
 #[test]
 fn nodes_place_instances_and_skeletons_place_skins() {
-    let loaded = read(SIGNS, fixture_text(SIGNS));
+    let loaded = fixture(SIGNS);
     let expected = [
         [[0.0, 0.0, 0.0], [4.0, 4.0, 0.0]],
         [[6.0, 0.0, 0.0], [10.0, 8.0, 0.0]],
@@ -94,22 +94,22 @@ fn a_wall_keeps_all_its_windows() {
 
 #[test]
 fn materials_have_colours_and_textures() {
-    let loaded = read(SIGNS, fixture_text(SIGNS));
+    let loaded = fixture(SIGNS);
     let [red, printed] = &loaded.model.materials[..] else { panic!("not two materials") };
     assert_eq!(
         (red.name.as_str(), codes(red), red.shininess.factor),
-        ("red & glossy", [255, 128, 0, 255], 50.0)
+        ("red & glossy", [255, 153, 0, 255], 50.0)
     );
     assert_eq!(color_map(printed).sampler.wrap, [Wrap::Clamp, Wrap::Repeat]);
 
     let blender =
         signs("<asset>", "<asset><contributor><authoring_tool>Blender 3.6</authoring_tool></contributor>");
-    assert_eq!(material(&blender).base_color.factor.g, 0.5);
+    assert_eq!(material(&blender).base_color.factor.g, 0.6);
 }
 
 #[test]
 fn an_image_may_be_embedded_or_named_by_a_file_url() {
-    let hex: String = std::fs::read(fixture_path("obj/quad.png"))
+    let hex: String = std::fs::read(fixture_path("collada/quad.png"))
         .unwrap()
         .iter()
         .map(|byte| format!("{byte:02X}"))

@@ -5,17 +5,13 @@ use super::*;
 
 const FLAG: &str = "fbx/flag.fbx";
 
-fn flag() -> Loaded {
-    read(FLAG, fixture_text(FLAG))
-}
-
 fn flag_with(old: &str, new: &str) -> Loaded {
     read(FLAG, changed(FLAG, old, new))
 }
 
 #[test]
 fn nodes_share_a_mesh_and_keep_the_units_of_the_file() {
-    let loaded = flag();
+    let loaded = fixture(FLAG);
     let boxes = boxes(&loaded, &Pose::default());
     assert_eq!(
         [boxes[0], boxes[2]],
@@ -29,7 +25,7 @@ fn nodes_share_a_mesh_and_keep_the_units_of_the_file() {
 
 #[test]
 fn faces_have_their_materials() {
-    let loaded = flag();
+    let loaded = fixture(FLAG);
     let [glass, printed, ..] = parts(&loaded)[..] else { panic!("too few parts") };
     assert_eq!(
         (glass.material.base_color.factor.to_array(), glass.material.opacity.factor),
@@ -46,7 +42,7 @@ fn faces_have_their_materials() {
 #[test]
 fn an_embedded_image_needs_no_file() {
     let content = base64::engine::general_purpose::STANDARD
-        .encode(std::fs::read(fixture_path("obj/quad.png")).unwrap());
+        .encode(std::fs::read(fixture_path("fbx/quad.png")).unwrap());
     let video = format!("Objects: {{\nVideo: 33, \"Video::\", \"Clip\" {{\nContent: , \"{content}\"\n}}");
     let text =
         changed(FLAG, "Objects: {", &video).replace("Connections: {", "Connections: {\nC: \"OO\",33,32");
@@ -56,7 +52,7 @@ fn an_embedded_image_needs_no_file() {
 
 #[test]
 fn a_take_moves_bones_and_blend_shapes() {
-    let loaded = flag();
+    let loaded = fixture(FLAG);
     let [wave] = &loaded.model.animations[..] else { panic!("not one take") };
     assert_eq!((wave.name.as_str(), wave.duration()), ("wave", 2.0));
     assert_eq!(boxes(&loaded, &Pose::default())[4], [[0.0; 3], [4.0, 4.0, 0.5]]);

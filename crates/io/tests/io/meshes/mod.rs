@@ -36,9 +36,10 @@ fn fixture(name: &str) -> Loaded {
     rastrum_io::load(fixture_path(name), &LoadOptions::default()).unwrap()
 }
 
-/// Reads a model as if it lay among the OBJ fixtures.
+/// Reads a model as if it lay among the fixtures: in the folder that its name gives, or else with those of OBJ.
 fn try_read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Loaded, LoadError> {
-    let options = LoadOptions { asset_root: Some(fixture_path("obj")), ..LoadOptions::default() };
+    let folder = name.split_once('/').map_or("obj", |(folder, _)| folder);
+    let options = LoadOptions { asset_root: Some(fixture_path(folder)), ..LoadOptions::default() };
     rastrum_io::load_bytes(bytes.as_ref(), None, name, &options)
 }
 

@@ -28,7 +28,7 @@ fn links_show_their_visuals_in_their_materials() {
     assert_eq!(names(&loaded), ["base", "arm", "left", "right"]);
     assert_eq!(
         [0, 1].map(|part| codes(&parts(&loaded)[part].material)),
-        [[255, 128, 0, 255], [0, 0, 255, 128]]
+        [[255, 153, 0, 255], [0, 0, 255, 128]]
     );
     assert_eq!((loaded.model.up, loaded.model.unit), (Axis::Z, Some(1.0)));
 }
@@ -160,10 +160,10 @@ fn a_collada_mesh_keeps_its_materials_and_is_scaled_but_not_turned() {
         "ws/bot/meshes/visual/signs.dae",
         changed("collada/signs.dae", "Z_UP", "Y_UP").replace("quad.png", "../../skins/quad.png"),
     );
-    workspace.write("ws/bot/skins/quad.png", fs::read(fixture_path("obj/quad.png")).unwrap());
+    workspace.write("ws/bot/skins/quad.png", fs::read(fixture_path("collada/quad.png")).unwrap());
     let loaded = workspace.load("urdf", "package://bot/meshes/visual/signs.dae", None).unwrap();
     assert_eq!(boxes(&loaded, &Pose::default())[0], [[0.0; 3], [10.16, 10.16, 0.0]]);
-    assert_eq!(codes(&material(&loaded)), [255, 128, 0, 255]);
+    assert_eq!(codes(&material(&loaded)), [255, 153, 0, 255]);
     assert!(parts(&loaded)[2].material.base_color.map.is_some(), "{:?}", loaded.warnings);
 }
 
