@@ -43,14 +43,6 @@ pub(crate) fn add_object(
     Ok(())
 }
 
-/// Works on all items at once. The results are in order, and the error is that of the first item that fails.
-pub(crate) fn in_parallel<I: Sync, T: Send, E: Send>(
-    items: &[I],
-    work: impl Fn(&I) -> Result<T, E> + Sync + Send,
-) -> Result<Vec<T>, E> {
-    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
-}
-
 /// For a mesh that has no material. These formats do not keep to one winding.
 pub fn default_material(has_colors: bool) -> Material {
     let plain = Material { double_sided: true, ..Material::default() };

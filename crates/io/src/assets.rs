@@ -111,11 +111,13 @@ fn image_starts(siblings: &[PathBuf]) -> Vec<PathBuf> {
     starts
 }
 
+fn has_extension(path: &Path, known: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known))
+}
+
 /// A model, or the material library or buffer of one.
 fn is_named_as_mesh(path: &Path) -> bool {
-    let has_extension =
-        |known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
-    Format::from_path(path).is_some() || has_extension("mtl") || has_extension("bin")
+    Format::from_path(path).is_some() || has_extension(path, "mtl") || has_extension(path, "bin")
 }
 
 fn is_named_as_image(path: &Path) -> bool {
@@ -129,11 +131,9 @@ fn is_named_as_image(path: &Path) -> bool {
 /// assert_eq!(names.map(|name| rastrum_io::is_readable_image(name.as_ref())), [true, true, true, false]);
 /// ```
 pub fn is_readable_image(path: &Path) -> bool {
-    let has_extension =
-        |known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
     ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
-        || has_extension("dds")
-        || has_extension("ktx2")
+        || has_extension(path, "dds")
+        || has_extension(path, "ktx2")
 }
 
 /// A path with `.` and `..` worked out, without asking the file system.

@@ -1,5 +1,6 @@
 //! Builds a model's tree from a file in which one thing may stand in many places.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
@@ -85,6 +86,18 @@ impl<'a> Assembler<'a> {
         self.model.skins.push(skin);
         Ok(node)
     }
+}
+
+/// What has been made for a key, or else what `make` now makes for it.
+pub(crate) fn made_once<K: Eq + Hash, V>(
+    made: &mut HashMap<K, V>,
+    key: K,
+    make: impl FnOnce() -> Result<V, Cause>,
+) -> Result<&V, Cause> {
+    Ok(match made.entry(key) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(make()?),
+    })
 }
 
 /// Things that are wanted, each once and in the order that they were first asked for.

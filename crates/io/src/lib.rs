@@ -45,6 +45,7 @@ mod option_name;
 mod options;
 mod paint;
 mod panics;
+mod parallel;
 mod ply;
 mod printable;
 mod sources;

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use memchr::memchr2;
 
 use crate::Cause;
-use crate::assembly::in_parallel;
 use crate::context::Context;
+use crate::parallel::in_parallel;
 
 /// About how many bytes one thread parses at a time.
 const CHUNK: usize = 1 << 17;
@@ -287,7 +287,7 @@ pub(crate) fn parse_all<I: Sync, T: Send>(
     context: &Context,
     parse: impl Fn(&I) -> Result<T, Fault> + Sync + Send,
 ) -> Result<Vec<T>, Fault> {
-    in_parallel(pieces, |piece| {
+    in_parallel(pieces, |_, piece| {
         context.check_interrupt()?;
         parse(piece)
     })

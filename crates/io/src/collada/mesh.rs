@@ -136,7 +136,7 @@ impl Reader<'_> {
             };
 
             if meaning == Meaning::Uv(1) {
-                layout.second_set = input.index("set")?.filter(|&set| set > 0);
+                layout.second_set = input.index("set").unwrap_or_default().filter(|&set| set > 0);
             }
             layout.channels.push(Channel { meaning, offset: offset?, values: self.values(source, meaning)? });
         }
@@ -199,10 +199,10 @@ impl Reader<'_> {
                 list.fault(format_args!("<{}> has {count} indices, but each corner takes {each}", list.name))
             );
         }
-        Ok(self
-            .indices
-            .chunks_exact(each)
-            .try_for_each(|indices| context.push(corners, layout.corner(indices)))?)
+        for indices in self.indices.chunks_exact(each) {
+            context.push(corners, layout.corner(indices))?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, primitives: Element, layout: &Layout, slot: usize) -> Result<(), Fault> {
@@ -219,13 +219,9 @@ impl Reader<'_> {
                 "ph" => corners = self.with_holes(list, layout)?,
                 _ => continue,
             }
-            let added = add_primitives(
-                &mut self.surface,
-                slot,
-                primitives.name,
-                &corners,
-                &std::mem::take(&mut sizes),
-            );
+            // The sizes describe only the first list.
+            let sizes = std::mem::take(&mut sizes);
+            let added = add_primitives(&mut self.surface, slot, primitives.name, &corners, &sizes);
             added.map_err(|cause| Fault::new(list.offset, cause))?;
         }
         Ok(())

@@ -20,11 +20,12 @@ use self::nodes::{Found, name_of};
 use self::skin::{Binding, Skeletons};
 use crate::Cause;
 use crate::allowance::Allowance;
-use crate::assembly::in_parallel;
 use crate::context::Context;
 use crate::face_budget::FaceBudget;
-use crate::instancing::{Assembler, Distinct, shift};
+use crate::instancing::{Assembler, Distinct, made_once, shift};
 use crate::paint::Paint;
+use crate::parallel::in_parallel;
+use crate::surface::Piece;
 use crate::text::Fault;
 use crate::xml::{self, Element, Tree};
 
@@ -60,62 +61,50 @@ fn model<'a>(root: Element<'a>, allowance: &'a Allowance<'a>) -> Result<Model, F
     let mut placements = Vec::new();
     for &(node, instance) in &found.instances {
         if let Some((mesh, skin)) = target(instance, &library)? {
-            library
-                .context
-                .push(&mut placements, Placement { node, instance, mesh: meshes.index(mesh), skin })?;
+            let placement = Placement { node, instance, mesh: meshes.index(mesh), skin };
+            library.context.push(&mut placements, placement)?;
         }
     }
     let budget = FaceBudget::default();
-    let geometries = in_parallel(&meshes.list, |&mesh| mesh::read(mesh, &budget, &library))?;
+    let geometries = in_parallel(&meshes.list, |_, &mesh| mesh::read(mesh, &budget, &library))?;
 
+    // For each placement and each slot of its mesh, an index into the paints.
     let mut bound = Distinct::default();
     let mut choices = Vec::new();
     for Placement { instance, mesh, .. } in &placements {
         let materials = materials(*instance, &geometries[*mesh].slots, &library)?;
         choices.push(Vec::from_iter(materials.into_iter().map(|material| Some(bound.index(material?)))));
     }
-    // Blender writes colours in linear light, and the others as they show them.
-    let is_linear = root.find("authoring_tool").is_some_and(|tool| tool.text().contains("Blender"));
-    let recipes = bound.list.iter().map(|(material, second_set)| {
-        material::recipe(*material, second_set.as_deref(), is_linear, &library)
-    });
-    let recipes: Vec<_> = recipes.collect::<Result<_, _>>()?;
-    let paints = Paint::all(&recipes, library.context)?;
+    let paints = paints(root, &bound.list, &library)?;
 
-    let skeletons =
-        Skeletons::new(if placements.iter().any(|one| one.skin.is_some()) { &found.nodes } else { &[] });
+    let has_skins = placements.iter().any(|placement| placement.skin.is_some());
+    let skeletons = Skeletons::new(if has_skins { &found.nodes } else { &[] });
     let mut shapes = HashMap::default();
     for (placement, choice) in placements.iter().zip(&choices) {
         let geometry = &geometries[placement.mesh];
-        let key = (placement.mesh, choice, placement.skin);
-        let shape = match shapes.get(&key) {
-            Some(&shape) => shape,
-            None => {
-                let paint = |slot: usize| choice[slot].map(|index| &paints[index]);
-                assembler.add_shape(
-                    geometry
-                        .pieces
-                        .list
-                        .iter()
-                        .map(|piece| Paint::part(paint(piece.look), &piece.mesh))
-                        .collect(),
-                )?
-            }
-        };
-        shapes.insert(key, shape);
-        match placement.skin {
-            Some(skin) => show_skinned(
-                placement,
-                shape,
-                geometry,
-                &Binding::read(skin, &library)?,
-                &skeletons,
-                &mut assembler,
-            )?,
-            None => _ = assembler.show(placement.node, shape, shift(geometry.pieces.origin))?,
+        let part =
+            |piece: &Piece<usize>| Paint::part(choice[piece.look].map(|index| &paints[index]), &piece.mesh);
+        let add_shape = || assembler.add_shape(geometry.pieces.list.iter().map(part).collect());
+        let shape = *made_once(&mut shapes, (placement.mesh, choice, placement.skin), add_shape)?;
+
+        if let Some(skin) = placement.skin {
+            let binding = Binding::read(skin, &library)?;
+            show_skinned(placement, shape, geometry, &binding, &skeletons, &mut assembler)?;
+        } else {
+            assembler.show(placement.node, shape, shift(geometry.pieces.origin))?;
         }
     }
     Ok(Model { materials: paints.into_iter().map(|paint| paint.material).collect(), ..assembler.model })
+}
+
+fn paints<'a>(root: Element, bound: &'a [Bound<'a>], library: &'a Library<'a>) -> Result<Vec<Paint>, Fault> {
+    // Blender writes colours in linear light, and the others as they show them.
+    let is_linear = root.find("authoring_tool").is_some_and(|tool| tool.text().contains("Blender"));
+    let mut recipes = Vec::new();
+    for (material, second_set) in bound {
+        recipes.push(material::recipe(*material, second_set.as_deref(), is_linear, library)?);
+    }
+    Ok(Paint::all(&recipes, library.context)?)
 }
 
 /// A model with only the document's unit and up axis.

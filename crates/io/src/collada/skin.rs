@@ -75,10 +75,9 @@ impl<'a> Skeletons<'a> {
         let mut nodes = HashMap::<_, Vec<_>>::default();
         for (index, element) in elements.iter().enumerate() {
             for attribute in Self::ATTRIBUTES {
-                element
-                    .attribute(attribute)
-                    .into_iter()
-                    .for_each(|value| nodes.entry((attribute, value)).or_default().push(index));
+                if let Some(value) = element.attribute(attribute) {
+                    nodes.entry((attribute, value)).or_default().push(index);
+                }
             }
         }
         Self { nodes }

@@ -34,18 +34,10 @@ impl Table {
             library.context.push(&mut numbers, number?)?;
         }
 
-        let setting = |name| {
-            Ok::<_, Fault>(
-                accessor
-                    .map(|accessor| accessor.index(name))
-                    .transpose()?
-                    .flatten()
-                    .map(|value| value as usize),
-            )
-        };
+        let setting = |name| accessor.map_or(Ok(None), |accessor| accessor.index(name));
         let parameters: Vec<_> = accessor.iter().flat_map(|accessor| accessor.all("param")).collect();
-        let stride = setting("stride")?.unwrap_or(width).max(1);
-        let start = setting("offset")?.unwrap_or(0);
+        let stride = setting("stride")?.map_or(width, |stride| stride as usize).max(1);
+        let start = setting("offset")?.unwrap_or(0) as usize;
         let is_named =
             |&column: &usize| parameters[column].attribute("name").is_some_and(|name| !name.is_empty());
         let mut columns: Vec<_> = (0..parameters.len().min(stride)).filter(is_named).take(width).collect();

@@ -16,11 +16,11 @@ use ufbx::{AllocatorOpts, CoordinateAxis, ErrorType, ProgressResult, SceneRoot, 
 use self::mesh::Geometry;
 use self::numbers::{matrix, transform};
 use crate::allowance::Allowance;
-use crate::assembly::in_parallel;
 use crate::context::Context;
 use crate::face_budget::FaceBudget;
-use crate::instancing::{Assembler, Distinct, shift};
+use crate::instancing::{Assembler, Distinct, made_once, shift};
 use crate::paint::Paint;
+use crate::parallel::in_parallel;
 use crate::{Cause, text};
 
 pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
@@ -46,7 +46,7 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let budget = FaceBudget::default();
     let (paints, geometries) = rayon::join(
         || Paint::all(&recipes, context),
-        || in_parallel(&meshes.list, |&index| Geometry::read(&scene.meshes[index], &budget, &allowance)),
+        || in_parallel(&meshes.list, |_, &index| Geometry::read(&scene.meshes[index], &budget, &allowance)),
     );
     let paints = paints?;
     let geometries = geometries?;
@@ -54,13 +54,9 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let mut shapes = HashMap::default();
     for (node, mesh, materials) in &placements {
         let geometry = &geometries[*mesh];
-        let shape = match shapes.get(&(mesh, materials)) {
-            Some(&shape) => shape,
-            None => {
-                add_shape(geometry, |slot| materials.get(slot).map(|&index| &paints[index]), &mut assembler)?
-            }
-        };
-        shapes.insert((mesh, materials), shape);
+        let paint = |slot: usize| materials.get(slot).map(|&index| &paints[index]);
+        let shape =
+            *made_once(&mut shapes, (mesh, materials), || add_shape(geometry, paint, &mut assembler))?;
 
         let index = node.element.typed_id as usize;
         let origin = shift(geometry.pieces.origin);
@@ -131,14 +127,14 @@ fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"Kaydara FBX Binary")
 }
 
-/// A text in the one form that ufbx reads: UTF-8, with a line feed to end each comment.
+/// A text in the one form that ufbx reads: UTF-8, with a line feed to end each comment, and no NUL.
 fn plain_text<'a>(bytes: &'a [u8], context: &Context) -> Result<Cow<'a, str>, Cause> {
     let text = text::decode(bytes, context)?;
-    if text.contains('\n') {
+    if text.contains('\n') && !text.contains('\0') {
         return Ok(text);
     }
     context.charge::<u8>(text.len())?;
-    Ok(text.replace('\r', "\n").into())
+    Ok(text.replace(['\r', '\0'], "\n").into())
 }
 
 fn warn_of_gaps(scene: &ufbx::Scene, context: &Context) {

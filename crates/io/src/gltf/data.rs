@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use super::buffers::Buffers;
 use super::document::{Document, Span};
-use super::lists::{in_parallel, item};
+use super::lists::item;
 use crate::Cause;
 use crate::allowance::Allowance;
 use crate::context::Context;
+use crate::parallel::in_parallel;
 
 /// Spent on each step of work that allocates nothing, so that shared data cannot cost endless time.
 pub type Step = u8;

@@ -13,10 +13,10 @@ use rastrum_shading::Material;
 use super::accessor::Array;
 use super::data::Data;
 use super::document::Document;
-use super::lists::in_parallel;
 use super::maps::Usage;
 use super::primitives::{Mapping, Primitive};
 use super::vertices::{Deformers, Vertices};
+use crate::parallel::in_parallel;
 use crate::{Cause, footprint};
 
 /// How a primitive joins its vertices, and whether it needs tangents.

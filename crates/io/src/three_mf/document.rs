@@ -164,20 +164,14 @@ impl Object {
 
     fn read_list(&mut self, stream: &mut Stream, list: Tag, context: &Context) -> Result<(), Fault> {
         match list.name {
-            "vertices" => stream
-                .rows(|_, tag| if tag.name == "vertex" { self.read_vertex(tag, context) } else { Ok(()) }),
-            "triangles" => {
-                stream.rows(
-                    |_, tag| if tag.name == "triangle" { self.read_triangle(tag, context) } else { Ok(()) },
-                )
-            }
+            "vertices" => stream.rows("vertex", |tag| self.read_vertex(tag, context)),
+            "triangles" => stream.rows("triangle", |tag| self.read_triangle(tag, context)),
             "beamlattice" => {
                 context.warn("the beams of a lattice are drawn as lines");
-                stream.children(
-                    |stream, list| {
-                        if list.name == "beams" { self.read_beams(stream, context) } else { Ok(()) }
-                    },
-                )
+                stream.children(|stream, list| match list.name {
+                    "beams" => self.read_beams(stream, context),
+                    _ => Ok(()),
+                })
             }
             _ => Ok(()),
         }

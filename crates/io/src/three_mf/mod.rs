@@ -25,10 +25,11 @@ use self::properties::{Property, Value};
 use self::slicers::Project;
 use crate::Cause;
 use crate::allowance::Allowance;
-use crate::assembly::{default_material, in_parallel};
+use crate::assembly::default_material;
 use crate::context::Context;
-use crate::instancing::{Assembler, shift};
+use crate::instancing::{Assembler, made_once, shift};
 use crate::paint::with_opacity;
+use crate::parallel::in_parallel;
 
 pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let allowance = Allowance::new(bytes.len(), context);
@@ -41,7 +42,7 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let model = Model { up: Axis::Z, unit: Some(documents[&*root].unit), ..Model::default() };
     let mut assembler = Assembler::new(model, &allowance);
     let (solids, instances) = build::walk(&root, &documents, &project, &mut assembler)?;
-    let geometries = in_parallel(&solids, |Solid { key: (part, id), object, document, setup }| {
+    let geometries = in_parallel(&solids, |_, Solid { key: (part, id), object, document, setup }| {
         let volumes = setup.map_or(&[][..], |setup| &setup.volumes);
         mesh::build(object, volumes, &document.properties, context)
             .map_err(|cause| cause.within(format_args!("{part}: object {id}")))
@@ -53,11 +54,8 @@ pub(crate) fn read(bytes: &[u8], context: &Context) -> Result<Model, Cause> {
     let mut shapes = HashMap::default();
     for Instance { node, solid, coat } in instances {
         let geometry = &geometries[solid];
-        let shape = match shapes.get(&(solid, coat)) {
-            Some(&shape) => shape,
-            None => assembler.add_shape(palette.parts(solids[solid].key.0, geometry, coat))?,
-        };
-        shapes.insert((solid, coat), shape);
+        let add_shape = || assembler.add_shape(palette.parts(solids[solid].key.0, geometry, coat));
+        let shape = *made_once(&mut shapes, (solid, coat), add_shape)?;
         assembler.show(node, shape, shift(geometry.pieces.origin))?;
     }
     Ok(Model { materials: palette.listed, ..assembler.model })
@@ -68,7 +66,7 @@ fn documents(root: &str, package: &Package) -> Result<Documents, Cause> {
     let mut documents = Documents::new();
     let mut wanted = vec![Arc::<str>::from(root)];
     while !wanted.is_empty() {
-        let read = in_parallel(&wanted, |name| {
+        let read = in_parallel(&wanted, |_, name| {
             package.read_text(name, |text| Document::parse(text, package.allowance.context))
         })?;
         let named: BTreeSet<Arc<str>> = read.iter().flat_map(Document::parts_named).map(Arc::from).collect();

@@ -98,9 +98,7 @@ fn entries<T>(
     read: impl Fn(Tag) -> Result<T, Fault>,
 ) -> Result<Vec<T>, Fault> {
     let mut list = Vec::new();
-    stream.children(
-        |_, tag| if tag.name == name { Ok(context.push(&mut list, read(tag)?)?) } else { Ok(()) },
-    )?;
+    stream.rows(name, |tag| Ok(context.push(&mut list, read(tag.checked()?)?)?))?;
     Ok(list)
 }
 

@@ -14,6 +14,7 @@ use super::properties::{Blend, Properties};
 use crate::Cause;
 use crate::allowance::Allowance;
 use crate::assembly::default_material;
+use crate::parallel::in_parallel;
 
 /// The images by the names of their parts. One that cannot be read is missing.
 type Images<'a> = BTreeMap<&'a str, DynamicImage>;
@@ -32,16 +33,12 @@ pub(super) fn materials(stacks: &[(&Stack, &Properties)], package: &Package) -> 
         }
     }
 
-    let decode = |name| match context.or_warn(name, package.read(name))? {
-        Some(bytes) => Ok(context.embedded_image(name, &bytes)?.map(|image| (name, image))),
-        None => Ok::<_, Cause>(None),
-    };
-    let images: Images =
-        names.into_par_iter().filter_map(|name| decode(name).transpose()).collect::<Result<_, _>>()?;
-    stacks
-        .par_iter()
-        .map(|(stack, properties)| material(stack, properties, &images, package.allowance))
-        .collect()
+    let decoded = in_parallel(&Vec::from_iter(names), |_, &name| -> Result<_, Cause> {
+        let Some(bytes) = context.or_warn(name, package.read(name))? else { return Ok(None) };
+        Ok(context.embedded_image(name, &bytes)?.map(|image| (name, image)))
+    })?;
+    let images: Images = decoded.into_iter().flatten().collect();
+    in_parallel(stacks, |_, (stack, properties)| material(stack, properties, &images, package.allowance))
 }
 
 enum Source<'a> {

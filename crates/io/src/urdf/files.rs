@@ -17,7 +17,7 @@ fn in_package(name: &str) -> Option<(&str, &str)> {
     let launch_file_form =
         || name.strip_prefix("file://").unwrap_or(name).strip_prefix("$(find ")?.split_once(")/");
     let rest = name.strip_prefix("package://").or(name.strip_prefix("model://"));
-    rest.and_then(|rest| rest.split_once('/')).or_else(launch_file_form)
+    rest.and_then(|rest| rest.trim_start_matches('/').split_once('/')).or_else(launch_file_form)
 }
 
 /// The name in a folder's manifest. Nothing else of that file is ever shown, not even in an error.
@@ -49,7 +49,7 @@ pub(super) struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(robot: Element, context: &Context<'a>) -> Result<Self, Cause> {
         let names: Vec<_> = robot.descendants().filter_map(|element| element.attribute("filename")).collect();
-        let asked: Vec<_> = names.iter().filter_map(|name| Some(in_package(name)?.0)).collect();
+        let asked: Vec<_> = names.iter().filter_map(|name| Some(in_package(name.trim())?.0)).collect();
 
         let mut assets = context.assets.clone();
         let mut packages = Vec::new();

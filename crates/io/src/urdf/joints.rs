@@ -102,14 +102,7 @@ fn tie_mimics(elements: &[Element], joints: &mut [Joint], context: &Context) -> 
             });
         }
     }
-    match joints
-        .iter()
-        .position(|joint| joint.mimic.is_some_and(|mimic| joints[mimic.leader].mimic.is_some()))
-    {
-        Some(index) => {
-            Err(elements[index]
-                .fault(format_args!("joint \"{}\" mimics joints in a cycle", joints[index].name)))
-        }
-        None => Ok(()),
-    }
+    let is_unresolved = |joint: &Joint| joint.mimic.is_some_and(|mimic| joints[mimic.leader].mimic.is_some());
+    let Some(index) = joints.iter().position(is_unresolved) else { return Ok(()) };
+    Err(elements[index].fault(format_args!("joint \"{}\" mimics joints in a cycle", joints[index].name)))
 }

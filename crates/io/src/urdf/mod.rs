@@ -45,17 +45,17 @@ fn refuse_macros(robot: Element) -> Result<(), Fault> {
     let is_call = |element: &Element| {
         element.content.starts_with("xacro:") && !matches!(element.name, "property" | "arg" | "macro")
     };
+    // `$(find package)` is left out, since it is understood in the names of files.
+    let has_blank = |element: &Element| {
+        ["${", "$(arg ", "$(env ", "$(optenv ", "$(eval "].iter().any(|start| element.content.contains(start))
+    };
     let parts = robot.children().filter(|child| matches!(child.name, "link" | "joint"));
-    let mut in_parts = parts.flat_map(|part| part.descendants());
-    match robot
-        .children()
-        .find(is_call)
-        .or_else(|| in_parts.find(|one| is_call(one) || one.content.contains("${")))
-    {
-        Some(element) => Err(element
-            .fault("this is a xacro template; expand it first, as in: xacro robot.xacro -o robot.urdf")),
-        None => Ok(()),
-    }
+    let mut in_parts = parts.flat_map(Element::descendants);
+
+    let found =
+        robot.children().find(is_call).or_else(|| in_parts.find(|one| is_call(one) || has_blank(one)));
+    let advice = "this is a xacro template; expand it first, as in: xacro robot.xacro -o robot.urdf";
+    found.map_or(Ok(()), |element| Err(element.fault(advice)))
 }
 
 /// The place that an element's `<origin>` gives it.

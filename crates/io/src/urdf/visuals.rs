@@ -1,7 +1,6 @@
 //! The `<visual>`s of a robot's links.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -15,9 +14,11 @@ use rastrum_shading::Material;
 use super::files::{self, Files};
 use super::origin;
 use crate::Cause;
-use crate::assembly::{default_material, in_parallel};
-use crate::instancing::{Assembler, Distinct, affine, shift};
+use crate::assembly::default_material;
+use crate::context::Context;
+use crate::instancing::{Assembler, Distinct, affine, made_once, shift};
 use crate::paint::{Paint, Picture, Recipe, Role, bounded, with_opacity};
+use crate::parallel::in_parallel;
 use crate::text::Fault;
 use crate::xml::Element;
 
@@ -50,31 +51,32 @@ fn stretch(factors: [f64; 3]) -> Affine3<f64> {
 pub(super) fn show(robot: Element, assembler: &mut Assembler) -> Result<(), Fault> {
     let files = Files::new(robot, assembler.allowance.context)?;
     let mut reader = Reader::new(robot, &files);
+    let drawn = drawn_element(robot, &files.context);
     for (node, link) in robot.all("link").enumerate() {
-        link.all("visual").try_for_each(|visual| reader.add(node, visual))?;
+        link.all(drawn).try_for_each(|visual| reader.add(node, visual))?;
     }
 
     let Reader { visuals, materials, paths, names, .. } = reader;
     let recipes: Vec<_> =
         materials.list.iter().map(|&material| recipe(material, &files)).collect::<Result<_, _>>()?;
     let paints = Paint::all(&recipes, &files.context)?;
-    let meshes = in_parallel(&Vec::from_iter(names.iter().zip(&paths.list)), |(name, path)| {
-        files.read_mesh(name, path)
-    })?;
+    let meshes = in_parallel(&paths.list, |index, path| files.read_mesh(&names[index], path))?;
 
     let mut solids = HashMap::default();
     let mut shapes = HashMap::default();
     for Visual { node, form, place, material } in visuals {
-        if let Entry::Vacant(entry) = shapes.entry((form, material)) {
+        let add_shapes = || -> Result<Vec<_>, Cause> {
             let paint = material.map(|index| &paints[index]);
             let groups = match form {
                 Form::File(index) => parts_of(&meshes[index], paint),
-                _ => vec![(Affine3::identity(), vec![Paint::part(paint, solid(form, &mut solids)?)])],
+                _ => {
+                    let mesh = made_once(&mut solids, form, || solid(form))?;
+                    vec![(Affine3::identity(), vec![Paint::part(paint, mesh)])]
+                }
             };
-            let added = groups.into_iter().map(|(within, parts)| Ok((within, assembler.add_shape(parts)?)));
-            entry.insert(added.collect::<Result<Vec<_>, Cause>>()?);
-        }
-        for &(within, shape) in &shapes[&(form, material)] {
+            groups.into_iter().map(|(within, parts)| Ok((within, assembler.add_shape(parts)?))).collect()
+        };
+        for &(within, shape) in made_once(&mut shapes, (form, material), add_shapes)? {
             assembler.show(node, shape, place * within)?;
         }
     }
@@ -82,17 +84,27 @@ pub(super) fn show(robot: Element, assembler: &mut Assembler) -> Result<(), Faul
     Ok(())
 }
 
-/// The mesh of a solid, which is made once.
-fn solid(form: Form, made: &mut HashMap<Form, Arc<Mesh>>) -> Result<&Arc<Mesh>, Cause> {
-    if let Entry::Vacant(entry) = made.entry(form) {
-        let mesh = match form {
-            Form::Cylinder => shapes::cylinder(1.0, 1.0, SEGMENTS),
-            Form::Sphere => shapes::uv_sphere(1.0, SEGMENTS / 2, SEGMENTS),
-            _ => shapes::cube(1.0),
-        };
-        entry.insert(mesh?.into());
+/// What the links are drawn by. Robots that were made for a simulator may have only shapes to collide with.
+fn drawn_element(robot: Element, context: &Context) -> &'static str {
+    let has = |name| robot.all("link").flat_map(|link| link.all(name)).any(|one| geometry_of(one).is_some());
+    if has("visual") || !has("collision") {
+        return "visual";
     }
-    Ok(&made[&form])
+    context.warn("the robot has no visuals, so its collision shapes are drawn");
+    "collision"
+}
+
+fn geometry_of(visual: Element) -> Option<Element> {
+    visual.child("geometry")?.children().next()
+}
+
+fn solid(form: Form) -> Result<Arc<Mesh>, Cause> {
+    let mesh = match form {
+        Form::Cylinder => shapes::cylinder(1.0, 1.0, SEGMENTS),
+        Form::Sphere => shapes::uv_sphere(1.0, SEGMENTS / 2, SEGMENTS),
+        _ => shapes::cube(1.0),
+    };
+    Ok(mesh?.into())
 }
 
 /// The parts of a file, in groups that have one place. The robot's paint is for a file without materials.
@@ -144,7 +156,7 @@ struct Reader<'a> {
     materials: Distinct<Element<'a>>,
     paths: Distinct<PathBuf>,
     /// What the robot first calls each of the paths.
-    names: Vec<Cow<'a, str>>,
+    names: Vec<String>,
 }
 
 fn is_definition(material: &Element) -> bool {
@@ -168,15 +180,12 @@ impl<'a> Reader<'a> {
     }
 
     fn add(&mut self, node: usize, visual: Element<'a>) -> Result<(), Fault> {
-        let Some(geometry) = visual.child("geometry").and_then(|geometry| geometry.children().next()) else {
-            return Ok(());
-        };
+        let Some(geometry) = geometry_of(visual) else { return Ok(()) };
         let origin = origin(visual)?;
         let material = self.material(visual);
         for (form, within) in self.forms(geometry)? {
-            self.files
-                .context
-                .push(&mut self.visuals, Visual { node, form, place: origin * within, material })?;
+            let visual = Visual { node, form, place: origin * within, material };
+            self.files.context.push(&mut self.visuals, visual)?;
         }
         Ok(())
     }
@@ -214,8 +223,8 @@ impl<'a> Reader<'a> {
                 vec![rod(radius, length), ball(radius, length / 2.0), ball(radius, -length / 2.0)]
             }
             "mesh" => {
-                let name = geometry.required("filename")?;
-                let index = self.paths.index(self.files.find_mesh(name.trim())?);
+                let name = geometry.required("filename")?.trim().to_owned();
+                let index = self.paths.index(self.files.find_mesh(&name)?);
                 if index == self.names.len() {
                     self.names.push(name);
                 }

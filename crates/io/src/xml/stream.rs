@@ -58,7 +58,7 @@ impl<'a> Tag<'a> {
     }
 
     /// Refuses malformed attributes, which would hide those after them.
-    pub(super) fn checked(self) -> Result<Self, Fault> {
+    pub fn checked(self) -> Result<Self, Fault> {
         self.attributes().try_for_each(|attribute| attribute.map(drop)).map(|()| self)
     }
 
@@ -234,12 +234,21 @@ impl<'a> Stream<'a> {
         &mut self,
         mut visit: impl FnMut(&mut Self, Tag<'a>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        self.rows(|stream, tag| visit(stream, tag.checked()?))
+        self.unchecked_children(|stream, tag| visit(stream, tag.checked()?))
     }
 
-    /// The same for a long list, whose visits go through [all attributes](Tag::attributes) themselves.
+    /// The same for a long list of one name, whose visits go through [all attributes](Tag::attributes) themselves.
     #[inline]
     pub fn rows(
+        &mut self,
+        name: &str,
+        mut visit: impl FnMut(Tag<'a>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.unchecked_children(|_, tag| if tag.name == name { visit(tag) } else { Ok(()) })
+    }
+
+    #[inline]
+    fn unchecked_children(
         &mut self,
         mut visit: impl FnMut(&mut Self, Tag<'a>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {

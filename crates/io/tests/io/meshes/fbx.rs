@@ -78,7 +78,58 @@ fn an_invisible_node_is_left_out() {
 }
 
 #[test]
+fn a_nul_does_not_end_the_text() {
+    assert_eq!(corners(&flag_with("project file", "project file\0")), corners(&fixture(FLAG)));
+}
+
+#[test]
+fn an_image_is_found_in_the_media_folder_but_not_outside_the_models() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = |fixture, name| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::copy(fixture_path(fixture), path).unwrap();
+    };
+    let load = || rastrum_io::load(folder.path().join("a/b/flag.fbx"), &LoadOptions::default()).unwrap();
+    copy(FLAG, "a/b/flag.fbx");
+    copy("fbx/quad.png", "art/quad.png");
+    assert!(load().warnings[0].contains("it lies outside the model's folder"));
+    assert_eq!(load().files_read.len(), 1);
+
+    copy("fbx/quad.png", "a/b/flag.fbm/quad.png");
+    assert!(load().model.materials[1].base_color.map.is_some());
+}
+
+/// A binary node without its children, which end where the file does, at `end`.
+fn binary_node(name: &str, count: u32, values: &[u8], end: u32) -> Vec<u8> {
+    let numbers = [end, count, values.len() as u32].map(u32::to_le_bytes);
+    [numbers.as_flattened(), &[name.len() as u8], name.as_bytes(), values].concat()
+}
+
+#[test]
+fn ufbx_gets_no_more_memory_than_the_limits_leave() {
+    // A compressed array of 100 million doubles, in 16 bytes.
+    let array = [b"d", [100_000_000_u32, 1, 16].map(u32::to_le_bytes).as_flattened(), &[0; 16]].concat();
+    let bomb = [
+        b"Kaydara FBX Binary  \0\x1a\0".to_vec(),
+        7400_u32.to_le_bytes().into(),
+        binary_node("Objects", 0, &[], 118),
+        binary_node("Geometry", 0, &[], 118),
+        binary_node("Vertices", 1, &array, 118),
+    ];
+    let cause = cause_within_64_mib("a.fbx", bomb.concat());
+    assert!(matches!(cause, Cause::Expansion(_)), "{cause}");
+
+    let options =
+        LoadOptions { limits: Limits { memory: 32 << 10, ..Limits::default() }, ..LoadOptions::default() };
+    let cause = rastrum_io::load(fixture_path(FLAG), &options).unwrap_err().cause;
+    assert!(matches!(cause, Cause::Memory(_)), "{cause}");
+}
+
+#[test]
 fn errors_name_the_cause() {
+    let cycle = changed(FLAG, "C: \"OO\",20,0\n\tC: \"OO\",21,0", "C: \"OO\",20,21\nC: \"OO\",21,20");
+    assert!(error("a.fbx", cycle).contains("FBX"));
     assert!(error("a.fbx", &fixture_text(FLAG)[..700]).contains("cut short"));
     assert!(error("a.fbx", "Kaydara FBX Binary  \0\x1a\0").contains("FBX"));
 }

@@ -102,6 +102,8 @@ fn errors_name_the_cause_and_the_part() {
         let bytes = archive(&vec![(ROOT, changed(TILES, old, new).into())]);
         assert_eq!(error("a.3mf", bytes), format!("a.3mf: 3d/3dmodel.model: {cause}"));
     }
+    let entities = changed(TILES, "<model ", "<!DOCTYPE a [<!ENTITY b \"c\">]><model ");
+    assert!(error("a.3mf", archive(&vec![(ROOT, entities.into())])).contains("it declares XML entities"));
     assert!(error("a.3mf", "solid").contains("it is not a whole zip archive"));
 }
 

@@ -34,6 +34,13 @@ fn links_show_their_visuals_in_their_materials() {
 }
 
 #[test]
+fn a_robot_without_visuals_shows_what_it_collides_with() {
+    let loaded = read(ARM, fixture_text(ARM).replace("visual>", "unseen>"));
+    assert_eq!(boxes(&loaded, &Pose::default()), [[[-4.5; 3], [4.5; 3]]]);
+    assert_eq!(loaded.warnings, ["the robot has no visuals, so its collision shapes are drawn"]);
+}
+
+#[test]
 fn joints_move_all_that_hangs_from_them() {
     let boxes = boxes(&fixture(ARM), &pose(&[("shoulder", FRAC_PI_2), ("grip", 0.5)]));
     assert_eq!(boxes[1], [[-0.1, 0.0, 0.9], [0.1, 2.0, 1.1]]);
@@ -70,6 +77,8 @@ fn errors_name_the_cause() {
         ("<limit", "<mimic joint=\"shoulder\"/><limit", "joint \"shoulder\" mimics joints in a cycle"),
         ("<link name=\"left\">", "<link name=\"base\">", "there are two links named \"base\""),
         ("radius=\"0.5\"", "radius=\"${r}\"", "line 5: this is a xacro template"),
+        ("xyz=\"1 0 0\"", "xyz=\"$(optenv PLACE 1 0 0)\"", "line 10: this is a xacro template"),
+        ("<robot ", "<!DOCTYPE a [<!ENTITY b \"c\">]><robot ", "it declares XML entities"),
         ("</robot>", "<xacro:include filename=\"a\"/></robot>", "this is a xacro template"),
     ] {
         let error = error("a.urdf", changed(ARM, old, new));
@@ -116,6 +125,11 @@ fn a_robot_reads_meshes_from_its_own_package_up_to_two_levels_up() {
         let loaded = workspace.load(folder, "package://bot/meshes/part.off", None).unwrap();
         assert_eq!((areas(&loaded), codes(&material(&loaded))), (vec![5000.0], [0, 255, 0, 255]));
         assert!(loaded.files_read.iter().any(|file| file.ends_with("meshes/part.off")));
+    }
+    for name in
+        ["package:///bot/meshes/part.off", "$(find bot)/meshes/part.off", " model://bot/meshes/part.off "]
+    {
+        assert_eq!(areas(&workspace.load("urdf", name, None).unwrap()), [5000.0], "{name}");
     }
     let too_deep = workspace.load("urdf/arms/old", "package://bot/meshes/part.off", None).unwrap_err();
     assert!(
