@@ -26,6 +26,8 @@ pub struct Varying {
     count: usize,
     transforms: PyBackedBytes,
     groups: Vec<usize>,
+    joint_names: Vec<String>,
+    joints: PyBackedBytes,
     pose: PyBackedBytes,
     intrinsics: PyBackedBytes,
     previous: Vec<Moment>,
@@ -40,6 +42,8 @@ impl From<Varying> for Variations {
             count: varying.count,
             transforms: matrices(&varying.transforms).map(Affine3::from_matrix_unchecked).collect(),
             groups: varying.groups,
+            joint_names: varying.joint_names,
+            joints: pod_collect_to_vec(&varying.joints),
             poses: matrices(&varying.pose).collect(),
             intrinsics: pod_collect_to_vec(&varying.intrinsics),
             previous: varying.previous.iter().map(Moment::as_previous).collect(),
@@ -110,7 +114,7 @@ fn plan(
 ) -> PyResult<Worlds> {
     let (mut options, outputs) = request(keywords, names).map_err(|error| exception(py, error))?;
     let length = match asks_little(&options) && is_small(scene.posed()) {
-        true => Length::of_bytes(varying.transforms.len() + varying.pose.len()),
+        true => Length::of_bytes(varying.transforms.len() + varying.joints.len() + varying.pose.len()),
         false => Length::Long,
     };
     jobs::run(py, threads, length, move |_| {

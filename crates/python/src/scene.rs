@@ -69,8 +69,8 @@ impl Scene {
 
     /// If it does, the options take what they leave open from those that it was loaded with.
     fn needs_posing(&self, options: &mut Options) -> Result<bool, Error> {
-        const NO_FILE: &str = "scene, variant, animation, time and frames need a file's scene that has not \
-                               been changed; `load` takes the first four too";
+        const NO_FILE: &str = "scene, variant, animation, time, joints and frames need a file's scene that \
+                               has not been changed; `load` takes the first five too";
         let is_asked = options.model_pose() != Default::default() || options.frames.is_some();
         let file = match self.file.as_deref() {
             // A file of cameras may give each of them a time.
@@ -84,6 +84,7 @@ impl Scene {
         options.variant = options.variant.take().or_else(|| first.variant.clone());
         options.animation = options.animation.take().or_else(|| first.animation.clone());
         options.time = options.time.or(first.time);
+        options.joints.get_or_insert_default().0.splice(..0, first.joints.iter().cloned());
         Ok(true)
     }
 
@@ -219,6 +220,12 @@ impl Scene {
             object.mesh = mesh.map_err(|error| exception(py, error.into()))?.into();
         }
         Ok(Self::linked(scene, Vec::new()))
+    }
+
+    /// The names of its file's joints that can be given a position.
+    fn joints(&self) -> Vec<&str> {
+        let all = self.file.iter().flat_map(|file| &file.loaded.model.joints);
+        all.filter(|joint| joint.mimic.is_none()).map(|joint| joint.name.as_str()).collect()
     }
 
     /// What the reader left out or guessed.

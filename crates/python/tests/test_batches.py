@@ -146,7 +146,7 @@ TWO = rigid(2, 1)
 K = np.tile(np.eye(3), (2, 1, 1))
 COLOR = np.zeros((2, 4, 4, 4), np.uint8)
 CASES = [
-    ({}, ValueError, "needs transforms, or a pose or intrinsics for each frame"),
+    ({}, ValueError, "needs transforms, or joints, a pose or intrinsics for each frame"),
     ({"transforms": TWO[:, 0]}, ValueError, "transforms must have the shape (B, 1, 4, 4)"),
     ({"transforms": rigid(2, 3)}, ValueError, "not (2, 3, 4, 4)"),
     ({"transforms": TWO[:0]}, ValueError, "transforms must have at least one frame"),

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+import zipfile
 from pathlib import Path
 from typing import get_args
 
@@ -23,6 +24,10 @@ CASES = [
     ("obj/quad.obj", "--filter nearest --aa none", {"filter": "nearest", "aa": "none"}),
     ("stl/two-solids.stl", "--wireframe --ground-shadow", {"wireframe": True, "ground_shadow": True}),
     ("ply/colored-square.ply", "--up z --background #204060", {"up": "z", "background": "#204060"}),
+    ("collada/signs.dae", "", {}),
+    ("fbx/flag.fbx", "--time 1", {"time": 1}),
+    ("off/house.off", "", {}),
+    ("urdf/arm.urdf", "--joints grip=0.5", {"joints": {"grip": 0.5}}),
     ("gltf/arm.gltf", "--time 0.4", {"time": 0.4}),
     (
         STILL_LIFE,
@@ -85,6 +90,16 @@ def test_a_series_has_the_same_bytes(command_line, model, keywords):
         frames = [frame.color for frame in rastrum.render_series(scene, **options)]
         assert_array_equal(frames, [Image.open(f"{stem}_000{index}.png") for index in range(3)])
         assert not np.array_equal(frames[0], frames[1])
+
+
+def test_a_3mf_file_in_memory_has_the_same_bytes(command_line):
+    with zipfile.ZipFile("tiles.3mf", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write("fixtures/3mf/tiles.model", "3D/3dmodel.model")
+        archive.write("fixtures/gltf/quad.png", "3D/Textures/Half clear.png")
+    command_line("render tiles.3mf --size 48 -o color.png")
+    scene = rastrum.load(Path("tiles.3mf").read_bytes())
+    assert_array_equal(rastrum.render(scene, size=48).color, Image.open("color.png"), strict=True)
+    assert [scene.info()[fact] for fact in ("format", "unit", "up")] == ["3MF", "cm", "z"]
 
 
 def test_a_bare_cloud_has_the_same_bytes(command_line):

@@ -16,9 +16,8 @@ import rastrum
 from rastrum import Material, Mesh, Scene, render, render_series
 
 FIXTURES = Path(__file__).resolve().parents[3] / "fixtures"
-MODELS = sorted(
-    path for path in FIXTURES.glob("*/*") if path.suffix in (".gltf", ".glb", ".obj", ".ply", ".stl")
-)
+SUFFIXES = (".gltf", ".glb", ".obj", ".ply", ".stl", ".dae", ".fbx", ".off", ".urdf")
+MODELS = sorted(path for path in FIXTURES.glob("*/*") if path.suffix in SUFFIXES)
 SQUARE = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]])
 NOISE = np.random.default_rng(0).integers(0, 256, (256, 256, 4), np.uint8)
 

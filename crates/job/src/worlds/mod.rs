@@ -1,11 +1,13 @@
-//! Many frames of one scene, each with its own places for the objects and its own camera.
+//! Many frames of one scene, each with its own places for the objects, its own joints and its own camera.
 
+mod robot;
 mod variations;
 
 use rastrum_math::nalgebra::{Affine3, Isometry3};
 use rastrum_pipeline::{Frame, Outputs, Renderer, Settings};
 use rastrum_scene::{Interrupt, Lens, Previous, Scene};
 
+use self::robot::Robot;
 pub use self::variations::Variations;
 use crate::Error;
 use crate::error::require;
@@ -46,8 +48,11 @@ pub struct Worlds {
     scene: Scene,
     count: usize,
     transforms: Vec<Affine3<f64>>,
-    /// For each object, which of a frame's transforms moves it.
+    /// For each object before any was left out, which of a frame's transforms moves it.
     groups: Vec<usize>,
+    /// Which of those each object of the scene is.
+    kept: Vec<usize>,
+    robot: Option<Robot>,
     poses: Vec<Isometry3<f64>>,
     lenses: Vec<Lens>,
     previous: Vec<Previous>,
@@ -71,7 +76,7 @@ impl Plan {
     pub fn worlds<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
-        variations: Variations,
+        mut variations: Variations,
     ) -> Result<Worlds, Error> {
         require(self.frame_count().is_none(), "worlds cannot go with the options of a series")?;
         let subject = subject.into();
@@ -80,21 +85,24 @@ impl Plan {
         let mut plan = Self { staging: Staging::default(), image_memory: 0, ..self.clone() };
         let posed = Staging { pose: self.staging.pose.clone(), ..Staging::default() }.posed(subject, None)?;
         variations.validate(posed.objects.len())?;
+        let robot = Robot::take(subject, &self.staging.pose, &mut variations)?;
 
         // Moving the objects changes their scale and the size of the model, and some edits follow those.
         let mut once = Staging { edits: self.staging.edits.clone(), ..Staging::default() };
-        if !variations.transforms.is_empty() && once.edits.depend_on_transforms() {
+        let has_motion = robot.is_some() || !variations.transforms.is_empty();
+        if has_motion && once.edits.depend_on_transforms() {
             std::mem::swap(&mut once, &mut plan.staging);
         }
-        let groups = variations.group_of_each(posed.objects.len()).into_iter().zip(&posed.objects);
-        let groups = groups.filter_map(|(group, object)| once.edits.keep(object).then_some(group)).collect();
+        let kept = (0..posed.objects.len()).filter(|&index| once.edits.keep(&posed.objects[index])).collect();
         let scene = Scenes::new(&once, Subject::Scene(&posed), Vec::new(), &mut budget)?.first.into_owned();
         scene.prepare();
 
         let mut worlds = Worlds {
             scene,
             count: variations.count,
-            groups,
+            groups: variations.group_of_each(posed.objects.len()),
+            kept,
+            robot,
             poses: variations.rigid_poses(plan.views.axes)?,
             lenses: variations.lenses(plan.views.lens, plan.settings.size)?,
             transforms: variations.transforms,
@@ -170,14 +178,22 @@ impl Worlds {
         plan.settings.previous = self.previous.get(index).cloned();
         scene.up = plan.views.up().unwrap_or(self.scene.up);
 
-        if !self.transforms.is_empty() {
-            let per_frame = self.transforms.len() / self.count;
-            let transforms = &self.transforms[index * per_frame..][..per_frame];
-            for ((moved, own), &group) in scene.objects.iter_mut().zip(&self.scene.objects).zip(&self.groups)
-            {
-                moved.transform = transforms[group] * own.transform;
-            }
+        if self.robot.is_some() || !self.transforms.is_empty() {
+            self.place_objects(index, scene)?;
         }
         Series::new(plan, Subject::Scene(scene), memory)
+    }
+
+    /// A frame's joints place the objects, and then its transforms move them.
+    fn place_objects(&self, index: usize, scene: &mut Scene) -> Result<(), Error> {
+        let posed = self.robot.as_ref().map(|robot| robot.posed(index)).transpose()?;
+        let per_frame = self.transforms.len() / self.count;
+        let transforms = &self.transforms[index * per_frame..][..per_frame];
+
+        for ((moved, own), &source) in scene.objects.iter_mut().zip(&self.scene.objects).zip(&self.kept) {
+            let own = posed.as_ref().map_or(own, |posed| &posed.objects[source]).transform;
+            moved.transform = transforms.get(self.groups[source]).map_or(own, |transform| transform * own);
+        }
+        Ok(())
     }
 }

@@ -18,6 +18,10 @@ pub struct Variations {
     pub transforms: Vec<Affine3<f64>>,
     /// How many of the scene's objects, in order, each group has. Without groups, each object is one.
     pub groups: Vec<usize>,
+    /// The joints of a robot that move. The others keep the positions of the options.
+    pub joint_names: Vec<String>,
+    /// Frame after frame, a position for each of those.
+    pub joints: Vec<f64>,
     /// Each frame's camera-to-world matrix, in the `axes` of the options.
     pub poses: Vec<Matrix4<f64>>,
     /// Each frame's fx, fy, cx, cy and skew. The distortion is that of the options.
@@ -45,7 +49,11 @@ impl Variations {
             let rule = format_args!("must have {expected} entries for {count} frames, not {length}");
             require_of(name, length == 0 || length == expected, rule)?;
         }
-        Ok(())
+
+        let expected = count * self.joint_names.len();
+        let rule = format_args!("must have {expected} entries for {count} frames, not {}", self.joints.len());
+        require_of("joints", self.joints.len() == expected, rule)?;
+        require_of("joints", self.joints.iter().all(|position| position.is_finite()), "must be finite")
     }
 
     /// The group of each object.

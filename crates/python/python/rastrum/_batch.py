@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._keywords import Options
-    from ._scene import Source
+    from ._scene import Scene, Source
     from ._sighting import Sighting
 
-_STACKED = ("transforms", "pose", "intrinsics")
+_STACKED = ("transforms", "joints", "pose", "intrinsics")
 # These take the place of a stack in the checks of which keywords go together.
 _STAND_INS = {"pose": np.eye(4), "intrinsics": (1, 1, 0, 0)}
 
@@ -121,8 +121,8 @@ def render_batch(
 ) -> Batch:
     """Draws B frames, a frame to a thread, with the bytes that B calls of `render` give.
 
-    At least one of `transforms`, `pose` and `intrinsics` must have the leading axis B. The scene is left
-    as it was.
+    At least one of `transforms`, `joints`, `pose` and `intrinsics` must have the leading axis B. The scene
+    is left as it was.
 
     Args:
         source: A `Scene`, or whatever `load` takes.
@@ -134,11 +134,13 @@ def render_batch(
         previous: The earlier batch, with as many frames of the same size, that "flow" leads back to.
         threads: The number of threads. See `set_threads`.
         **options: Those of `render`, for all frames. `pose` may also be (B, 4, 4) or (B, 3, 4), and
-            `intrinsics` (B, 3, 3) or (B, 4).
+            `intrinsics` (B, 3, 3) or (B, 4). `joints` may be (B, J), in the order of `Scene.joints`, or
+            map names to B positions or to one.
     """
     stacks = _camera_stacks(options)
     stand_ins = {name: _STAND_INS[name] for name in stacks}
     drawing: dict[str, object] = {**options, **stand_ins}
+    joints = drawing.pop("joints") if _has_frames(options.get("joints")) else None
     loading = reading(options, source)
     if transforms is not None and not is_in_memory(source):
         # Objects that have been moved cannot be posed anew, so the file is posed as it is read.
@@ -155,8 +157,17 @@ def render_batch(
         stacks["transforms"] = _arrays.affines(
             "transforms", _arrays.numbers("transforms", transforms, *shapes)
         )
+
+    joint_names: list[str] = []
+    if joints is not None:
+        joint_names, stacks["joints"] = _joint_stack(joints, scene)
+        # Only the file's own scene can be posed, and this stand-in asks for that.
+        native = scene._native
+        given += frame_keywords({"joints": dict.fromkeys(joint_names, 0)}, "render_batch()")
+
     count = _frame_count(stacks)
-    varying: dict[str, object] = {"count": count, "groups": groups, "previous": _moments(previous)}
+    varying: dict[str, object] = {"count": count, "groups": groups, "joint_names": joint_names}
+    varying["previous"] = _moments(previous)
     varying |= {name: stacks[name].tobytes() if name in stacks else b"" for name in _STACKED}
 
     target = _Target(count, out)
@@ -189,7 +200,9 @@ def _camera_stacks(options: Mapping[str, Any]) -> dict[str, NDArray[np.float64]]
             _rastrum.require_memory("intrinsics", lenses.size * 32)
             is_matrices = lenses.ndim == 3
             stacks["intrinsics"] = (
-                _arrays.pinholes("intrinsics", lenses) if is_matrices else np.pad(lenses.astype(float), [(0, 0), (0, 1)])
+                _arrays.pinholes("intrinsics", lenses)
+                if is_matrices
+                else np.pad(lenses.astype(float), [(0, 0), (0, 1)])
             )
     return stacks
 
@@ -198,9 +211,29 @@ def _is_numbers(value: object) -> bool:
     return value is not None and not isinstance(value, str)
 
 
+def _has_frames(joints: object) -> bool:
+    """Whether the positions of joints differ from frame to frame."""
+    if isinstance(joints, Mapping):
+        return any(np.ndim(positions) > 0 for positions in joints.values())
+    return _is_numbers(joints)
+
+
+def _joint_stack(joints: Any, scene: Scene) -> tuple[list[str], NDArray[np.float64]]:
+    """The names of J joints, and their positions as (B, J)."""
+    if not scene.joints:
+        raise ValueError("joints needs the scene of a robot that has some, and that has not been changed")
+    if not isinstance(joints, Mapping):
+        return list(scene.joints), _arrays.numbers("joints", joints, ("B", len(scene.joints))).astype(float)
+
+    labelled = {f"joints[{quoted(name)}]": positions for name, positions in joints.items()}
+    columns = {label: _arrays.numbers(label, positions, ("B",), ()) for label, positions in labelled.items()}
+    _frame_count({label: column for label, column in columns.items() if column.ndim == 1})
+    return list(joints), np.stack(np.broadcast_arrays(*columns.values()), axis=1).astype(float)
+
+
 def _frame_count(stacks: Mapping[str, NDArray[Any]]) -> int:
     if not stacks:
-        raise ValueError("render_batch() needs transforms, or a pose or intrinsics for each frame")
+        raise ValueError("render_batch() needs transforms, or joints, a pose or intrinsics for each frame")
     (first, count), *others = [(name, len(stack)) for name, stack in stacks.items()]
     for name, length in others:
         if length != count:

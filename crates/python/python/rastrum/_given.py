@@ -105,6 +105,14 @@ def _intrinsics(value: Any, *, has_skew: bool) -> Keywords:
     return [(name, pinhole), ("skew", skew)] if skew else [(name, pinhole)]
 
 
+def _joints(name: str, value: Any) -> Plain:
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, Mapping) or not all(isinstance(joint, str) for joint in value):
+        raise TypeError(f"{name} must map names to positions, as dict(zip(scene.joints, positions)) does")
+    return [[joint, plain(f"{name}[{quoted(joint)}]", position)] for joint, position in value.items()]
+
+
 def _background(name: str, value: Any) -> Plain:
     return texture_of(name, pixels(name, value), is_srgb=True) if is_image(value) else plain(name, value)
 
@@ -115,6 +123,7 @@ def _environment(name: str, value: Any) -> Plain:
 
 _CONVERTERS: dict[str, Callable[[str, Any], Plain]] = {
     "pose": _pose,
+    "joints": _joints,
     "background": _background,
     "environment": _environment,
 }

@@ -52,6 +52,7 @@ class PoseOptions(TypedDict, total=False):
     variant: str | int | None
     animation: str | int | None
     time: float | None
+    joints: Mapping[str, ArrayLike] | ArrayLike | None
 
 
 class LoadOptions(PoseOptions, total=False):

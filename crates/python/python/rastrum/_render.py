@@ -47,7 +47,7 @@ def render(
         **options: The command line's flags, listed below. Each takes the command line's text, or
             numbers in a tuple, list or array; `intrinsics` also takes a 3x3 K, and a light may be
             written ("directional", (1, 2, 3), 0.8). `background` and `environment` also take an array or
-            a PIL image. None leaves an option unset.
+            a PIL image, and `joints` a mapping from names to positions. None leaves an option unset.
 
     Raises:
         TypeError: A keyword is unknown, or its value is of no usable type.

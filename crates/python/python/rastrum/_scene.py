@@ -105,6 +105,11 @@ class Scene:
         corners = self._native.bounds(_threads.count())
         return None if corners is None else read_only(np.array(corners))
 
+    @property
+    def joints(self) -> tuple[str, ...]:
+        """The names of a robot's joints that can be given a position; none once the scene is changed."""
+        return tuple(self._native.joints())
+
     def info(self) -> dict[str, Any]:
         """What `rastrum info --json` says of the file: counts, cameras, animations and more.
 
@@ -185,7 +190,7 @@ class Scene:
 def load(
     source: Source, /, *, name: str | None = None, threads: int | None = None, **options: Unpack[LoadOptions]
 ) -> Scene:
-    """Makes a scene of a glTF, GLB, OBJ, STL or PLY file, or of what is in memory.
+    """Makes a scene of a file in any format that Rastrum reads, or of what is in memory.
 
     Args:
         source: A path; a file's bytes, or a binary file to read them from; a `Mesh`; a `Scene`, which

@@ -1,8 +1,8 @@
 //! Many frames of one scene, side by side.
 
-use rastrum::job::{Error, Plan, Variations};
+use rastrum::Frame;
+use rastrum::job::{Error, Plan, Subject, Variations};
 use rastrum::nalgebra::{Affine3, Isometry3, Matrix4, Vector3, convert};
-use rastrum::{Frame, Scene};
 use rayon::ThreadPoolBuilder;
 
 use super::{EVERYTHING, fixture, frame, options, wall};
@@ -14,7 +14,12 @@ fn step(number: usize) -> Affine3<f64> {
     convert(Isometry3::new(Vector3::new(share, 0.0, -share), Vector3::y() * share))
 }
 
-fn drawn(scene: &Scene, words: &str, variations: Variations, threads: usize) -> Result<Vec<Frame>, Error> {
+fn drawn<'a>(
+    scene: impl Into<Subject<'a>>,
+    words: &str,
+    variations: Variations,
+    threads: usize,
+) -> Result<Vec<Frame>, Error> {
     let worlds = Plan::new(&options(words)?, EVERYTHING)?.worlds(scene, variations)?;
     let mut frames = vec![Frame::default(); worlds.count()];
     let render = || worlds.render(&mut Vec::new(), &mut frames, |place, frame, _| place.clone_from(frame));
@@ -45,6 +50,32 @@ fn each_frame_is_that_of_its_scene_alone() {
             assert!(drawn(&scene, words, variations, threads).unwrap() == expected, "{words} {threads}");
         }
     }
+}
+
+#[test]
+fn each_frame_of_a_robot_is_that_of_its_joints() {
+    let robot = fixture("urdf/arm.urdf");
+    let angles: Vec<_> = (0..COUNT).map(|frame| frame as f64 / 4.0).collect();
+    let turning = Variations {
+        count: COUNT,
+        joint_names: vec!["shoulder".into()],
+        joints: angles.clone(),
+        ..Default::default()
+    };
+
+    for words in ["", "shadows=on subdivide=1", "kd-map=wood"] {
+        let alone = |angle| {
+            let joints = vec![("shoulder".into(), angle)];
+            frame(&robot.pose(&rastrum::scene::Pose { joints, ..Default::default() }).unwrap(), words)
+        };
+        let expected: Vec<_> = angles.iter().copied().map(alone).collect();
+        assert!(expected[0] != expected[1]);
+        assert!(drawn(&robot, words, turning.clone(), 3).unwrap() == expected, "{words}");
+    }
+
+    let refusal = |subject: Subject, variations| drawn(subject, "", variations, 1).unwrap_err().to_string();
+    assert!(refusal((&wall(1.0)).into(), turning.clone()).contains("needs a model"));
+    assert!(refusal((&robot).into(), Variations { count: 2, ..turning }).contains("must have 2 entries"));
 }
 
 #[test]
