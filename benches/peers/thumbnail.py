@@ -20,7 +20,7 @@ GENERATED = [
     ("crowd:200:1", "glb"),
     *(("knot:100000", kind) for kind in ("obj", "ply", "stl")),
 ]
-SUFFIXES = {".gltf", ".glb", ".obj", ".ply", ".stl"}
+SUFFIXES = {".gltf", ".glb", ".obj", ".ply", ".stl", ".3mf", ".fbx", ".dae", ".off"}
 F3D = """
 import os, sys, time, f3d
 start = time.perf_counter()

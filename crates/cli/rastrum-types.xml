@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The formats that have no registered media type, so that a desktop can hand them to the thumbnailer. -->
+<!-- The formats that shared-mime-info lacks, so that a desktop can hand them to the thumbnailer. -->
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="model/x-ply">
     <comment>PLY model</comment>
@@ -8,6 +8,10 @@
   <mime-type type="model/x-fbx">
     <comment>FBX model</comment>
     <glob pattern="*.fbx"/>
+  </mime-type>
+  <mime-type type="model/vnd.collada+xml">
+    <comment>Collada model</comment>
+    <glob pattern="*.dae"/>
   </mime-type>
   <mime-type type="model/x-off">
     <comment>OFF model</comment>

@@ -43,6 +43,19 @@ fn joints_pose_a_robot() {
 }
 
 #[test]
+fn a_batch_takes_the_formats_and_draws_a_robot_again_for_other_joints() {
+    let desk = with_robot();
+    desk.write("robots/house.OFF", include_str!("../../../../fixtures/off/house.off"));
+    desk.write("robots/signs.dae", include_str!("../../../../fixtures/collada/signs.dae"));
+    desk.run("batch robots --out-dir all --size 32");
+    assert_eq!(desk.list("all"), ["arm.urdf.png", "house.OFF.png", "report.jsonl", "signs.dae.png"]);
+
+    let rest = desk.picture("all/arm.urdf.png");
+    desk.run("batch robots/arm.urdf --out-dir all --size 32 --joints shoulder=1");
+    assert_ne!(desk.picture("all/arm.urdf.png"), rest);
+}
+
+#[test]
 fn the_thumbnailer_takes_every_format() {
     let all: String =
         Format::ALL.iter().flat_map(|format| format.media_types()).map(|name| format!("{name};")).collect();
@@ -50,7 +63,8 @@ fn the_thumbnailer_takes_every_format() {
 
     // Desktops know the others already.
     let declared = include_str!("../../rastrum-types.xml");
-    for format in Format::ALL.iter().filter(|format| format.media_types()[0].starts_with("model/x-")) {
+    let known = [Format::Gltf, Format::Obj, Format::Stl, Format::ThreeMf];
+    for format in Format::ALL.iter().filter(|format| !known.contains(format)) {
         assert!(declared.contains(&format!("type=\"{}\"", format.media_types()[0])), "{format}");
         assert!(declared.contains(&format!("pattern=\"*.{}\"", format.extensions()[0])), "{format}");
     }
