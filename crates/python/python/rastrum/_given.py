@@ -106,10 +106,18 @@ def _intrinsics(value: Any, *, has_skew: bool) -> Keywords:
 
 
 def _coefficients(name: str, value: Any) -> Plain:
-    """A row or a column, as OpenCV gives them. Several rows would run together into those of another model."""
+    """A row or a column, as OpenCV gives them. Several rows would run together into one model."""
     if isinstance(value, str):
         return value
     return plain(name, numbers(name, value, ("n",), (1, "n"), ("n", 1)).ravel())
+
+
+def _joints(name: str, value: Any) -> Plain:
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, Mapping) or not all(isinstance(joint, str) for joint in value):
+        raise TypeError(f"{name} must map names to positions, as dict(zip(scene.joints, positions)) does")
+    return [[joint, plain(f"{name}[{quoted(joint)}]", position)] for joint, position in value.items()]
 
 
 def _background(name: str, value: Any) -> Plain:
@@ -124,6 +132,7 @@ _CONVERTERS: dict[str, Callable[[str, Any], Plain]] = {
     "pose": _pose,
     "distortion": _coefficients,
     "fisheye": _coefficients,
+    "joints": _joints,
     "background": _background,
     "environment": _environment,
 }

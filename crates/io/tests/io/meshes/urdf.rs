@@ -28,9 +28,16 @@ fn links_show_their_visuals_in_their_materials() {
     assert_eq!(names(&loaded), ["base", "arm", "left", "right"]);
     assert_eq!(
         [0, 1].map(|part| codes(&parts(&loaded)[part].material)),
-        [[255, 128, 0, 255], [0, 0, 255, 128]]
+        [[255, 153, 0, 255], [0, 0, 255, 128]]
     );
     assert_eq!((loaded.model.up, loaded.model.unit), (Axis::Z, Some(1.0)));
+}
+
+#[test]
+fn a_robot_without_visuals_shows_what_it_collides_with() {
+    let loaded = read(ARM, fixture_text(ARM).replace("visual>", "unseen>"));
+    assert_eq!(boxes(&loaded, &Pose::default()), [[[-4.5; 3], [4.5; 3]]]);
+    assert_eq!(loaded.warnings, ["the robot has no visuals, so its collision shapes are drawn"]);
 }
 
 #[test]
@@ -70,6 +77,8 @@ fn errors_name_the_cause() {
         ("<limit", "<mimic joint=\"shoulder\"/><limit", "joint \"shoulder\" mimics joints in a cycle"),
         ("<link name=\"left\">", "<link name=\"base\">", "there are two links named \"base\""),
         ("radius=\"0.5\"", "radius=\"${r}\"", "line 5: this is a xacro template"),
+        ("xyz=\"1 0 0\"", "xyz=\"$(optenv PLACE 1 0 0)\"", "line 10: this is a xacro template"),
+        ("<robot ", "<!DOCTYPE a [<!ENTITY b \"c\">]><robot ", "it declares XML entities"),
         ("</robot>", "<xacro:include filename=\"a\"/></robot>", "this is a xacro template"),
     ] {
         let error = error("a.urdf", changed(ARM, old, new));
@@ -117,6 +126,11 @@ fn a_robot_reads_meshes_from_its_own_package_up_to_two_levels_up() {
         assert_eq!((areas(&loaded), codes(&material(&loaded))), (vec![5000.0], [0, 255, 0, 255]));
         assert!(loaded.files_read.iter().any(|file| file.ends_with("meshes/part.off")));
     }
+    for name in
+        ["package:///bot/meshes/part.off", "$(find bot)/meshes/part.off", " model://bot/meshes/part.off "]
+    {
+        assert_eq!(areas(&workspace.load("urdf", name, None).unwrap()), [5000.0], "{name}");
+    }
     let too_deep = workspace.load("urdf/arms/old", "package://bot/meshes/part.off", None).unwrap_err();
     assert!(
         too_deep.contains("no package.xml within two folders above the robot is that of \"bot\""),
@@ -160,10 +174,10 @@ fn a_collada_mesh_keeps_its_materials_and_is_scaled_but_not_turned() {
         "ws/bot/meshes/visual/signs.dae",
         changed("collada/signs.dae", "Z_UP", "Y_UP").replace("quad.png", "../../skins/quad.png"),
     );
-    workspace.write("ws/bot/skins/quad.png", fs::read(fixture_path("obj/quad.png")).unwrap());
+    workspace.write("ws/bot/skins/quad.png", fs::read(fixture_path("collada/quad.png")).unwrap());
     let loaded = workspace.load("urdf", "package://bot/meshes/visual/signs.dae", None).unwrap();
     assert_eq!(boxes(&loaded, &Pose::default())[0], [[0.0; 3], [10.16, 10.16, 0.0]]);
-    assert_eq!(codes(&material(&loaded)), [255, 128, 0, 255]);
+    assert_eq!(codes(&material(&loaded)), [255, 153, 0, 255]);
     assert!(parts(&loaded)[2].material.base_color.map.is_some(), "{:?}", loaded.warnings);
 }
 
