@@ -7,7 +7,7 @@ import time
 import pytest
 
 # It only keeps a hang from lasting for ever.
-DEADLINE = 300
+DEADLINE = 60
 
 
 def tool(name):

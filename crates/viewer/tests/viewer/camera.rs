@@ -109,8 +109,9 @@ fn a_click_names_what_is_under_it() {
     let mut user = User::of_file(fixture("arm.gltf"), "eye 0,1,5 target 0,1,0 orthographic 3");
     let pick = user.pick([63.0, 29.0]);
     assert_eq!((pick.id, pick.name.as_str()), (1, "arm"));
-    // A pixel is 1/30 wide, and the front of the arm is at z = 0.25.
-    assert!((pick.position - Point3::new(3.5 / 30.0, 1.0 + 15.5 / 30.0, 0.25)).norm() < 1e-5);
+    // A pixel is 1/30 wide. The arm has an edge towards the eye, and its sides are |x| + |z| = 0.25.
+    let x = 3.5 / 30.0;
+    assert!((pick.position - Point3::new(x, 1.0 + 15.5 / 30.0, 0.25 - x)).norm() < 1e-5, "{pick}");
     assert!(user.message().starts_with(&format!("object 1 \"arm\", triangle {}, at 0.11667", pick.triangle)));
 
     assert!(user.does(click([3.0, 3.0])).events.is_empty());

@@ -61,8 +61,8 @@ fn the_mouse_turns_the_model_and_the_printed_command_draws_what_is_seen() {
     assert!((libm::atan2(y, libm::hypot(x, z)).to_degrees() - 38.0).abs() < 0.01, "{command}");
 
     let picture = desk.picture("still-life.view-2.png");
-    wait_until("the screen shows that picture below the overlay", || {
-        let pairs = picture.pixels().skip(480 * 100).zip(screen.pixels([0, 100], [480, 200]));
+    wait_until("the screen shows that picture between the panel and the message", || {
+        let pairs = picture.pixels().skip(480 * 100).zip(screen.pixels([0, 100], [480, 150]));
         pairs.filter(|(saved, seen)| (0..3).any(|channel| saved[channel].abs_diff(seen[channel]) > 2)).count()
             < 200
     });

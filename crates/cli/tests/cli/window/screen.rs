@@ -9,8 +9,8 @@ use std::{env, fs, io, thread};
 
 use serde_json::Value;
 
-/// It only keeps a hang from lasting for ever.
-const DEADLINE: Duration = Duration::from_secs(300);
+/// Each wait takes a second or so on an idle machine. This only keeps a hang from lasting for ever.
+const DEADLINE: Duration = Duration::from_secs(60);
 
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
@@ -89,7 +89,7 @@ impl Screen {
             id = self.xdotool("search --onlyvisible --name Rastrum$");
             !id.is_empty()
         });
-        self.xdotool(&format!("windowfocus --sync {id}"));
+        wait_until("it has the keyboard", || self.xdotool(&format!("windowfocus {id} getwindowfocus")) == id);
         Window { screen: self, process, lines, id }
     }
 }
@@ -109,13 +109,16 @@ impl Window<'_> {
     /// The next line of standard output.
     #[track_caller]
     pub fn line(&self) -> String {
-        self.lines.recv_timeout(DEADLINE).unwrap()
+        self.lines.recv_timeout(DEADLINE).expect("the viewer prints a line")
     }
 
     /// The next event of a kind, under `--json`.
     #[track_caller]
     pub fn event(&self, kind: &str) -> Value {
+        let start = Instant::now();
         loop {
+            // An animation that plays never runs out of other events.
+            assert!(start.elapsed() < DEADLINE, "waited in vain for the event {kind}");
             let event: Value = serde_json::from_str(&self.line()).unwrap();
             if event["event"] == kind {
                 return event;
