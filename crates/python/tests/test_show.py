@@ -6,6 +6,7 @@ import os
 import re
 import select
 import signal
+import struct
 import subprocess
 import sys
 import textwrap
@@ -19,6 +20,8 @@ from viewing import DEADLINE, tool, wait_until
 import rastrum
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they need X11 and pseudo-terminals")
+fcntl = pytest.importorskip("fcntl")
+termios = pytest.importorskip("termios")
 
 
 @pytest.fixture
@@ -74,6 +77,7 @@ def test_windows_open_one_after_the_other_and_ctrl_c_closes_one(xdotool):
 
 def test_without_a_display_the_error_says_so(in_new_process, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     program = """
         import rastrum, sys
         for _ in range(2):
@@ -85,11 +89,14 @@ def test_without_a_display_the_error_says_so(in_new_process, monkeypatch):
     assert in_new_process(program) == "there is no display: DISPLAY is not set False\n" * 2
 
 
-def in_terminal(answers, **variables):
+def in_terminal(answers, flags="", **variables):
     """What `view` writes to a terminal that gives these answers to its questions."""
     ours, theirs = os.openpty()
-    command = [ROOT / "target/debug/rastrum", "view", "fixtures/gltf/quad.gltf", "--size", "48x32"]
-    command += ["--background", "#ff8000"]
+    # 13 rows and 40 columns, of 10 by 20 pixels each.
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 13, 40, 400, 260))
+    mode = termios.tcgetattr(theirs)
+    command = [ROOT / "target/debug/rastrum", "view", "fixtures/gltf/quad.gltf", "--background", "#ff8000"]
+    command += flags.split()
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, env=variables, start_new_session=True
     ) as viewer:
@@ -100,35 +107,43 @@ def in_terminal(answers, **variables):
             for question in re.compile(b"|".join(map(re.escape, answers))).finditer(written, answered):
                 os.write(ours, answers[question[0]] if is_running else b"")
                 answered = question.end()
+    assert viewer.returncode == 0 and termios.tcgetattr(theirs) == mode
     os.close(ours)
     os.close(theirs)
-    assert viewer.returncode == 0
     return written
+
+
+def decoded(text):
+    return Image.open(io.BytesIO(base64.b64decode(text)))
 
 
 ATTRIBUTES = b"\x1b[c"
 
 
-def test_kitty_gets_its_graphics():
-    # A kitty at the far end of ssh cannot read our files.
-    kitty = {
-        b"a=q,t=d": b"\x1b_Gi=31;OK\x1b\\",
-        b"a=q,t=t": b"\x1b_Gi=31;EBADF\x1b\\",
-        ATTRIBUTES: b"\x1b[?62;c",
-    }
-    written = in_terminal(kitty).partition(b"\x1b_Gf=32,a=T,t=d,s=48,v=32,")[2]
-    pixels = base64.b64decode(b"".join(re.findall(rb"m=[01];([^\x1b]*)", written)))
-    assert len(pixels) == 48 * 32 * 4 and pixels[:4] == b"\xff\x80\x00\xff"
+def test_kitty_gets_a_png_in_chunks():
+    kitty = {b"a=q,t=d": b"\x1b_Gi=31;OK\x1b\\", ATTRIBUTES: b"\x1b[?62;c"}
+    written = in_terminal(kitty, "--size 300x200").partition(b"\x1b_Ga=T,f=100,")[2]
+    more, chunks = zip(*re.findall(rb"m=([01]);([^\x1b]*)", written), strict=True)
+    assert re.fullmatch(b"1+0", b"".join(more)) and max(map(len, chunks)) == 4096
+
+    picture = decoded(b"".join(chunks))
+    assert picture.size == (300, 200) and picture.getpixel((0, 0)) == (255, 128, 0, 255)
 
 
-def test_iterm2_gets_a_png():
-    written = in_terminal({ATTRIBUTES: b"\x1b[?62;c"}, LC_TERMINAL="iTerm2")
-    picture = Image.open(
-        io.BytesIO(base64.b64decode(re.search(rb"\x1b\]1337;File=[^:]*:([^\x07]*)", written)[1]))
-    )
-    assert picture.size == (48, 32) and picture.getpixel((0, 0)) == (255, 128, 0, 255)
+def test_iterm2_gets_a_png_that_fits_its_window():
+    def picture(flags):
+        written = in_terminal({ATTRIBUTES: b"\x1b[?62;4c"}, flags, LC_TERMINAL="iTerm2")
+        return decoded(re.search(rb"\x1b\]1337;File=[^:]*:([^\x07]*)", written)[1])
+
+    # Three of the rows are left for the prompt.
+    assert picture("").size == (400, 200)
+    assert picture("--size 300").size == (200, 200)
 
 
 def test_others_get_sixels_or_half_blocks():
-    assert re.search(rb"\x1bP[\d;]*q", in_terminal({ATTRIBUTES: b"\x1b[?62;4;22c"}))
-    assert "▄".encode() in in_terminal({ATTRIBUTES: b"\x1b[?62;22c"})
+    assert re.search(rb'\x1bP[\d;]*q"1;1;400;200#', in_terminal({ATTRIBUTES: b"\x1b[?62;4;22c"}))
+    assert in_terminal({ATTRIBUTES: b"\x1b[?62;22;42c"}).count("▄".encode()) == 40 * 10
+
+
+def test_a_terminal_that_never_answers_gets_half_blocks():
+    assert "▄".encode() in in_terminal({ATTRIBUTES: b""})
