@@ -73,10 +73,9 @@ def server_of(widget):
 
 
 def distance(file, frame):
-    """The mean difference between a picture and a frame, below the overlay."""
+    """The mean difference between a picture and a frame, below the overlay and inside the focus ring."""
     seen = np.asarray(Image.open(io.BytesIO(file)).convert("RGB"), float)
-    lower = slice(len(seen) // 2, None)
-    return np.abs(seen - frame.color[..., :3])[lower].mean()
+    return np.abs(seen - frame.color[..., :3])[len(seen) // 2 : -8, 8:-8].mean()
 
 
 def test_the_mouse_and_the_keys_work_in_a_browser(still_life):
