@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rastrum_io::printable;
 use rastrum_math::nalgebra::Point3;
 
+use crate::changes::round;
 use crate::{Changes, Source};
 
 /// Something that has happened in a viewer.
@@ -53,7 +54,7 @@ impl Display for Pick {
         if !self.name.is_empty() {
             write!(out, " \"{}\"", printable(&self.name))?;
         }
-        let [x, y, z] = self.position.coords.into();
+        let [x, y, z] = self.position.coords.map(|value| round(value, 5)).into();
         write!(out, ", triangle {}, at {x:.5}, {y:.5}, {z:.5}", self.triangle)
     }
 }

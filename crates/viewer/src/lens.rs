@@ -19,6 +19,7 @@ pub fn resized(lens: Lens, from: [u32; 2], to: [u32; 2]) -> Lens {
     })
 }
 
+/// A field of view follows the picture's size by itself, and a calibration does not.
 fn in_pixels(lens: Lens) -> Option<Calibration> {
     match lens {
         Lens::Intrinsics { focal, principal } => {
@@ -36,7 +37,7 @@ pub fn write(lens: Lens, changes: &mut Changes) {
         _ if lens == Lens::default() => {}
         Lens::Perspective { fov } => changes.set("fov", round(fov.to_degrees(), 9)),
         Lens::Orthographic { height } => changes.set("orthographic", height),
-        Lens::Panorama => changes.set("panorama", true),
+        Lens::Panorama => changes.set("panorama", "on"),
         Lens::Intrinsics { .. } | Lens::Calibrated(_) => {}
     }
 

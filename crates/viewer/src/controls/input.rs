@@ -1,5 +1,6 @@
 //! What the mouse and the keys do.
 
+use std::collections::HashSet;
 use std::f64::consts::PI;
 use std::path::{Path, PathBuf};
 
@@ -179,11 +180,11 @@ impl Controls {
     /// Adds files to the list, and shows the first of them.
     fn take_dropped(&mut self, path: &Path, now: f64) {
         let dropped = Source::all_at(path);
-        let known = self.sources.iter().position(|source| source.path() == dropped[0].path());
-        let first = known.unwrap_or(self.sources.len());
-        if known.is_none() {
-            self.sources.extend(dropped);
-        }
-        self.open(first, now);
+        let first = dropped[0].name().to_owned();
+        let known: HashSet<_> = self.sources.iter().filter_map(Source::path).map(Path::to_owned).collect();
+        self.sources.extend(dropped.into_iter().filter(|source| !known.contains(source.name())));
+
+        let place = self.sources.iter().position(|source| source.path() == Some(&first));
+        self.open(place.expect("it is in the list by now"), now);
     }
 }

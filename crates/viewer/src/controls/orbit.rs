@@ -54,6 +54,17 @@ impl Orbit {
 
     /// Turns about the up axis and rises above the horizon, by radians. It stops at the poles.
     pub fn turn(&mut self, around: f64, above: f64) {
+        if self.camera.lens != Lens::Panorama {
+            return self.turn_about(self.pivot, around, above);
+        }
+
+        // A panorama looks round from where it stands. For the scene to follow the cursor, that goes the other way.
+        let pivot_in_view = self.camera.pose.inverse_transform_point(&self.pivot);
+        self.turn_about(self.camera.eye(), -around, -above);
+        self.pivot = self.camera.pose * pivot_in_view;
+    }
+
+    fn turn_about(&mut self, center: Point3<f64>, around: f64, above: f64) {
         let up = self.up.direction();
         let back = -self.camera.forward();
         let elevation = libm::atan2(up.dot(&back), up.cross(&back).norm());
@@ -62,8 +73,8 @@ impl Orbit {
         // At a pole the horizon has no direction, and the picture's own right stands in.
         let right = up.cross(&back).try_normalize(1e-6).unwrap_or(self.camera.pose * Vector3::x());
         let tilt = UnitQuaternion::from_scaled_axis(right * -rise);
-        self.camera.pose.append_rotation_wrt_point_mut(&tilt, &self.pivot);
-        self.camera = self.camera.turned(&self.pivot, self.up, around);
+        self.camera.pose.append_rotation_wrt_point_mut(&tilt, &center);
+        self.camera = self.camera.turned(&center, self.up, around);
         self.camera.pose.rotation.renormalize();
     }
 
@@ -92,7 +103,10 @@ impl Orbit {
 
     /// Makes a point that is in view the pivot, and slides it to the middle of the picture.
     pub fn center_on(&mut self, point: Point3<f64>) {
-        let distance = self.camera.forward().dot(&(point - self.camera.eye()));
+        let offset = point - self.camera.eye();
+        // A wide lens also sees what lies beside and behind the eye.
+        let distance =
+            if self.camera.lens.is_wide() { offset.norm() } else { self.camera.forward().dot(&offset) };
         if distance > 0.0 {
             self.camera.pose.translation.vector = point.coords - self.camera.forward() * distance;
             self.pivot = point;

@@ -20,6 +20,7 @@ impl Studio<'_> {
         coarseness: f64,
         interrupt: &Interrupt,
     ) -> Result<Outcome, Error> {
+        let start = Instant::now();
         let layer = view.choices.layer();
         let Some(mut settings) = self.prepare(view, Outputs::NONE.with(layer), interrupt)? else {
             return Ok(Outcome::Nothing);
@@ -30,7 +31,6 @@ impl Studio<'_> {
             *width = (*width / coarseness as f32).max(width.min(THINNEST));
         }
 
-        let start = Instant::now();
         self.render(view, &settings)?;
         let picture = Picture::over_backdrop(settings.size, &self.frame.view(layer)?);
         let seconds = start.elapsed().as_secs_f64();
@@ -43,7 +43,10 @@ impl Studio<'_> {
         pixel: [u32; 2],
         interrupt: &Interrupt,
     ) -> Result<Outcome, Error> {
-        let outputs = Outputs::DEPTH.with(Layer::Ids).with(Layer::Triangles);
+        // Depth keeps its precision far from the origin, but UV space has none.
+        let is_unwrapped = self.stage.as_ref().is_some_and(|stage| stage.plan.settings().uv_space);
+        let place = if is_unwrapped { Layer::Positions } else { Layer::Depth };
+        let outputs = Outputs::NONE.with(place).with(Layer::Ids).with(Layer::Triangles);
         let Some(settings) = self.prepare(view, outputs, interrupt)? else { return Ok(Outcome::Nothing) };
         self.render(view, &settings)?;
         Ok(Outcome::Picked(self.surface_at(view, pixel)))
@@ -59,9 +62,15 @@ impl Studio<'_> {
         let node = model.and_then(|model| model.nodes.get(id.checked_sub(1)? as usize));
         let name = node.map(|node| node.name.clone()).unwrap_or_default();
 
-        let middle = [x, y].map(|place| f64::from(place) + 0.5);
-        let seen = self.frame.projection?.point_at(view.size, middle, self.frame.depth[index].into());
-        Some(Pick { id, name, triangle, position: view.orbit.camera(view.size).pose * seen })
+        let position = match self.frame.depth.get(index) {
+            Some(&depth) => {
+                let middle = [x, y].map(|place| f64::from(place) + 0.5);
+                let seen = self.frame.projection?.point_at(view.size, middle, depth.into());
+                view.orbit.camera(view.size).pose * seen
+            }
+            None => self.frame.positions[index].map(f64::from).into(),
+        };
+        Some(Pick { id, name, triangle, position })
     }
 
     /// Poses the open model, if there is one, and returns the settings of a view.

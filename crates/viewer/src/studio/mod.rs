@@ -8,7 +8,7 @@ mod stamps;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rastrum_io::printable;
+use rastrum_io::{is_dash, printable};
 use rastrum_job::{Destinations, Error, Options, Plan};
 use rastrum_pipeline::{Frame, Outputs, Renderer};
 use rastrum_scene::{Interrupt, Scene};
@@ -44,6 +44,9 @@ impl<'a> Studio<'a> {
         picture_name: Option<PathBuf>,
         animator: Option<Animator<'a>>,
     ) -> Result<Self, Error> {
+        if picture_name.as_deref().is_some_and(is_dash) {
+            return Err(Error::Usage("a viewer saves its pictures to files, not to standard output".into()));
+        }
         Destinations { output: picture_name.iter().cloned().collect(), ..Destinations::default() }
             .outputs()?;
         Ok(Self {

@@ -31,7 +31,9 @@ fn connect() -> Result<EventLoop<()>, String> {
     #[cfg(target_os = "linux")]
     {
         if std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-            return Err("DISPLAY is not set".into());
+            let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some();
+            let hint = if is_wayland { ", and Wayland needs XWayland" } else { "" };
+            return Err(format!("DISPLAY is not set{hint}"));
         }
         // Without these, winit panics.
         if xkbcommon_dl::xkbcommon_option().is_none() || xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {

@@ -9,6 +9,11 @@ use rastrum_viewer::{Button, Event, Input, Pick};
 use super::{SIZE, User, click, drag, fixture, keys};
 
 const LENSES: [&str; 3] = ["fov 40", "orthographic 6", "intrinsics 150,170,52,48 size 120x90"];
+const CURVED_LENSES: [&str; 3] = [
+    "intrinsics 150,170,52,48 skew 4 distortion -0.28,0.07,0.01,0 size 120x90 eye 4,4,7",
+    "intrinsics 40,40,60,44 fisheye 0.02,0,0,0 size 120x90 eye 1.5,1.5,1.5",
+    "panorama on eye 1,0.5,1",
+];
 
 fn still_life(words: &str) -> User<'static> {
     User::of_file(fixture("still-life.glb"), words)
@@ -20,8 +25,9 @@ impl User<'_> {
         let camera = self.view().orbit.camera(SIZE);
         let projection = camera.lens.projection(SIZE, 1.0, 2.0).unwrap();
         let clip = projection.matrix() * (camera.pose.inverse() * point).to_homogeneous();
-        let [width, height] = SIZE.map(f64::from);
-        [(1.0 + clip.x / clip.w) * width / 2.0, (1.0 - clip.y / clip.w) * height / 2.0]
+        let size = SIZE.map(|side| side as f32).into();
+        let clip: [f32; 4] = clip.cast().into();
+        projection.pixel::<f32>(size, clip.into()).0.to_array().map(f64::from)
     }
 
     fn forward(&self) -> Vector3<f64> {
@@ -120,6 +126,40 @@ fn a_click_names_what_is_under_it() {
     let mut user = User::of_file(fixture("white-triangle.gltf"), "azimuth 0 elevation 0");
     let corner = user.pixel_of(user.view().orbit.pivot());
     assert_eq!(user.pick([corner[0] - 2.0, corner[1] + 2.0]).triangle, 0);
+}
+
+#[test]
+fn clicks_and_pivots_are_right_under_curved_lenses() {
+    for lens in CURVED_LENSES {
+        let mut user = still_life(lens);
+        let floor = Point3::new(1.2, 0.0, 1.3);
+        let cursor = user.pixel_of(floor).map(|place| place.floor() + 0.5);
+        let pick = user.pick(cursor);
+        assert!(pick.name == "floor" && pick.position.y.abs() < 1e-4, "{lens}: {pick}");
+        assert_near(user.pixel_of(pick.position), cursor);
+
+        user.does([click(cursor), click(cursor)].concat());
+        assert_eq!(user.view().orbit.pivot(), pick.position, "{lens}");
+    }
+}
+
+#[test]
+fn a_panorama_looks_round_from_where_it_stands() {
+    let mut user = still_life(CURVED_LENSES[2]);
+    let eye = Point3::new(1.0, 0.5, 1.0);
+    let ahead = eye + user.forward();
+
+    // A quarter turn is a quarter of the width.
+    user.does(drag(Button::Turn, [20.0, 40.0], [65.0, 40.0]));
+    assert_near(user.pixel_of(ahead), [90.0, 45.0]);
+    assert!((user.view().orbit.camera(SIZE).eye() - eye).norm() < 1e-9);
+}
+
+#[test]
+fn a_click_in_uv_space_finds_the_point_that_wears_that_texel() {
+    let seen = User::of_file(fixture("quad.gltf"), "uv_space on").pick([90.0, 22.0]).position;
+    let expected = Point3::new(2.0 * 90.5 / 120.0 - 1.0, 1.0 - 2.0 * 22.5 / 90.0, 0.0);
+    assert!((seen - expected).norm() < 1e-4, "{seen}");
 }
 
 #[test]

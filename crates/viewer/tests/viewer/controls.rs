@@ -53,8 +53,14 @@ impl Rig {
     /// Draws the next frame of a scene that takes `cost` at full size, and returns its coarseness.
     #[track_caller]
     fn draw(&mut self, cost: f64) -> f64 {
+        self.draw_with_fixed(0.0, cost)
+    }
+
+    /// The same, with some seconds more at any size.
+    #[track_caller]
+    fn draw_with_fixed(&mut self, fixed: f64, cost: f64) -> f64 {
         let Order::Draw { coarseness, .. } = self.order() else { panic!("no frame is due") };
-        let seconds = cost / (coarseness * coarseness);
+        let seconds = fixed + cost / (coarseness * coarseness);
         self.now += seconds;
         self.controls.receive(Outcome::Drawn { picture: Picture::default(), size: SIZE, seconds }, self.now);
         coarseness
@@ -109,6 +115,15 @@ fn a_heavy_scene_is_drafted_while_it_moves_and_sharpened_once() {
 
     rig.nudge().draw(0.01);
     assert_eq!(rig.nudge().draw(0.01), 1.0, "it has become light");
+}
+
+#[test]
+fn a_draft_is_no_coarser_than_pays() {
+    for (fixed, cost, expected) in [(0.1, 0.02, 1.5), (0.1, 0.2, 3.0), (0.01, 0.1, 4.0)] {
+        let mut rig = Rig::showing(&[]);
+        let steps = [(); 8].map(|()| rig.nudge().draw_with_fixed(fixed, cost));
+        assert_eq!(steps[4..], [expected; 4], "{steps:?}");
+    }
 }
 
 #[test]

@@ -36,6 +36,7 @@ fn dropped_files_and_folders_join_the_list_once() {
     }
     let mut user = User::of_file(fixture("quad.gltf"), "");
     let mut title_after = |input| user.does([input]).session.controls.title();
+    assert_eq!(title_after(Input::Drop(folder.path().join("a.OBJ"))), "a.OBJ (2/2)");
     assert_eq!(title_after(Input::Drop(folder.path().into())), "a.OBJ (2/3)");
     assert_eq!(title_after(Input::Drop(fixture("arm.gltf"))), "arm.gltf (4/4)");
     assert_eq!(title_after(Input::Drop(folder.path().join("b.obj"))), "b.obj (3/4)");

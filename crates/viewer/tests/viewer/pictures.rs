@@ -75,6 +75,10 @@ fn the_saved_picture_is_the_one_on_the_screen() {
         ("still-life.glb", "intrinsics 150,170,52,48 size 100x100 turntable 5", ""),
         ("still-life.glb", "kd_map marble shadows on ground_shadow on", "l"), ("arm.gltf", "", "cc......."),
         ("arm.gltf", "animation bend time 0.5 displacement_map perlin subdivide 2", ",,,"),
+        ("still-life.glb", "intrinsics 150,170,52,48 skew 4 distortion -0.28,0.07,0.01,0 size 100x100", ""),
+        ("still-life.glb", "intrinsics 40,40,50,50 fisheye 0.02,0,0,0 size 100x100 eye 1,1.5,1", "w"),
+        ("still-life.glb", "panorama on eye 1,0.5,1", ""), ("../urdf/arm.urdf", "joints shoulder=0.5", ""),
+        ("../collada/signs.dae", "", ""), ("../off/house.off", "", ""),
     ];
 
     for (file, words, letters) in cases {

@@ -130,7 +130,21 @@ fn any_name_stays_text_in_the_command() {
         assert!(line.chars().all(|letter| (' '..='~').contains(&letter)), "{line:?}");
         desk.repeats(&line, stem.with_added_extension("view.png"));
         assert!(!desk.path("ran").exists());
-        wait_until("the window is gone", || screen.xdotool("search --name Rastrum$").is_empty());
+    }
+}
+
+#[test]
+fn the_printed_command_keeps_the_lens() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = Desk::new();
+    for lens in ["--panorama", "--intrinsics 90,90,48,30 --skew 2 --distortion -0.28,0.07,0,0"] {
+        let window =
+            screen.open(desk.command(&format!("view models/still-life.glb --json --size 96x64 {lens}")));
+        window.event("shown");
+        screen.xdotool("mousemove 50 30 mousedown 1 mousemove 60 33 mouseup 1 key s");
+        let saved = window.event("saved");
+        desk.repeats(saved["command"].as_str().unwrap(), saved["path"].as_str().unwrap());
+        window.quit();
     }
 }
 

@@ -141,5 +141,7 @@ impl Window<'_> {
         self.screen.xdotool("key q");
         wait_until("the viewer ends", || self.process.0.try_wait().unwrap().is_some());
         assert!(self.process.0.wait().unwrap().success());
+        // The next viewer's window is found by the same name.
+        wait_until("its window is gone", || self.screen.xdotool("search --name Rastrum$").is_empty());
     }
 }
