@@ -34,7 +34,13 @@ impl Picture {
             let behind = backdrop(y, size[1]);
             let source = &rgba[y * row.len()..];
             for (pixel, &[r, g, b, alpha]) in row.iter_mut().zip(source) {
-                *pixel = mix(behind, u32::from_be_bytes([0, r, g, b]), share_of(alpha));
+                let color = u32::from_be_bytes([0, r, g, b]);
+                // Few pixels need mixing, and passing over the others takes a third of the time.
+                *pixel = match alpha {
+                    0 => behind,
+                    u8::MAX => color,
+                    _ => mix(behind, color, share_of(alpha)),
+                };
             }
         })
     }
