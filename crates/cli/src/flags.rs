@@ -108,9 +108,18 @@ impl<T: Flags, const MODEL_ONLY: bool> FromArgMatches for Flagged<T, MODEL_ONLY>
 }
 
 /// The options, together with the words that they were given in.
+#[derive(Clone)]
 pub struct Typed {
     pub options: Options,
     pub words: Vec<(&'static str, OsString)>,
+}
+
+impl Typed {
+    /// Sets an option as if it had been typed.
+    pub fn set(&mut self, field: &'static str, word: &str) -> Result<(), rastrum::job::Error> {
+        self.words.push((field, word.into()));
+        self.options.set(field, word)
+    }
 }
 
 impl Args for Typed {

@@ -20,12 +20,18 @@ const DEMO: &str = "demo";
 
 /// Returns whether all went well. In a window a bad model is no failure, since the user has seen to it.
 pub fn run(request: &Viewing, threads: usize) -> Result<bool, Failure> {
+    let mut typed = request.options.clone();
+    // The demo's own shadows would let it turn at only ten frames a second.
+    if request.models.is_empty() && typed.options.environment_shadows.is_none() {
+        typed.set("environment_shadows", "fast")?;
+    }
+
     let sources = sources(request)?;
     let count = sources.len();
     let mut sources = sources.into_iter();
     let mut viewer = Viewer::new(sources.next().expect("the demo stands in for none"))
         .followed_by(sources)
-        .with_options(request.options.options.clone())
+        .with_options(typed.options)
         .with_threads(threads);
     if let Some(name) = &request.output {
         viewer = viewer.saving_as(name);
@@ -43,7 +49,7 @@ pub fn run(request: &Viewing, threads: usize) -> Result<bool, Failure> {
     }
 
     let start = Instant::now();
-    let words = &request.options.words;
+    let words = &typed.words;
     // A closed pipe is no reason to close the window.
     let listen = |event: Event| match request.json {
         true => _ = print_json(&as_json(&event, words, start)),

@@ -152,13 +152,13 @@ fn the_printed_command_keeps_the_lens() {
 fn with_no_model_it_shows_the_demo() {
     let Some(screen) = Screen::start() else { return };
     let desk = Desk::new();
-    let window = screen.open(desk.command("view --json --size 96x64 --environment-shadows off -o my.webp"));
+    let window = screen.open(desk.command("view --json --size 96x64 -o my.webp"));
     window.event("shown");
     screen.xdotool("mousemove 50 30 mousedown 3 mousemove 70 40 mouseup 3 key s");
 
     let saved = window.event("saved");
     let command = saved["command"].as_str().unwrap();
-    assert!(command.starts_with("rastrum demo --environment-shadows off --size 96x64 --eye"), "{command}");
+    assert!(command.starts_with("rastrum demo --environment-shadows fast --size 96x64 --eye"), "{command}");
     desk.repeats(command, "my.webp");
     window.quit();
 }
