@@ -27,8 +27,8 @@ MOVES_PER_SECOND = 125
 LEAST_RATE = 59.5
 
 
-def xdotool(words: str) -> None:
-    subprocess.run(["xdotool", *words.split()], check=True, stdout=subprocess.DEVNULL)
+def xdotool(words: str) -> bytes:
+    return subprocess.run(["xdotool", *words.split()], check=False, stdout=subprocess.PIPE).stdout
 
 
 def processor_use(pid: int) -> tuple[float, int]:
@@ -45,7 +45,11 @@ def drag() -> None:
 
 def measure(viewer: subprocess.Popen[str]) -> bool:
     start = time.monotonic()
-    xdotool("search --sync --onlyvisible --name Rastrum$")
+    # xdotool's own `--sync` looks only twice a second.
+    while not xdotool("search --onlyvisible --name Rastrum$"):
+        if viewer.poll() is not None:
+            sys.exit("the viewer has ended")
+        time.sleep(0.01)
     print(f"window      after {time.monotonic() - start:.2f} s at most")
 
     assert viewer.stdout is not None
@@ -57,13 +61,17 @@ def measure(viewer: subprocess.Popen[str]) -> bool:
 
     frames: list[dict[str, Any]] = []
     threading.Thread(target=frames.extend, args=[events], daemon=True).start()
+    before = processor_use(viewer.pid)
     drag()
+    busy = (processor_use(viewer.pid)[0] - before[0]) / len(frames)
+    # The first frames are drafts if the very first was slow.
     moving = frames[2:]
     rate = (len(moving) - 1) / (moving[-1]["at_ms"] - moving[0]["at_ms"]) * 1e3
     drafts = sum(frame["size"] != SIZE for frame in moving)
     times = [frame["frame_ms"] for frame in moving]
     print(f"dragging    {rate:.1f} frames a second; {drafts} of {len(moving)} were drafts")
     print(f"a frame     {statistics.median(times):.1f} ms in the median, {max(times):.1f} ms at most")
+    print(f"processor   {busy:.1f} ms a frame, summed over the viewer's threads")
 
     time.sleep(2)
     before = processor_use(viewer.pid)
