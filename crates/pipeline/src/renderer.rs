@@ -1,5 +1,6 @@
 //! The call that makes a frame.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use rastrum_math::Rgba;
@@ -26,8 +27,9 @@ pub struct Renderer {
     tiler: Tiler,
     shadows: Shadows,
     horizons: HorizonFinder,
-    /// What they are found in.
-    distances: Vec<f32>,
+    /// The distances that they are found in, and those with the objects that cast no shadows.
+    occluders: Vec<f32>,
+    receivers: Vec<f32>,
     frame: Frame,
 }
 
@@ -46,7 +48,7 @@ impl Renderer {
 
     /// Draws a scene. The frame is the renderer's own, and the next call draws over it.
     pub fn render(&mut self, scene: &Scene, camera: &Camera, settings: &Settings) -> Result<&Frame, Error> {
-        let mut frame = std::mem::take(&mut self.frame);
+        let mut frame = take(&mut self.frame);
         let result = self.render_into(scene, camera, settings, &mut frame);
         self.frame = frame;
         result.map(|()| &self.frame)
@@ -118,12 +120,14 @@ impl Renderer {
                     reach,
                     ground: plan.ground,
                 };
-                self.distances = distances(&mut self.tiler, plan, pass, std::mem::take(&mut self.distances))?;
-                let all = RenderPass { selection: Selection::Receivers, ..pass.clone() };
-                let all =
-                    has_receivers.then(|| distances(&mut self.tiler, plan, &all, Vec::new())).transpose()?;
+                self.occluders = distances(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
+                if has_receivers {
+                    let all = RenderPass { selection: Selection::Receivers, ..pass.clone() };
+                    self.receivers = distances(&mut self.tiler, plan, &all, take(&mut self.receivers))?;
+                }
+                let receivers = has_receivers.then_some(&self.receivers[..]);
                 let sky = plan.environment.as_ref();
-                let horizons = self.horizons.find(&view, &self.distances, all.as_deref(), sky, settings.simd);
+                let horizons = self.horizons.find(&view, &self.occluders, receivers, sky, settings.simd);
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {

@@ -75,11 +75,16 @@ impl<R: Real> StretchedLobe<R> {
         // something between those of Gaussians, whose squares add, and those of Cauchy's lobes.
         let as_gaussian = (self.alpha.x.squared() - self.alpha.y.squared()).max(0.0).sqrt();
         let spread = (as_gaussian + self.alpha.x - self.alpha.y) * 0.5;
-        let reach = spread / (1.0 - u * u).sqrt();
+        let growth = (1.0 - u * u).sqrt().recip();
+        let reach = spread * growth;
         let half = Vec3::new(reach * u, 0.0.into(), 1.0.into()).normalize();
 
-        // A slice is widened until it meets its neighbours.
-        let alpha = Vec2::new(self.alpha.y, reach * (0.5 * step)).length().min(1.0);
+        // Cut across at some slope, GGX is the wider the steeper that is, and has the half width of a round
+        // lobe of 0.77 times that α.
+        let roundness = self.alpha.y / self.alpha.x;
+        let across = self.alpha.y * R::from(0.77 * growth).lerp(1.0, roundness);
+        // A slice must also meet its neighbours.
+        let alpha = across.max(reach * (0.5 * step)).min(1.0);
 
         // As for any half vector that is drawn from D: V · n·l · v·h / n·h.
         let view = self.local(view);

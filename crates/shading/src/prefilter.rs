@@ -21,7 +21,8 @@ pub struct Plan {
     sides: [u32; ROUGHEST_LEVEL],
     /// The samples for each texel of the first of those. The others are sums over the whole sky.
     samples: usize,
-    /// The side of the diffuse cube. A lamp's terminator is a sharp bend in it.
+    /// The side of the diffuse cube. A lamp's terminator is a sharp bend in it. If the side is odd, floors and
+    /// walls along the axes have a texel of their own.
     diffuse_side: u32,
     /// The side of the cube whose texels are summed where nothing is bright.
     coarse_side: u32,
@@ -37,7 +38,7 @@ pub struct Plan {
 pub const FINE: Plan = Plan {
     sides: [128, 48, 32, 16, 16, 16],
     samples: 24,
-    diffuse_side: 32,
+    diffuse_side: 31,
     coarse_side: 16,
     largest_share: 1.0 / 256.0,
     glares: true,

@@ -31,8 +31,12 @@ pub struct Interpolator {
 impl Interpolator {
     /// Makes room for so many packets.
     pub fn begin(&mut self, drawing: &Drawing, packets: usize) {
-        self.values.resize_with(drawing.sources.interpolated.len(), Vec::new);
-        self.values.iter_mut().for_each(|values| values.resize(values.len().max(packets), Vec4::default()));
+        // Nothing shrinks, since the next pass may have more sources again.
+        let sources = drawing.sources.interpolated.len();
+        self.values.resize_with(self.values.len().max(sources), Vec::new);
+        for values in &mut self.values[..sources] {
+            values.resize(values.len().max(packets), Vec4::default());
+        }
     }
 
     /// Keeps the values of a batch, from the place `first` on.

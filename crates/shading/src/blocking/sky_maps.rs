@@ -1,5 +1,7 @@
 //! A small shadow map from each part of the sky, which also holds the colour of what it sees.
 
+use std::f32::consts::{PI, TAU};
+
 use rastrum_math::nalgebra::{Isometry3, Vector3};
 use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3};
 
@@ -15,9 +17,11 @@ const LIFT: f32 = 0.8;
 /// The brightest light that a map keeps, as a multiple of the environment's mean.
 const BRIGHTEST: f32 = 8.0;
 
-/// No lobe is taken to be narrower than the maps are apart. This is its α, seen face on. At a slant it would
-/// cover fewer maps, each of which would show as an image of its own, so it is widened.
+/// The α of the narrowest lobe that the maps can sample, seen face on. At a slant a lobe covers fewer of them.
 const NARROWEST_LOBE: f32 = 0.16;
+
+/// A narrower one takes the maps within about this many radians of its mirror direction, and so always has several.
+const MIRROR_REACH: f32 = 0.65;
 
 /// Between these multiples of that α, a sum over the maps becomes truer than a prefiltered lobe, which is round.
 const SUMMED_FROM: [f32; 2] = [0.5, 1.2];
@@ -62,6 +66,16 @@ impl SkyMap {
 
 fn brightest(view: &SkyView) -> f32 {
     (view.environment.mean().peak() * BRIGHTEST).max(1e-20)
+}
+
+/// What stands in for a lobe that is too narrow, from the cosines to its mirror direction and to the normal. It sums
+/// to about 1. A widened GGX would not do: its long tail shows the sky in the middle of a blocker's mirror image.
+#[inline(always)]
+fn mirror_lobe<R: Real>(to_mirrored: R, to_normal: R) -> R {
+    let area = PI * MIRROR_REACH * MIRROR_REACH;
+    // A cap of the unit sphere has the area 2π (1 − cos θ).
+    let inside = (to_mirrored.complement() * (TAU / area)).complement().max(0.0);
+    inside.squared() * (3.0 / area) * (to_normal * 5.0).min(1.0)
 }
 
 /// A map from each part of the sky.
@@ -124,7 +138,9 @@ impl SkyMaps {
         // A filtered lookup strays twice as far.
         let higher = point + site.smooth_normal * LIFT;
         let narrowest = site.normal.dot(site.view).abs().max(0.1).sqrt().recip() * NARROWEST_LOBE;
-        let alpha = site.roughness.squared().max(narrowest);
+        let alpha = site.roughness.squared().max(narrowest * SUMMED_FROM[0]);
+        let trust = (site.roughness.squared() / narrowest).smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
+        let mirrored = site.view.reflect(site.normal);
 
         let mut diffuse = Sums::zero();
         let mut specular = Sums::zero();
@@ -134,8 +150,11 @@ impl SkyMaps {
             if !cosine.greater(0.0).any() {
                 continue;
             }
-            let Cosines { nv, nh, .. } = Cosines::new(site.normal, direction.broadcast(), site.view);
-            let lobe = ggx(nh, alpha) * smith_visibility(cosine, nv.abs(), alpha) * cosine;
+            let mut lobe = mirror_lobe(mirrored.dot(direction.broadcast()), cosine);
+            if trust.greater(0.0).any() {
+                let Cosines { nv, nh, .. } = Cosines::new(site.normal, direction.broadcast(), site.view);
+                lobe = lobe.lerp(ggx(nh, alpha) * smith_visibility(cosine, nv.abs(), alpha) * cosine, trust);
+            }
             diffuse.add(flux.broadcast() * cosine, cosine * solid_angle);
             specular.add(flux.broadcast() * lobe, lobe * solid_angle);
 
@@ -170,7 +189,6 @@ impl SkyMaps {
         let blocked =
             by_angle.lerp(specular.blocked_flux / specular.flux, site.roughness.smoothstep(0.0, 0.4));
         let summed = specular.flux * (self.view.environment.intensity / specular.angle);
-        let trust = (site.roughness.squared() / narrowest).smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
         let open = if site.is_round { site.radiance.lerp(summed, trust) } else { site.radiance };
         [
             Shade {

@@ -103,9 +103,11 @@ fn an_environment_is_blurred_along_the_stretch_and_little_across_it() {
             let seen = Patch::seen_from(view).green(&brushed([1.0, 1.0, 0.25], grooves), &lighting);
             (seen, (f64::from(seen) - expected).abs())
         };
+        // The prefiltered environment has an error of its own, which a round lobe shows.
+        let (_, of_round) = seen_and_error([0.0, 0.0]);
         let [along, across] = [0.0, PI / 2.0].map(|rotation| {
             let (seen, error) = seen_and_error([0.45, rotation]);
-            assert!(error < 0.03, "{error} at {rotation} from {view:?}");
+            assert!(error < of_round + 0.03, "{error} beside {of_round}, at {rotation} from {view:?}");
             seen
         });
         assert!(along < across - 0.15, "{along} along and {across} across");

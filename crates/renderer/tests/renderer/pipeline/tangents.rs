@@ -60,8 +60,10 @@ fn a_transformed_map_looks_like_one_on_transformed_coordinates() {
 fn a_brushed_mesh_without_tangents_gets_smooth_ones() {
     let anisotropy = Anisotropy { strength: 0.8, ..Anisotropy::default() };
     let brushed = Material { anisotropy: Some(anisotropy.into()), ..Material::pbr(Rgb::WHITE, 1.0, 0.2) };
-    let ball = shapes::uv_sphere(1.0, 8, 12).unwrap();
-    assert!(ball.tangents().is_none());
+    let shape = shapes::uv_sphere(1.0, 8, 12).unwrap();
+    let ball = Mesh::from_triangles(shape.positions().into(), shape.triangles().into()).unwrap();
+    let ball = ball.with_normals(shape.normals().unwrap().into()).unwrap();
+    let ball = ball.with_uvs(0, shape.uvs(0).unwrap().into()).unwrap();
     let [bare, expected] = [ball.clone(), ball.with_generated_tangents(0).unwrap()].map(|mesh| {
         let mut scene = Scene::default();
         scene.add(mesh, brushed.clone());

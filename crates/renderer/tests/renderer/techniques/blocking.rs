@@ -9,7 +9,10 @@ use rastrum::scene::Appearance;
 use rastrum::shader::*;
 use rastrum::shading::{AlphaMode, ColorInput, EnvironmentLight, ScaledMap};
 use rastrum::texture::EnvironmentMap;
-use rastrum::{Camera, Frame, Material, Renderer, Scene, Settings, Surroundings};
+use rastrum::{
+    Axis, Calibration, Camera, Distortion, Frame, Lens, Material, Outputs, Renderer, Scene, Settings,
+    Surroundings,
+};
 
 use super::{FOV, camera, render, settings};
 
@@ -350,6 +353,54 @@ fn a_shader_of_one_s_own_gets_the_same_shade() {
 }
 
 #[test]
+fn wide_lenses_show_the_same_shade_on_materials_on_shaders_and_on_the_ground() {
+    let middle = f64::from(SIDE) / 2.0 - 0.5;
+    let distortion = Distortion::Fisheye([0.0; 4]);
+    let fisheye = Calibration { focal: [70.0; 2], principal: [middle; 2], skew: 0.0, distortion };
+    let mut ball = ball_over_floor(matte(0.5), matte(0.0), 0.5);
+    ball.objects.remove(0);
+
+    for lens in [fisheye.into(), Lens::Panorama] {
+        // The ball is far off the view axis.
+        let camera = Camera::look_at([0.0, 1.2, 1.5].into(), [1.5, 0.5, 0.5].into(), Axis::Y, lens).unwrap();
+        for (shadows, share_missed) in [(Fine, 0.05), (Fast, 0.6)] {
+            let outputs = Outputs { positions: true, ..settings().outputs };
+            let settings = Settings { outputs, ..even(shadows) };
+            let over =
+                |floor: Appearance| render(&ball_over_floor(floor, matte(0.0), 0.5), &camera, &settings);
+            let built_in = over(matte(0.5).into());
+            let own = over(Program::new(PlainVertexShader, Meter).into());
+            let ground = render(&ball, &camera, &Settings { ground_shadow: true, ..settings.clone() });
+
+            let floor = || (0..built_in.ids.len()).filter(|&index| built_in.ids[index] == 1);
+            // A rounding error may move a lookup to the next texel of a sky map.
+            let differs = |&index: &usize| (own.linear[index][0] - built_in.linear[index][0]).abs() > 0.005;
+            let different = floor().filter(differs).count();
+            assert!(different * 100 < floor().count(), "{lens:?}, {shadows:?}: {different} pixels");
+
+            let mut hidden = 0.0;
+            let mut darkness = 0.0;
+            for index in floor() {
+                // The ground's shadow is whole under the ball's box, and ends a fifth of its width beyond.
+                let [x, _, z] = built_in.positions[index];
+                let aside = x.abs().max(z.abs());
+                if aside < 0.5 {
+                    hidden += 0.125 / libm::powf(x * x + z * z + 0.25, 1.5);
+                    darkness += ground.linear[index][3] / 0.8;
+                } else if aside > 0.71 {
+                    assert_eq!(ground.linear[index][3], 0.0, "{lens:?}, {shadows:?} at {x}, {z}");
+                }
+            }
+            assert!(hidden > 20.0, "{hidden}");
+            assert!(
+                (darkness / hidden - 1.0).abs() < share_missed,
+                "{lens:?}, {shadows:?}: {darkness} of {hidden}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_mirror_shows_no_texels_of_the_sky_maps() {
     let mirror = Material::pbr(Rgb::WHITE, 1.0, 0.0);
     let close = camera([0.0, 1.0, 2.0]);
@@ -363,12 +414,13 @@ fn a_mirror_shows_no_texels_of_the_sky_maps() {
 
 #[test]
 fn sky_maps_share_the_memory_limit() {
-    // Seen from above they are deep stacks, but the camera looks away.
+    // Seen from above they are deep stacks, but the camera looks away. A tile of them takes 13 MB, and may take
+    // half of the memory of a map.
     let mut scene = Scene::default();
     let pane =
         Material { transmission: 1.0.into(), double_sided: true, ..Material::pbr(Rgb::WHITE, 0.0, 0.0) };
     let floor = Arc::new(shapes::plane(5.0, 5.0, 1, 1).unwrap());
-    for layer in 0..120 {
+    for layer in 0..200 {
         scene.add(floor.clone(), pane.clone()).place(
             [0.0, 9.0 + f64::from(layer) * 1e-3, 9.0].into(),
             Vector3::zeros(),

@@ -135,8 +135,18 @@ fn a_shadow_stays_at_the_foot_of_what_stands_on_a_smooth_shaded_surface() {
             expected.ids[index] == 1 && rgb(&expected, index).x == 0.0 && rgb(&bare, index).x > 0.05
         };
         let shadow: Vec<usize> = (0..SIDE * SIDE).filter(is_cast_on).collect();
-        assert!(shadow.len() > 20, "{name}: {}", shadow.len());
-        assert!(shadow.iter().all(|&index| rgb(&ours, index).x == 0.0), "{name}");
+        let is_kept = |&index: &usize| rgb(&ours, index).x == 0.0;
+        // Its far tip falls on the curved surface, and so ends sooner.
+        let kept = shadow.iter().filter(|index| is_kept(index)).count();
+        assert!(kept * 4 > shadow.len() * 3, "{name}: {kept} of {}", shadow.len());
+
+        let is_at_foot = |&index: &usize| {
+            [4, 4 * SIDE]
+                .iter()
+                .any(|step| expected.ids[index - step] == 2 || expected.ids[index + step] == 2)
+        };
+        let foot: Vec<usize> = shadow.into_iter().filter(is_at_foot).collect();
+        assert!(foot.len() > 10 && foot.iter().all(is_kept), "{name}: {}", foot.len());
     }
 }
 
