@@ -43,7 +43,10 @@ def main():
     for level in (5, 7):
         ball = trimesh.creation.icosphere(level)
         vertices = np.array(ball.vertices)
-        orders = {"as made": np.array(ball.faces), "shuffled": np.random.default_rng(0).permutation(ball.faces)}
+        orders = {
+            "as made": np.array(ball.faces),
+            "shuffled": np.random.default_rng(0).permutation(ball.faces),
+        }
         for order, faces in orders.items():
             for kind, normals in {"flat": None, "given normals": vertices, "smoothed": "angle"}.items():
                 shares.append(share(f"{order}, {kind}", vertices, faces, normals))
