@@ -47,11 +47,18 @@ impl Geometry {
                 color: index(&mesh.vertex_color.indices),
             }
         };
+        let mut latest = context.collect(std::iter::repeat_n(Corner::at(NONE), mesh.vertices.len()))?;
         let mut corners = Vec::new();
         for (number, face) in mesh.faces.iter().enumerate() {
             check_face(face.num_indices as usize)?;
             corners.clear();
             corners.extend((face.index_begin as usize..).take(face.num_indices as usize).map(corner));
+            for corner in &mut corners {
+                if let Some(earlier) = latest.get_mut(corner.position as usize) {
+                    *corner = sharing(*corner, *earlier, &surface);
+                    *earlier = *corner;
+                }
+            }
             surface.add(mesh.face_material.get(number).copied().unwrap_or(0), &corners)?;
         }
 
@@ -59,5 +66,19 @@ impl Geometry {
         let weights =
             deformers::channels(mesh).flat_map(|channel| deformers::shape_weights(channel, channel.weight));
         Ok(Self { deformers: Deformers::of(mesh, &pieces, allowance)?, weights: weights.collect(), pieces })
+    }
+}
+
+/// A corner that takes the indices of an earlier one wherever their values are equal. Most exporters write a
+/// normal for each corner, which would otherwise make each a vertex of its own.
+fn sharing(corner: Corner, earlier: Corner, surface: &Surface<u32>) -> Corner {
+    fn shared<T: PartialEq>(values: &[T], own: u32, earlier: u32) -> u32 {
+        if values.get(own as usize) == values.get(earlier as usize) { earlier } else { own }
+    }
+    Corner {
+        position: corner.position,
+        normal: shared(&surface.normals, corner.normal, earlier.normal),
+        uvs: [0, 1].map(|set| shared(&surface.uvs[set], corner.uvs[set], earlier.uvs[set])),
+        color: shared(&surface.colors, corner.color, earlier.color),
     }
 }

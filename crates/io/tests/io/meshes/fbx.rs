@@ -40,6 +40,20 @@ fn faces_have_their_materials() {
 }
 
 #[test]
+fn corners_with_equal_normals_share_a_vertex() {
+    let triangles = r#"PolygonVertexIndex: *6 { a: 0,1,-3,0,2,-4 }
+        LayerElementNormal: 0 {
+            MappingInformationType: "ByPolygonVertex"
+            ReferenceInformationType: "Direct"
+            Normals: *18 { a: 0,0,1,0,0,1,0,0,1,0,0,1,0,1,0,0,0,1 }
+        }"#;
+    let loaded = flag_with("PolygonVertexIndex: *4 { a: 0,1,2,-4 }", triangles);
+    let cloth = parts(&loaded)[2];
+    assert_eq!(cloth.mesh.indices(), [0, 1, 2, 0, 3, 4]);
+    assert_eq!(at_corners(cloth, cloth.mesh.normals())[4], [0.0, 1.0, 0.0]);
+}
+
+#[test]
 fn an_embedded_image_needs_no_file() {
     let content = base64::engine::general_purpose::STANDARD
         .encode(std::fs::read(fixture_path("fbx/quad.png")).unwrap());
