@@ -16,12 +16,19 @@ PIXELS = np.indices(SIZE[::-1])[::-1].reshape(2, -1).T
 
 @pytest.fixture(scope="module")
 def room():
-    shapes = [trimesh.creation.box((8, 6, 10)), trimesh.creation.icosphere(4).apply_translation((0.5, 0, 2.5))]
+    shapes = [
+        trimesh.creation.box((8, 6, 10)),
+        trimesh.creation.icosphere(4).apply_translation((0.5, 0, 2.5)),
+    ]
     return rastrum.Scene([rastrum.Mesh(shape.vertices, shape.faces) for shape in shapes])
 
 
 def points_seen(scene, **lens):
-    return rastrum.render(scene, outputs="positions", **AT_ORIGIN, **lens).positions.reshape(-1, 1, 3).astype(float)
+    return (
+        rastrum.render(scene, outputs="positions", **AT_ORIGIN, **lens)
+        .positions.reshape(-1, 1, 3)
+        .astype(float)
+    )
 
 
 @pytest.mark.parametrize(
@@ -79,6 +86,8 @@ def test_a_frames_camera_and_a_batch_give_the_same_picture(room, lens):
         ({"intrinsics": K, "fisheye": np.zeros(5)}, "fisheye"),
         ({"intrinsics": np.where(WIDE == 0.7, np.nan, WIDE)}, "intrinsics"),
         ({"intrinsics": WIDE, "skew": 1}, "skew"),
+        ({"intrinsics": K, "distortion": np.zeros((2, 4))}, "distortion"),
+        ({"intrinsics": K, "fisheye": np.zeros((2, 2))}, "fisheye"),
         ({"fisheye": np.zeros(4)}, "fisheye"),
     ],
 )
@@ -99,3 +108,8 @@ def test_opencv_finds_the_poses_of_the_recipes_dataset(recipes):
         pixels = np.column_stack([columns, rows]).astype(float)
         _, turn, shift = cv2.solvePnP(points, pixels, made["K"], made["distortion"], flags=cv2.SOLVEPNP_SQPNP)
         np.testing.assert_allclose(np.hstack([cv2.Rodrigues(turn)[0], shift]), part.transform[:3], atol=1e-4)
+
+
+def test_a_batch_refuses_two_skews(room):
+    with pytest.raises(ValueError, match="skew"):
+        rastrum.render_batch(room, **AT_ORIGIN, intrinsics=[K, WIDE], skew=3)

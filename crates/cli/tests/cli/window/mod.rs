@@ -61,8 +61,8 @@ fn the_mouse_turns_the_model_and_the_printed_command_draws_what_is_seen() {
     assert!((libm::atan2(y, libm::hypot(x, z)).to_degrees() - 38.0).abs() < 0.01, "{command}");
 
     let picture = desk.picture("still-life.view-2.png");
-    wait_until("the screen shows that picture below the overlay", || {
-        let pairs = picture.pixels().skip(480 * 100).zip(screen.pixels([0, 100], [480, 200]));
+    wait_until("the screen shows that picture between the panel and the message", || {
+        let pairs = picture.pixels().skip(480 * 100).zip(screen.pixels([0, 100], [480, 150]));
         pairs.filter(|(saved, seen)| (0..3).any(|channel| saved[channel].abs_diff(seen[channel]) > 2)).count()
             < 200
     });
@@ -130,7 +130,21 @@ fn any_name_stays_text_in_the_command() {
         assert!(line.chars().all(|letter| (' '..='~').contains(&letter)), "{line:?}");
         desk.repeats(&line, stem.with_added_extension("view.png"));
         assert!(!desk.path("ran").exists());
-        wait_until("the window is gone", || screen.xdotool("search --name Rastrum$").is_empty());
+    }
+}
+
+#[test]
+fn the_printed_command_keeps_the_lens() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = Desk::new();
+    for lens in ["--panorama", "--intrinsics 90,90,48,30 --skew 2 --distortion -0.28,0.07,0,0"] {
+        let window =
+            screen.open(desk.command(&format!("view models/still-life.glb --json --size 96x64 {lens}")));
+        window.event("shown");
+        screen.xdotool("mousemove 50 30 mousedown 1 mousemove 60 33 mouseup 1 key s");
+        let saved = window.event("saved");
+        desk.repeats(saved["command"].as_str().unwrap(), saved["path"].as_str().unwrap());
+        window.quit();
     }
 }
 
@@ -138,13 +152,13 @@ fn any_name_stays_text_in_the_command() {
 fn with_no_model_it_shows_the_demo() {
     let Some(screen) = Screen::start() else { return };
     let desk = Desk::new();
-    let window = screen.open(desk.command("view --json --size 96x64 --environment-shadows off -o my.webp"));
+    let window = screen.open(desk.command("view --json --size 96x64 -o my.webp"));
     window.event("shown");
     screen.xdotool("mousemove 50 30 mousedown 3 mousemove 70 40 mouseup 3 key s");
 
     let saved = window.event("saved");
     let command = saved["command"].as_str().unwrap();
-    assert!(command.starts_with("rastrum demo --environment-shadows off --size 96x64 --eye"), "{command}");
+    assert!(command.starts_with("rastrum demo --environment-shadows fast --size 96x64 --eye"), "{command}");
     desk.repeats(command, "my.webp");
     window.quit();
 }

@@ -148,6 +148,28 @@ proptest! {
 }
 
 #[test]
+fn a_long_lens_finds_points_in_thin_triangles() {
+    // The picture lies 20° off the axis, and shows a fan whose triangles are a fiftieth of a pixel wide.
+    let distortion = Distortion::OpenCv([-0.1, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let lens = Calibration { focal: [4000.0; 2], principal: [-1000.0; 2], skew: 0.0, distortion }.into();
+    let rim = (0..=20_000).map(|step| step as f32 * 1e-5).map(|t| Point3::new(0.55 + t, -0.75 + t, -2.0));
+    let positions = [Point3::new(0.45, -0.45, -2.0)].into_iter().chain(rim).collect();
+    let fan = (1..=20_000).flat_map(|corner| [0, corner, corner + 1]).collect();
+    let mut scene = Scene::default();
+    scene.add(Mesh::new(Topology::Triangles, positions, fan).unwrap(), two_sided(Rgb::WHITE));
+
+    let camera = Camera::new(Isometry3::identity(), lens);
+    let outputs = Outputs { positions: true, ..Outputs::NONE };
+    let frame = render(&scene, &camera, &Settings { size: SIZE, outputs, ..Settings::default() });
+    let drawn: Vec<_> = pixels(&frame).filter(|&(index, _)| frame.positions[index] != [0.0; 3]).collect();
+    assert!(drawn.len() > 10_000, "{}", drawn.len());
+    for (index, pixel) in drawn {
+        let found = project(lens, SIZE, in_opencv_axes(&camera, frame.positions[index]));
+        assert!((found - pixel).norm() < 0.02, "{pixel} {found}");
+    }
+}
+
+#[test]
 fn a_closed_surface_covers_each_sample_once() {
     let veil = Material { alpha_mode: AlphaMode::Blend, opacity: 0.5.into(), ..two_sided(Rgb::WHITE) };
     for level in [0, 4] {
@@ -164,6 +186,43 @@ fn a_closed_surface_covers_each_sample_once() {
                 assert_eq!(wrong, 0, "{lens:?} {size:?} {antialiasing:?} {level}");
             }
         }
+    }
+}
+
+#[test]
+fn a_fisheye_has_no_hole_up_to_its_rim() {
+    let mut scene = Scene::default();
+    scene.add(shapes::icosphere(3.0, 3).unwrap(), two_sided(Rgb::WHITE));
+    let outputs = Outputs { ids: true, ..Outputs::NONE };
+
+    let centres = [(207, 103.0), (64, 15.5), (150, 90.2)];
+    for ((side, centre), step) in centres.into_iter().cycle().zip(0..60) {
+        let focal = 3.0 + 0.51 * f64::from(step);
+        let distortion = Distortion::Fisheye([0.0; 4]);
+        let lens = Calibration { focal: [focal; 2], principal: [centre; 2], skew: 0.0, distortion }.into();
+        let settings = Settings { size: [side; 2], outputs, ..Settings::default() };
+        let frame = render(&scene, &Camera::new(Isometry3::identity(), lens), &settings);
+        for (index, pixel) in pixels(&frame) {
+            let is_inside = (pixel - Point2::new(centre, centre)).norm() < focal * PI - 0.01;
+            assert!(frame.ids[index] != 0 || !is_inside, "{focal} {side} {pixel}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_passes_near_a_fisheye_keeps_its_width() {
+    let distortion = Distortion::Fisheye([0.0; 4]);
+    let lens = Calibration { focal: [60.0; 2], principal: [31.5; 2], skew: 0.0, distortion }.into();
+    let outputs = Outputs { ids: true, ..Outputs::NONE };
+    let settings = Settings { size: [64; 2], line_width: 2.0, outputs, ..Settings::default() };
+    for [left, right] in [[-1.0, 1.0], [-50.0, 50.0], [-2.0, 300.0]] {
+        let ends = vec![Point3::new(left, 0.0, -1.0), Point3::new(right, 0.0, -1.0)];
+        let mut scene = Scene::default();
+        scene.add(Mesh::new(Topology::Lines, ends, vec![0, 1]).unwrap(), two_sided(Rgb::WHITE));
+        let frame = render(&scene, &Camera::new(Isometry3::identity(), lens), &settings);
+        assert!(
+            pixels(&frame).all(|(index, pixel)| (frame.ids[index] != 0) == (31.0..=32.0).contains(&pixel.y))
+        );
     }
 }
 
