@@ -18,6 +18,7 @@ from PIL import Image
 from viewing import DEADLINE, tool, wait_until
 
 import rastrum
+from rastrum._show import render_call
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they need X11 and pseudo-terminals")
 fcntl = pytest.importorskip("fcntl")
@@ -75,6 +76,12 @@ def test_windows_open_one_after_the_other_and_ctrl_c_closes_one(xdotool):
             python.kill()
 
 
+def test_the_printed_call_keeps_long_values_whole():
+    options = {"joints": {f"joint\x1b{number}": number for number in range(7)}, "environment": "a/" * 200}
+    call = render_call(options)
+    assert call.isprintable() and eval(call.replace("rastrum.render(scene,", "dict(")) == options
+
+
 def test_without_a_display_the_error_says_so(in_new_process, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
@@ -89,14 +96,16 @@ def test_without_a_display_the_error_says_so(in_new_process, monkeypatch):
     assert in_new_process(program) == "there is no display: DISPLAY is not set False\n" * 2
 
 
-def in_terminal(answers, flags="", **variables):
-    """What `view` writes to a terminal that gives these answers to its questions."""
+def in_terminal(answers, flags="", script=None, **variables):
+    """What `view` writes to a terminal that gives these answers. A shell's `script` runs it as "$@"."""
     ours, theirs = os.openpty()
     # 13 rows and 40 columns, of 10 by 20 pixels each.
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 13, 40, 400, 260))
     mode = termios.tcgetattr(theirs)
     command = [ROOT / "target/debug/rastrum", "view", "fixtures/gltf/quad.gltf", "--background", "#ff8000"]
     command += flags.split()
+    if script:
+        command = ["setsid", "--wait", "--ctty", "sh", "-c", script, "sh", *command]
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, env=variables, start_new_session=True
     ) as viewer:
@@ -147,3 +156,9 @@ def test_others_get_sixels_or_half_blocks():
 
 def test_a_terminal_that_never_answers_gets_half_blocks():
     assert "▄".encode() in in_terminal({ATTRIBUTES: b""})
+
+
+@pytest.mark.parametrize("script", [f'timeout {DEADLINE} "$@"; exit', '"$@" > /dev/tty'])
+def test_a_terminal_is_asked_nothing_from_the_background_or_if_it_cannot_be_read(script):
+    written = in_terminal({ATTRIBUTES: b"\x1b[?62;4c"}, script=script)
+    assert ATTRIBUTES not in written and "▄".encode() in written

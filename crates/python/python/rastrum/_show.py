@@ -10,6 +10,7 @@ from . import _rastrum, _threads
 from ._messages import quoted
 from ._render import frame_keywords, reading
 from ._scene import as_scene
+from ._textures import is_image
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -49,10 +50,7 @@ def show(
     def tell(line: str, changes: Changes | None) -> None:
         print(line, flush=True)
         if changes is not None:
-            keywords = "".join(
-                f", {name}={quoted(value)}" for name, value in changed(options, changes).items()
-            )
-            print(f"rastrum.render(scene{keywords})", flush=True)
+            print(render_call(changed(options, changes)), flush=True)
 
     _rastrum.show(scene._native, given, _threads.count(threads), tell)
     return None
@@ -62,6 +60,17 @@ def changed(options: Mapping[str, Any], changes: Changes) -> dict[str, Any]:
     """The keywords of a view, from those that the viewer started with."""
     merged = {**options, **dict(changes)}
     return {name: value for name, value in merged.items() if value is not None}
+
+
+def render_call(options: Mapping[str, Any]) -> str:
+    """The call that draws a view."""
+    keywords = "".join(f", {name}={_as_code(value)}" for name, value in options.items())
+    return f"rastrum.render(scene{keywords})"
+
+
+def _as_code(value: object) -> str:
+    """Only an image is cut short, since its pixels would fill the screen."""
+    return quoted(value) if is_image(value) else repr(value)
 
 
 def _is_in_notebook() -> bool:

@@ -71,6 +71,20 @@ pub fn cell_size() -> [u32; 2] {
     USUAL_CELL
 }
 
+/// Whether the terminal's answers would reach this process.
+#[cfg(unix)]
+fn can_listen(terminal: &io::Stdout) -> bool {
+    use rustix::fs::{OFlags, fcntl_getfl};
+    use rustix::process::getpgrp;
+    use rustix::termios::tcgetpgrp;
+
+    // After `> /dev/tty` the answers would be left for the shell.
+    let is_readable = fcntl_getfl(terminal).is_ok_and(|flags| flags.contains(OFlags::RDWR));
+    // The system stops a job in the background as soon as it sets the terminal's mode.
+    let is_in_background = tcgetpgrp(terminal).is_ok_and(|foreground| foreground != getpgrp());
+    is_readable && !is_in_background
+}
+
 /// Reads up to the attributes, which are asked for last, so that no other answer is still to come.
 #[cfg(unix)]
 fn ask(questions: &str) -> io::Result<String> {
@@ -80,6 +94,10 @@ fn ask(questions: &str) -> io::Result<String> {
 
     // Standard input may be the model, and a terminal is read through its output just as well.
     let terminal = io::stdout();
+    if !can_listen(&terminal) {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+
     let usual = tcgetattr(&terminal)?;
     let mut raw = usual.clone();
     raw.make_raw();
