@@ -91,6 +91,10 @@ fn cause_of(error: &ufbx::Error, allowance: &Allowance) -> Cause {
         ErrorType::MemoryLimit if allowance.total < memory_left(context) => Cause::Expansion(allowance.total),
         ErrorType::MemoryLimit | ErrorType::OutOfMemory => Cause::Memory(context.options.limits.memory),
         ErrorType::TruncatedFile => Cause::invalid("the FBX data is cut short"),
+        // ufbx has no type for this error.
+        ErrorType::Unknown if error.description == "Cyclic node hierarchy" => {
+            Cause::invalid("the FBX nodes form a cycle")
+        }
         ErrorType::Unknown => Cause::invalid("the FBX data is damaged or cut short"),
         _ => Cause::invalid(&error.description).within("it cannot be read as FBX"),
     }

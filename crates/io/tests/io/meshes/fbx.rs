@@ -143,7 +143,7 @@ fn ufbx_gets_no_more_memory_than_the_limits_leave() {
 #[test]
 fn errors_name_the_cause() {
     let cycle = changed(FLAG, "C: \"OO\",20,0\n\tC: \"OO\",21,0", "C: \"OO\",20,21\nC: \"OO\",21,20");
-    assert!(error("a.fbx", cycle).contains("FBX"));
+    assert!(error("a.fbx", cycle).contains("nodes form a cycle"));
     assert!(error("a.fbx", &fixture_text(FLAG)[..700]).contains("cut short"));
     assert!(error("a.fbx", "Kaydara FBX Binary  \0\x1a\0").contains("FBX"));
 }
