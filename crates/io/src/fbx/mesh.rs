@@ -47,14 +47,15 @@ impl Geometry {
                 color: index(&mesh.vertex_color.indices),
             }
         };
-        let mut latest = context.collect(std::iter::repeat_n(Corner::at(NONE), mesh.vertices.len()))?;
+        let mut last_at_vertex =
+            context.collect(std::iter::repeat_n(Corner::at(NONE), mesh.vertices.len()))?;
         let mut corners = Vec::new();
         for (number, face) in mesh.faces.iter().enumerate() {
             check_face(face.num_indices as usize)?;
             corners.clear();
             corners.extend((face.index_begin as usize..).take(face.num_indices as usize).map(corner));
             for corner in &mut corners {
-                if let Some(earlier) = latest.get_mut(corner.position as usize) {
+                if let Some(earlier) = last_at_vertex.get_mut(corner.position as usize) {
                     *corner = sharing(*corner, *earlier, &surface);
                     *earlier = *corner;
                 }

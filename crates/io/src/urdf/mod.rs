@@ -46,14 +46,14 @@ fn refuse_macros(robot: Element) -> Result<(), Fault> {
         element.content.starts_with("xacro:") && !matches!(element.name, "property" | "arg" | "macro")
     };
     // `$(find package)` is left out, since it is understood in the names of files.
-    let has_blank = |element: &Element| {
+    let has_substitution = |element: &Element| {
         ["${", "$(arg ", "$(env ", "$(optenv ", "$(eval "].iter().any(|start| element.content.contains(start))
     };
     let parts = robot.children().filter(|child| matches!(child.name, "link" | "joint"));
     let mut in_parts = parts.flat_map(Element::descendants);
 
     let found =
-        robot.children().find(is_call).or_else(|| in_parts.find(|one| is_call(one) || has_blank(one)));
+        robot.children().find(is_call).or_else(|| in_parts.find(|one| is_call(one) || has_substitution(one)));
     let advice = "this is a xacro template; expand it first, as in: xacro robot.xacro -o robot.urdf";
     found.map_or(Ok(()), |element| Err(element.fault(advice)))
 }

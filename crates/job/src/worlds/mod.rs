@@ -48,9 +48,9 @@ pub struct Worlds {
     scene: Scene,
     count: usize,
     transforms: Vec<Affine3<f64>>,
-    /// For each object before any was left out, which of a frame's transforms moves it.
+    /// For each object of the posed model, which of a frame's transforms moves it.
     groups: Vec<usize>,
-    /// Which of those each object of the scene is.
+    /// For each object of `scene`, its index in the posed model. Edits may have left lines or points out.
     kept: Vec<usize>,
     robot: Option<Robot>,
     poses: Vec<Isometry3<f64>>,

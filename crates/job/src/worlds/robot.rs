@@ -38,7 +38,7 @@ impl Robot {
         }))
     }
 
-    /// Every frame has the same objects, in the same order.
+    /// The robot at a frame's positions. Every frame has the same objects, in the same order.
     pub fn posed(&self, frame: usize) -> Result<Scene, Error> {
         let positions = &self.positions[frame * self.names.len()..];
         let mut pose = self.shared.clone();

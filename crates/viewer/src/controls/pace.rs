@@ -19,11 +19,18 @@ pub struct Pace {
     pub period: f64,
     /// No frame starts before this time.
     pub due: f64,
+    /// The seconds that a frame takes at any size.
     fixed: f64,
-    /// By each of the last two frames.
+    /// The further seconds that it takes for all pixels, as judged from each of the last two frames.
     per_picture: [f64; 2],
-    /// The last frame's seconds and share.
-    last: Option<(f64, f64)>,
+    last: Option<Timing>,
+}
+
+/// How long a frame took for its share of the pixels.
+#[derive(Clone, Copy, Debug)]
+struct Timing {
+    seconds: f64,
+    share: f64,
 }
 
 impl Default for Pace {
@@ -45,13 +52,13 @@ impl Pace {
     pub fn record(&mut self, seconds: f64, coarseness: f64) {
         let share = share_at(coarseness);
         // Two frames of different sizes give the line through both.
-        if let Some((last_seconds, last_share)) = self.last.filter(|last| last.1 != share) {
-            let slope = (seconds - last_seconds) / (share - last_share);
+        if let Some(last) = self.last.filter(|last| last.share != share) {
+            let slope = (seconds - last.seconds) / (share - last.share);
             self.fixed = seconds - slope * share;
         }
         self.fixed = self.fixed.clamp(0.0, seconds);
         self.per_picture = [self.per_picture[1], (seconds - self.fixed) / share];
-        self.last = Some((seconds, share));
+        self.last = Some(Timing { seconds, share });
     }
 
     /// Forgets the frames of another scene.
@@ -59,7 +66,7 @@ impl Pace {
         *self = Self { period: self.period, due: self.due, ..Self::default() };
     }
 
-    /// That of the next frame of something that moves.
+    /// How many of the window's pixels one pixel spans, each way, in the next frame of something that moves.
     pub fn coarseness(&self) -> f64 {
         // One slow frame may be a busy machine, or a cache being filled.
         let per_picture = self.per_picture[0].min(self.per_picture[1]);
@@ -67,8 +74,11 @@ impl Pace {
             return 1.0;
         }
 
-        let allowance = (QUICK - self.fixed).max(WORTH_SAVING * self.fixed);
+        let time_for_pixels = (QUICK - self.fixed).max(WORTH_SAVING * self.fixed);
         let coarsest = COARSENESS[COARSENESS.len() - 1];
-        COARSENESS.into_iter().find(|&step| per_picture * share_at(step) <= allowance).unwrap_or(coarsest)
+        COARSENESS
+            .into_iter()
+            .find(|&step| per_picture * share_at(step) <= time_for_pixels)
+            .unwrap_or(coarsest)
     }
 }
