@@ -119,6 +119,7 @@ impl Renderer {
                     projection: pass.projection,
                     reach,
                     ground: plan.ground,
+                    albedo: plan.scene.mean_albedo(),
                 };
                 self.occluders = distances(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
                 if has_receivers {

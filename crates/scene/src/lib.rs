@@ -22,6 +22,7 @@
 //! ```
 
 mod adjustable;
+mod albedo;
 mod animation;
 mod camera;
 mod casters;

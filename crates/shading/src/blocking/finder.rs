@@ -1,6 +1,5 @@
 //! From a small picture of depths to its [`Horizons`].
 
-use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use rastrum_math::nalgebra::Isometry3;
@@ -16,8 +15,8 @@ use super::taps::{LONGEST_REACH, PHASES};
 use super::{Ground, GroundRays, Horizons};
 use crate::{Environment, Viewpoint};
 
-/// Horizons are found for every second pixel each way, and in larger pictures for every third.
-const SHRINK: [f64; 2] = [2.0, 3.0];
+/// Horizons are found for every second pixel each way, and in larger pictures for every fourth.
+const SHRINK: [f64; 2] = [2.0, 4.0];
 
 /// Between those, the small picture has this side.
 const SIDE: f64 = 160.0;
@@ -56,6 +55,8 @@ pub struct HorizonView {
     pub reach: f64,
     /// It is shaded too, and shades nothing.
     pub ground: Option<Ground>,
+    /// The share of light that the scene's surfaces reflect on average, if that is known.
+    pub albedo: Option<Rgb>,
 }
 
 impl HorizonView {
@@ -141,7 +142,7 @@ impl HorizonFinder {
         sweep.run(simd, &mut self.findings, &mut texels[..stride * size[1]], stride);
 
         let mean = environment.map_or(Rgb::BLACK, Environment::mean);
-        self.last.insert(Arc::new(Horizons { viewpoint, texels, stride, mean })).clone()
+        self.last.insert(Arc::new(Horizons { viewpoint, texels, stride, mean, albedo: view.albedo })).clone()
     }
 }
 
@@ -262,14 +263,10 @@ impl Sweep<'_> {
             if !self.shows_any::<S>([x, y]) {
                 continue;
             }
-            let Findings { blocked, returned, start, end } = self.blur::<S, ALL_ROWS>(from, [x, y], [1, 0]);
+            let Findings { blocked, returned } = self.blur::<S, ALL_ROWS>(from, [x, y], [1, 0]);
             let crease = self.crease([x, y]);
-            let finished = Findings {
-                blocked: blocked.lerp(1.0, crease),
-                returned: returned.lerp(1.0, crease),
-                start: (start * FRAC_PI_2).sin(),
-                end: (end * FRAC_PI_2).sin(),
-            };
+            let finished =
+                Findings { blocked: blocked.lerp(1.0, crease), returned: returned.lerp(1.0, crease) };
             for (texel, packed) in run.iter_mut().zip(Floats::from_bits(finished.packed()).store().0) {
                 texel[1] = packed;
             }

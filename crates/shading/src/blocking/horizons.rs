@@ -6,14 +6,13 @@ use super::findings::{Findings, Mean};
 use super::{Shade, Site, in_hollow};
 use crate::Viewpoint;
 
-/// Nothing is known of a blocker's colour. It is taken to be the site's own, this share of the way to white:
-/// a dark site's neighbours are seldom as dark.
-const PALENESS: f32 = 0.15;
+/// Nothing is known of a blocker's colour. It is taken to be the site's own, this share of the way to the scene's mean.
+const FOREIGNNESS: f32 = 0.5;
 
-/// Blockers lie deeper in the hollow than the site, by up to this many times its own depth.
-const DEPTH: f32 = 1.3;
+/// Blockers often lie in the same shadows as the site. This share of their light is taken to be the site's own.
+const SHARED_LIGHT: f32 = 0.25;
 
-/// At most this share of their sky is blocked.
+/// At most this share of a blocker's sky is blocked.
 const DEEPEST: f32 = 0.95;
 
 /// A fragment takes its shade from the pixels whose depths are within about this many widths of its own.
@@ -26,12 +25,14 @@ const UNSHADED_WEIGHT: f32 = 1e-3;
 #[derive(Debug)]
 pub struct Horizons {
     pub(super) viewpoint: Viewpoint,
-    /// For each pixel its distance, and the bits of its packed findings, with sines in place of angles.
+    /// For each pixel its distance, and the bits of its packed findings.
     pub(super) texels: Vec<[f32; 2]>,
     /// From row to row. It leaves room for whole packets, and for a neighbour of the last pixel.
     pub(super) stride: usize,
     /// Of the environment.
     pub(super) mean: Rgb,
+    /// The scene's mean.
+    pub(super) albedo: Option<Rgb>,
 }
 
 impl Horizons {
@@ -64,29 +65,28 @@ impl Horizons {
 
     #[inline(always)]
     pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>) -> [Shade<Floats<S>>; 2] {
-        let Findings { blocked: diffuse, returned, start, end } = site.findings;
+        let Findings { blocked, returned } = site.findings;
 
-        // The mirror direction rises as steeply as the view does. A rough lobe is cut off gradually.
-        let rise = site.normal.dot(site.view).abs();
-        let spread = site.roughness * 0.25 + 0.075;
-        let low = (rise - spread).max(0.0);
-        let high = rise + spread;
-        let mirrored = ((end.min(high) - start.max(low)) / (high.min(1.0) - low)).saturate();
-        let specular = mirrored.lerp(diffuse, site.roughness);
+        // Blockers lie deeper in the hollow than the site, so as much again of their sky is blocked.
+        let sheltered = blocked.lerp(1.0, blocked).min(DEEPEST);
+        let albedo = match self.albedo {
+            Some(of_scene) => site.albedo.lerp(of_scene.broadcast(), FOREIGNNESS.into()),
+            None => site.albedo,
+        };
+        let lit = (self.mean.broadcast() * returned).lerp(site.irradiance * blocked, SHARED_LIGHT.into());
+        let bounce = lit * albedo * in_hollow(sheltered, albedo);
 
-        let albedo = site.albedo.lerp(Rgb::WHITE.broadcast(), PALENESS.into());
-        let sheltered = (diffuse + diffuse * diffuse.complement() * DEPTH).min(DEEPEST);
-        let reflected = albedo * in_hollow(sheltered, albedo);
-        let mean = self.mean.broadcast();
-        // The blockers in the mirror direction get light between the site's own and the environment's mean.
-        let mirror_image = reflected * (site.irradiance + mean) * (specular * 0.5);
+        // Blockers rise from the horizon, so a mirror direction is the likelier to meet one the lower it lies.
+        // In a deep hollow, or for a rough lobe, the direction matters no more.
+        let lowness = site.normal.dot(site.view).abs().complement();
+        let specular = (lowness * 2.0).lerp(1.0, blocked).lerp(1.0, site.roughness);
         [
+            Shade { open: site.irradiance, blocked: Rgb::splat(blocked), returned: bounce },
             Shade {
-                open: site.irradiance,
-                blocked: Rgb::splat(diffuse),
-                returned: reflected * mean * returned,
+                open: site.radiance,
+                blocked: Rgb::splat(blocked * specular),
+                returned: bounce * specular,
             },
-            Shade { open: site.radiance, blocked: Rgb::splat(specular), returned: mirror_image },
         ]
     }
 }

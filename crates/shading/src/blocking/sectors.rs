@@ -30,7 +30,7 @@ pub struct Sector {
 
 /// A slope as a measure of its angle, from −1 straight away from the eye to 1 straight towards it.
 #[inline(always)]
-pub fn tilt<R: Real>(slope: R) -> R {
+fn tilt<R: Real>(slope: R) -> R {
     slope / (slope.abs() + 1.0)
 }
 
@@ -80,7 +80,7 @@ impl Sector {
     }
 }
 
-/// A [`tilt`] as a place in the tables.
+/// A slope as a place in the tables.
 #[derive(Clone, Copy)]
 pub struct Band<S: Simd> {
     number: Ints<S>,
@@ -89,8 +89,8 @@ pub struct Band<S: Simd> {
 
 impl<S: Simd> Band<S> {
     #[inline(always)]
-    pub fn of(tilt: Floats<S>) -> Self {
-        let place = (tilt + 1.0) * (BANDS as f32 / 2.0);
+    pub fn of(slope: Floats<S>) -> Self {
+        let place = (tilt(slope) + 1.0) * (BANDS as f32 / 2.0);
         let number = place.clamp(0.0, (BANDS - 1) as f32).to_int();
         Self { number, within: place - number.to_float() }
     }
@@ -100,37 +100,47 @@ impl<S: Simd> Band<S> {
 ///
 /// A plane of some slope has the normal (−slope, 1), at a length that all sectors share. Its dot product
 /// with a difference of these sums is an irradiance.
-pub struct Sums([Packet; 2]);
+pub struct Sums {
+    below: [Packet; 2],
+    /// What the band itself adds.
+    within: [Packet; 2],
+}
 
 impl Sums {
     fn new(radiance: impl Fn(usize) -> f32) -> Self {
-        let mut sums = Vec2::<Packet>::default();
+        let mut below = Vec2::<Packet>::default();
+        let mut within = Vec2::<Packet>::default();
+        let mut sum = Vec2::splat(0.0);
         for (band, &(middle, solid_angle)) in bands()[..BANDS].iter().enumerate() {
-            sums.set_lane(band + 1, sums.lane(band) + middle * (radiance(band) * solid_angle));
+            let light = middle * (radiance(band) * solid_angle);
+            sum += light;
+            within.set_lane(band, light);
+            below.set_lane(band + 1, sum);
         }
-        Self(sums.to_array())
+        Self { below: below.to_array(), within: within.to_array() }
     }
 
     #[inline(always)]
-    fn below<S: Simd>(&self, Band { number, within }: Band<S>) -> Vec2<Floats<S>> {
-        let mut sums = [within; 2];
-        for (sum, Packet(table)) in sums.iter_mut().zip(&self.0) {
-            *sum = Floats::lookup(table, number).lerp(Floats::lookup(table, number + 1), within);
+    fn below<S: Simd>(&self, band: Band<S>) -> Vec2<Floats<S>> {
+        let mut sums = [band.within; 2];
+        for ((sum, below), within) in sums.iter_mut().zip(&self.below).zip(&self.within) {
+            *sum =
+                Floats::lookup(&below.0, band.number) + Floats::lookup(&within.0, band.number) * band.within;
         }
         sums.into()
     }
 
-    /// The light that a plane of some slope gets from between two tilts.
+    /// The light that a plane of some slope gets from between two others.
     #[inline(always)]
     pub fn between<S: Simd>(&self, [low, high]: [Band<S>; 2], slope: Floats<S>) -> Floats<S> {
         let sum = self.below(high) - self.below(low);
         (sum.y - sum.x * slope).max(0.0)
     }
 
-    /// The same from a tilt up to the direction to the eye.
+    /// The same from one up to the direction to the eye.
     #[inline(always)]
     pub fn above<S: Simd>(&self, low: Band<S>, slope: Floats<S>) -> Floats<S> {
-        let sum = Vec2::new(self.0[0][BANDS], self.0[1][BANDS]).broadcast() - self.below(low);
+        let sum = Vec2::new(self.below[0][BANDS], self.below[1][BANDS]).broadcast() - self.below(low);
         sum.y - sum.x * slope
     }
 }

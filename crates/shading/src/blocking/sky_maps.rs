@@ -20,8 +20,11 @@ const BRIGHTEST: f32 = 8.0;
 /// The α of the narrowest lobe that the maps can sample, seen face on. At a slant a lobe covers fewer of them.
 const NARROWEST_LOBE: f32 = 0.16;
 
-/// A narrower one takes the maps within about this many radians of its mirror direction, and so always has several.
+/// A far narrower one takes the maps within about this many radians of its mirror direction, and so always has several.
 const MIRROR_REACH: f32 = 0.65;
+
+/// From this multiple of that α on, GGX takes over.
+const TAILED_FROM: f32 = 0.25;
 
 /// Between these multiples of that α, a sum over the maps becomes truer than a prefiltered lobe, which is round.
 const SUMMED_FROM: [f32; 2] = [0.5, 1.2];
@@ -138,8 +141,9 @@ impl SkyMaps {
         // A filtered lookup strays twice as far.
         let higher = point + site.smooth_normal * LIFT;
         let narrowest = site.normal.dot(site.view).abs().max(0.1).sqrt().recip() * NARROWEST_LOBE;
-        let alpha = site.roughness.squared().max(narrowest * SUMMED_FROM[0]);
-        let trust = (site.roughness.squared() / narrowest).smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
+        let alpha = site.roughness.squared().max(narrowest);
+        let width = site.roughness.squared() / narrowest;
+        let has_tail = width.smoothstep(TAILED_FROM, SUMMED_FROM[0]);
         let mirrored = site.view.reflect(site.normal);
 
         let mut diffuse = Sums::zero();
@@ -151,9 +155,10 @@ impl SkyMaps {
                 continue;
             }
             let mut lobe = mirror_lobe(mirrored.dot(direction.broadcast()), cosine);
-            if trust.greater(0.0).any() {
+            if has_tail.greater(0.0).any() {
                 let Cosines { nv, nh, .. } = Cosines::new(site.normal, direction.broadcast(), site.view);
-                lobe = lobe.lerp(ggx(nh, alpha) * smith_visibility(cosine, nv.abs(), alpha) * cosine, trust);
+                lobe =
+                    lobe.lerp(ggx(nh, alpha) * smith_visibility(cosine, nv.abs(), alpha) * cosine, has_tail);
             }
             diffuse.add(flux.broadcast() * cosine, cosine * solid_angle);
             specular.add(flux.broadcast() * lobe, lobe * solid_angle);
@@ -189,6 +194,7 @@ impl SkyMaps {
         let blocked =
             by_angle.lerp(specular.blocked_flux / specular.flux, site.roughness.smoothstep(0.0, 0.4));
         let summed = specular.flux * (self.view.environment.intensity / specular.angle);
+        let trust = width.smoothstep(SUMMED_FROM[0], SUMMED_FROM[1]);
         let open = if site.is_round { site.radiance.lerp(summed, trust) } else { site.radiance };
         [
             Shade {

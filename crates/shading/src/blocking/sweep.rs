@@ -6,7 +6,7 @@ use rastrum_math::{Floats, Ints, Real, Simd, Vec2};
 
 use super::findings::{Findings, Mean};
 use super::heights::{Heights, Padded, STEEPEST};
-use super::sectors::{Band, Sector, tilt};
+use super::sectors::{Band, Sector};
 use super::taps::{Tap, searches};
 
 /// A picture does not tell how far back a thing goes. One that stands out by up to this many times its
@@ -32,7 +32,7 @@ const CREASE_CAUTION: f32 = 2.0;
 /// for each pixel between them.
 const BLUR_TOLERANCE: f32 = 8.0;
 
-/// A search of `surfaces` for `blockers`, which are the same but for the ground.
+/// A search of `surfaces` for `blockers`, which are the same but for the ground and for what casts no shadows.
 pub struct Sweep<'a> {
     pub surfaces: &'a Heights,
     pub blockers: &'a Heights,
@@ -68,30 +68,18 @@ impl Sweep<'_> {
         let mut blocked = Floats::from(0.0);
         let mut returned = Floats::from(0.0);
         let mut all = Floats::from(1e-20);
-        let mut mirror_foot = Floats::from(0.0);
-        let mut mirror_span = Floats::from(1e-12);
-        let mut mirror_weight = Floats::from(0.0);
         for (sector, taps) in searches(pixel[1] as usize) {
             let sector = &self.sectors[*sector];
             let [own, foot, horizon] = self.slopes(&planes, sector.direction, taps);
-            let [own_tilt, foot_tilt, horizon_tilt] = [tilt(own), tilt(foot), tilt(horizon)];
-            let blockers = [Band::of(foot_tilt), Band::of(horizon_tilt)];
+            let blockers = [Band::of(foot), Band::of(horizon)];
             blocked += sector.sky.between(blockers, own);
             returned += sector.bounce.between(blockers, own);
-            all += sector.sky.above(Band::of(own_tilt), own);
-
-            // A mirror shows what lies downhill.
-            let weight = own.min(0.0).squared().squared() + 1e-4;
-            mirror_foot += (foot_tilt - own_tilt) * (horizon_tilt - foot_tilt) * weight;
-            mirror_span += (horizon_tilt - foot_tilt) * weight;
-            mirror_weight += weight;
+            all += sector.sky.above(Band::of(own), own);
         }
 
         // A row searches half of the sectors, and they leave out the length of the normal.
         returned *= (planes.gradient.dot(planes.gradient) + 1.0).sqrt().recip() * (2.0 / PI);
-        let start = mirror_foot / mirror_span;
-        let end = start + mirror_span / mirror_weight;
-        Findings { blocked: blocked / all, returned, start, end }
+        Findings { blocked: blocked / all, returned }
     }
 
     /// Along a direction: the slope of the pixels' own surface, and the slopes between which blockers rise above it.

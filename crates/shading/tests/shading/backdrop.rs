@@ -66,6 +66,7 @@ fn the_ground_is_darkest_beside_what_stands_on_it() {
             projection,
             reach: f64::INFINITY,
             ground: Some(ground),
+            albedo: None,
         };
         let distance = |texel: u32| {
             let center = [texel % view.size[0], texel / view.size[0]].map(|at| f64::from(at) + 0.5);

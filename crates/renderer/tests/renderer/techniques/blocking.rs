@@ -234,13 +234,13 @@ fn what_casts_no_shadows_leaves_the_floor_lit() {
 
 #[test]
 fn what_casts_no_shadows_is_shaded_all_the_same() {
-    let mut scene = ball_over_floor(matte(0.5), matte(0.0), 0.5);
+    let mut scene = ball_over_floor(matte(0.2), matte(0.2), 0.5);
     let camera = camera([0.0, 3.0, 4.0]);
     let beside_the_ball =
         |scene: &Scene| seen_at(&render(scene, &camera, &even(Fast)), &camera, [0.7, 0.0, 0.0]).r;
     let expected = beside_the_ball(&scene);
     scene.objects[0].casts_shadows = false;
-    assert!(expected < 0.47 && (beside_the_ball(&scene) - expected).abs() < 0.01, "{expected}");
+    assert!(expected < 0.188 && (beside_the_ball(&scene) - expected).abs() < 0.004, "{expected}");
 }
 
 #[test]
@@ -273,6 +273,25 @@ fn a_white_floor_lights_the_underside_of_what_stands_on_it() {
             .g
     };
     assert!((side(Off) - 0.5).abs() < 0.02 && (0.7..1.0).contains(&side(Fast)), "{}", side(Fast));
+}
+
+#[test]
+fn a_black_floor_gives_less_back_than_the_white_box_on_it_would() {
+    let camera = camera([0.0, 2.5, 4.0]);
+    let [on_white, on_black] = [1.0, 0.0].map(|floor| {
+        let mut scene = Scene::default();
+        scene.add(shapes::plane(40.0, 40.0, 1, 1).unwrap(), matte(floor));
+        scene.add(shapes::cube(1.0).unwrap(), matte(1.0)).place(
+            [0.0, 0.5, 0.0].into(),
+            Vector3::zeros(),
+            1.0,
+        );
+        // The floor has the area 1600, and three sides of the box have 3.
+        assert!((scene.mean_albedo().unwrap().g - (floor * 1600.0 + 3.0) / 1603.0).abs() < 1e-6);
+        seen_at(&render(&scene, &camera, &even(Fast)), &camera, [0.0, 0.3, 0.5]).g
+    });
+    // The black floor hides half of the side's sky.
+    assert!((on_white - 1.0).abs() < 0.04 && (0.5..0.8).contains(&on_black), "{on_white}, {on_black}");
 }
 
 #[test]
@@ -331,7 +350,8 @@ impl SimpleShader for Meter {
 #[test]
 fn a_shader_of_one_s_own_gets_the_same_shade() {
     let camera = camera([0.0, 2.0, 4.0]);
-    for shadows in [Fast, Fine] {
+    // Horizons only dim a mirror near a blocker, and show no image of it.
+    for (shadows, brightest_image) in [(Fast, 0.97), (Fine, 0.5)] {
         let seen = |floor: Appearance, point| {
             seen_at(
                 &render(&ball_over_floor(floor, matte(0.0), 0.5), &camera, &even(shadows)),
@@ -348,7 +368,7 @@ fn a_shader_of_one_s_own_gets_the_same_shade() {
         );
 
         let image = seen(meter(), [0.0, -0.5, 0.0]);
-        assert!(image.g < 0.8 && (image.b - 1.0).abs() < 1e-3, "{shadows:?}: {image:?}");
+        assert!(image.g < brightest_image && (image.b - 1.0).abs() < 1e-3, "{shadows:?}: {image:?}");
     }
 }
 

@@ -2,16 +2,17 @@
 
 Run it with a Python that has `bpy`. The truth is a denoised picture from Cycles with many samples, and an
 error is the mean difference from it, in 8-bit steps, over the model's pixels. Cycles doubles its samples until
-its error is as small as rastrum's, with its denoiser and without, and counts with the quicker. It is timed
-without reading the model, and rastrum as a whole process. Exits 1 if the ratio falls short.
+its error is as small as rastrum's, with its denoiser and without, and counts with the quicker. Times are those
+of all threads together: Cycles's without reading the model, and rastrum's as a whole process. Exits 1 if the
+ratio falls short.
 """
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import bpy
@@ -58,14 +59,19 @@ def stage(model: Path, environment: Path, size: int) -> tuple[Vector, Vector]:
     return scene.camera.location, target
 
 
+def processor_seconds() -> float:
+    """Those of this process, and of its children that have ended."""
+    return sum(os.times()[:4])
+
+
 def cycles_seconds(samples: int, denoises: bool, seed: int, picture: Path) -> float:
     scene = bpy.context.scene
     scene.cycles.samples = samples
     scene.cycles.use_denoising = denoises
     scene.cycles.seed = seed
-    start = time.perf_counter()
+    start = processor_seconds()
     bpy.ops.render.render()
-    seconds = time.perf_counter() - start
+    seconds = processor_seconds() - start
     bpy.data.images["Render Result"].save_render(str(picture))
     return seconds
 
@@ -75,9 +81,9 @@ def rastrum_seconds(options: argparse.Namespace, eye: Vector, target: Vector, pi
     places = [f"--{name}={at.x},{at.z},{-at.y}" for name, at in (("eye", eye), ("target", target))]
     look = [f"--size={options.size}", f"--fov={FOV}", f"--environment={options.environment}", "--tonemap=none"]
     command = [options.rastrum, "render", options.model, *places, *look, "--environment-shadows=fine"]
-    start = time.perf_counter()
+    start = processor_seconds()
     subprocess.run([*command, f"--output={picture}"], check=True)
-    return time.perf_counter() - start
+    return processor_seconds() - start
 
 
 def pixels(picture: Path) -> np.ndarray:

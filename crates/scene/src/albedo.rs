@@ -1,0 +1,51 @@
+//! A guess at the colour of whatever stands near a surface.
+
+use rastrum_geometry::Topology;
+use rastrum_math::Rgb;
+use rastrum_math::nalgebra::Vector3;
+use rastrum_shading::MaterialShader;
+
+use crate::{Object, Scene};
+
+/// Of a larger scene, only about this many objects are looked at.
+const SAMPLE: usize = 256;
+
+/// What a map, vertex colours or a user's shader are taken to reflect. Finding out would read all of them.
+const UNKNOWN: Rgb = Rgb::new(0.5, 0.5, 0.5);
+
+impl Scene {
+    /// About the share of light that the surfaces which cast shadows reflect. Each counts by the area of its box.
+    /// Nothing is known unless one of them has a material.
+    pub fn mean_albedo(&self) -> Option<Rgb> {
+        let mut sum = Vector3::zeros();
+        let mut total_area = 0.0;
+        let mut is_known = false;
+        for object in self.objects.iter().step_by(self.objects.len() / SAMPLE + 1) {
+            let area = box_area(object);
+            if let Some(albedo) = albedo(object).filter(|_| area.is_finite()) {
+                sum += Vector3::from(albedo.clamp(0.0, 1.0).to_array()).cast::<f64>() * area;
+                total_area += area;
+                is_known |= area > 0.0 && object.appearance.material().is_some();
+            }
+        }
+        is_known.then(|| <[f32; 3]>::from((sum / total_area).cast::<f32>()).into())
+    }
+}
+
+/// None, if it blocks no light.
+fn albedo(object: &Object) -> Option<Rgb> {
+    if !object.casts_shadows || object.mesh.topology() != Topology::Triangles {
+        return None;
+    }
+    let Some(material) = object.appearance.material() else { return Some(UNKNOWN) };
+    let varies = material.base_color.map.is_some() || object.mesh.colors().is_some();
+    let albedo = if varies { material.base_color.factor * UNKNOWN } else { material.base_color.factor };
+    MaterialShader::new(material).casts_shadows().then_some(albedo)
+}
+
+/// That of three sides of the mesh's box, in the world.
+fn box_area(object: &Object) -> f64 {
+    let size = object.mesh.clusters().bounds().size();
+    let [x, y, z] = [0, 1, 2].map(|axis| object.transform.matrix().column(axis).norm() * size[axis]);
+    x * y + y * z + z * x
+}
