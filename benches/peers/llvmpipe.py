@@ -192,9 +192,8 @@ class Renderer:
         set_uniforms(array.program, draw.uniforms)
         array.render(instances=count)
 
-    def frame_ms(self, frame: int, prepass: bool) -> float:
-        plan, target = self.plan(frame), self.target
-        start = time.perf_counter()
+    def draw(self, plan: list[tuple[Draw, int]], prepass: bool) -> None:
+        target = self.target
         target.use()
         target.depth_mask = True
         target.clear(0, 0, 0, 1)
@@ -210,6 +209,11 @@ class Renderer:
             self.submit(draw, draw.color, count)
         if target is not self.resolved:
             self.gl.copy_framebuffer(self.resolved, target)
+
+    def frame_ms(self, frame: int, prepass: bool) -> float:
+        plan = self.plan(frame)
+        start = time.perf_counter()
+        self.draw(plan, prepass)
         self.gl.finish()
         return (time.perf_counter() - start) * 1e3
 

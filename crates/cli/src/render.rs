@@ -130,8 +130,12 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
     for (index, best) in frame_ms.iter_mut().enumerate() {
         *best = best.min(time(index)?);
     }
+    let start = Instant::now();
+    series.for_each_frame(&mut vec![renderer], |_| {}).map_err(|error| error.in_file(name))?;
+    let series_ms = milliseconds(start);
     write(name, &export, &series, &files_read(model, &loaded, &export)?)?;
 
+    let device = series.settings().device.name();
     let frames = frame_ms.len();
     let threads = rayon::current_num_threads();
     let simd = series.settings().simd.name();
@@ -140,10 +144,12 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
         return Ok(print_json(&json!({
             "frame_ms": frame_ms, "mean_ms": mean_ms, "load_ms": load_ms, "prepare_ms": prepare_ms,
             "first_frame_ms": first_frame_ms, "threads": threads, "simd": simd, "size": frame.size,
+            "series_ms": series_ms, "device": device,
         }))?);
     }
     Ok(print(format_args!(
         "load     {load_ms:9.2} ms\nprepare  {prepare_ms:9.2} ms\nfirst    {first_frame_ms:9.2} ms\n\
-         frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})\n"
+         frame    {mean_ms:9.2} ms (mean of {frames}; threads: {threads}; {simd})\n\
+         series   {series_ms:9.2} ms (on {device})\n"
     ))?)
 }

@@ -34,6 +34,7 @@ use {
 };
 
 use self::sheet::Sheet;
+pub use self::shot::Shot;
 
 type Recipe = fn() -> Result<Sheet, Error>;
 
@@ -67,4 +68,14 @@ const RECIPES: &[(&str, Recipe)] = &[
 /// Each picture with a stem for its file name. A picture is rendered when the iterator reaches it.
 pub fn pictures() -> impl Iterator<Item = (&'static str, Result<RgbaImage, Error>)> {
     RECIPES.iter().map(|&(name, recipe)| (name, recipe().map(|sheet| sheet.compose())))
+}
+
+/// The scenes behind each picture, for drawing them in another way.
+pub fn shots() -> impl Iterator<Item = (&'static str, Result<Vec<Shot>, Error>)> {
+    RECIPES.iter().map(|&(name, recipe)| {
+        shot::DRAWN.set(Some(Vec::new()));
+        let sheet = recipe();
+        let shots = shot::DRAWN.take().unwrap_or_default();
+        (name, sheet.map(|_| shots))
+    })
 }

@@ -1,5 +1,7 @@
 //! One panel's scene, camera and settings, and the props that several pictures share.
 
+use std::cell::RefCell;
+
 use image::RgbaImage;
 use rastrum_geometry::{Mesh, shapes};
 use rastrum_math::nalgebra::Vector3;
@@ -14,6 +16,14 @@ pub const GREEN: Rgb = Rgb::new(0.1, 0.5, 0.15);
 pub const BLUE: Rgb = Rgb::new(0.06, 0.22, 0.7);
 pub const YELLOW: Rgb = Rgb::new(0.9, 0.62, 0.06);
 
+thread_local! {
+    /// The shots that this thread has drawn, while [`shots`](crate::shots) wants them.
+    pub static DRAWN: RefCell<Option<Vec<Shot>>> = const { RefCell::new(None) };
+}
+
+/// What one panel of a picture is drawn from.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
 pub struct Shot {
     pub scene: Scene,
     pub camera: Camera,
@@ -23,7 +33,7 @@ pub struct Shot {
 impl Shot {
     /// An empty scene, seen from `eye` towards the origin. It has one light and a little ambient,
     /// and no tone mapping, so that pixels follow the formulas.
-    pub fn new(size: [u32; 2], eye: [f64; 3]) -> Result<Self, Error> {
+    pub(crate) fn new(size: [u32; 2], eye: [f64; 3]) -> Result<Self, Error> {
         let light = Light::directional(Vector3::new(-0.5, 0.6, 0.7), Rgb::splat(0.85))?;
         Ok(Self {
             scene: Scene { lights: vec![light], ..Scene::default() },
@@ -40,29 +50,30 @@ impl Shot {
     }
 
     /// One mesh, of a radius of about 1, that fills a square.
-    pub fn of(side: u32, mesh: Mesh, appearance: impl Into<Appearance>) -> Result<Self, Error> {
+    pub(crate) fn of(side: u32, mesh: Mesh, appearance: impl Into<Appearance>) -> Result<Self, Error> {
         let mut shot = Self::new([side; 2], [0.0, 0.0, 4.5])?;
         shot.scene.add(mesh, appearance);
         Ok(shot)
     }
 
     /// With the default environment and tone mapping.
-    pub fn in_studio(self) -> Self {
+    pub(crate) fn in_studio(self) -> Self {
         let Settings { size, background, .. } = self.settings;
         Self { settings: Settings { size, background, ..Settings::default() }, ..self }
     }
 
-    pub fn put(&mut self, mesh: Mesh, appearance: impl Into<Appearance>, at: [f64; 3]) -> &mut Object {
+    pub(crate) fn put(&mut self, mesh: Mesh, appearance: impl Into<Appearance>, at: [f64; 3]) -> &mut Object {
         self.scene.add(mesh, appearance).place(at.into(), Vector3::zeros(), 1.0)
     }
 
-    pub fn frame(&self) -> Result<Frame, Error> {
+    pub(crate) fn frame(&self) -> Result<Frame, Error> {
+        DRAWN.with_borrow_mut(|drawn| drawn.as_mut().map(|shots| shots.push(self.clone())));
         let mut frame = Frame::default();
         Renderer::new().render_into(&self.scene, &self.camera, &self.settings, &mut frame)?;
         Ok(frame)
     }
 
-    pub fn render(&self) -> Result<RgbaImage, Error> {
+    pub(crate) fn render(&self) -> Result<RgbaImage, Error> {
         let Frame { size: [width, height], color, .. } = self.frame()?;
         RgbaImage::from_raw(width, height, color.into_flattened()).ok_or(Error::NotRendered("colour"))
     }

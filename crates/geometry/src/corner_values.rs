@@ -1,7 +1,8 @@
 //! A mesh's own values at the corners of triangles, past any vertex shader.
 
 use rastrum_math::{
-    Corners, Floats, Ints, LANES, Real, Simd, SimdLevel, Triangles, Vec2, Vec3, Vec4, dispatch, gather4,
+    Corners, Floats, Ints, LANES, Real, Simd, SimdLevel, Triangles, Vec2, Vec3, Vec4, dispatch_or_trace,
+    gather4,
 };
 
 use crate::fetch::{uv, vec3};
@@ -27,7 +28,7 @@ impl Mesh {
         triangles: &[Primitives],
         corners: &mut Corners<4>,
     ) {
-        dispatch!(simd, simd => self.fill_with(simd, which, triangles, corners));
+        dispatch_or_trace!(simd, simd => self.fill_with(simd, which, triangles, corners));
     }
 
     #[inline(always)]
@@ -66,7 +67,7 @@ impl Mesh {
     ///
     /// Textures repeat, so each is shifted by whole images until its middle lies in the picture.
     pub fn unwrap(&self, simd: SimdLevel, primitives: &[Primitives], projected: &mut [Triangles]) {
-        dispatch!(simd, simd => self.unwrap_with(simd, primitives, projected));
+        dispatch_or_trace!(simd, simd => self.unwrap_with(simd, primitives, projected));
     }
 
     #[inline(always)]

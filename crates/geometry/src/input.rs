@@ -132,7 +132,7 @@ impl<'a> VertexInput<'a> {
 
             let numbers = triangles.numbers.load::<S>();
             let ids = (numbers + self.first_id).store();
-            let live = numbers.at_least(0).bits();
+            let live = numbers.at_least(0).stored();
             if mesh.topology() == Topology::Triangles {
                 output.push(Triangles::new(&corners, ids, live));
                 continue;

@@ -46,6 +46,7 @@ mod smoother;
 mod stage;
 mod standard;
 mod subdivision;
+mod tables;
 mod tangents;
 mod transforms;
 mod twins;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::Pod;
 use rastrum_math::TangentBasis;
 use rastrum_math::nalgebra::{Point2, Point3, Vector3, Vector4};
+use rastrum_math::trace::Shared;
 
 use crate::vertices::Copies;
 use crate::{Clusters, MeshError};
@@ -47,6 +48,13 @@ impl<T: Pod> Attribute<T> {
         self.0.as_ref().map(|values| &values[..values.len() - Self::PADDING])
     }
 
+    pub fn shared(&self) -> Option<Shared<'_>>
+    where
+        T: Send + Sync,
+    {
+        self.0.as_ref().map(|values| Shared::new(values, values))
+    }
+
     /// All components, followed by the padding.
     #[inline(always)]
     pub fn padded(&self) -> Option<&[f32]> {
@@ -75,8 +83,8 @@ pub struct Mesh {
     /// The primitives of the same whole that come before it.
     pub(crate) numbered_before: u32,
     pub(crate) point_radius: Option<f32>,
-    /// For each triangle, whether its back is never drawn.
-    pub(crate) one_sided: Option<Arc<[bool]>>,
+    /// For each triangle, 1 if its back is never drawn.
+    pub(crate) one_sided: Attribute<u32>,
     pub(crate) clusters: Arc<OnceLock<Clusters>>,
     /// The mesh that this is a pose of, whose clusters it refits.
     pub(crate) rest: Option<Arc<Mesh>>,
@@ -118,7 +126,7 @@ impl Mesh {
             numbers: Attribute::ABSENT,
             numbered_before: 0,
             point_radius: None,
-            one_sided: None,
+            one_sided: Attribute::ABSENT,
             clusters: Arc::default(),
             rest: None,
         })
@@ -235,7 +243,7 @@ impl Mesh {
     }
 
     pub(crate) fn with_one_sided(self, flags: Vec<bool>) -> Self {
-        Self { one_sided: Some(flags.into()), ..self }
+        Self { one_sided: Attribute::new(flags.into_iter().map(u32::from).collect()), ..self }
     }
 
     /// What the indices describe.

@@ -1,6 +1,6 @@
 //! Primitive assembly: from the numbers of triangles to those of their vertices.
 
-use rastrum_math::{Ints, Packet, Real, Simd, SimdLevel, dispatch, gather4};
+use rastrum_math::{Ints, Packet, Real, Simd, SimdLevel, dispatch_or_trace, gather4};
 
 use crate::{Mesh, Topology};
 
@@ -42,5 +42,5 @@ pub fn assemble(simd: SimdLevel, mesh: &Mesh, numbers: &[Packet<i32>], output: &
         }
     }
     output.clear();
-    dispatch!(simd, simd => all(simd, mesh, numbers, output));
+    dispatch_or_trace!(simd, simd => all(simd, mesh, numbers, output));
 }

@@ -4,7 +4,9 @@
 //! user's shader through `dyn`, so that editing one rebuilds little. The built-in ones are inlined.
 
 use rastrum_math::nalgebra::{Affine3, Isometry3, Vector3};
-use rastrum_math::{Corners, Floats, Packet, Projection, Simd, SimdLevel, Triangles, Vec4, dispatch};
+use rastrum_math::{
+    Corners, Floats, Packet, Projection, Simd, SimdLevel, Triangles, Vec4, dispatch_or_trace,
+};
 
 use crate::input::{CornerShader, Slot};
 use crate::{Primitives, Transforms, Vertex, VertexInput, VertexShader};
@@ -126,7 +128,7 @@ impl<V: VertexShader> VertexStage for Inlined<'_, V> {
         triangles: &[Primitives],
         output: &mut Vec<Triangles>,
     ) {
-        dispatch!(simd, simd => input.run(simd, self, triangles, output, None));
+        dispatch_or_trace!(simd, simd => input.run(simd, self, triangles, output, None));
     }
 
     fn shade_triangles(
@@ -137,7 +139,7 @@ impl<V: VertexShader> VertexStage for Inlined<'_, V> {
         output: &mut Vec<Triangles>,
         varyings: &mut Corners,
     ) {
-        dispatch!(simd, simd => input.run(simd, self, triangles, output, Some(varyings)));
+        dispatch_or_trace!(simd, simd => input.run(simd, self, triangles, output, Some(varyings)));
     }
 }
 
@@ -164,7 +166,7 @@ impl<V: VertexShader> Apart for V {
         fn load<S: Simd>(_: S, vertex: &Vertex<Packet>) -> Vertex<Floats<S>> {
             vertex.load()
         }
-        dispatch!(simd, simd => Inlined(self).shade(load(simd, vertex), transforms, slot).store())
+        dispatch_or_trace!(simd, simd => Inlined(self).shade(load(simd, vertex), transforms, slot).store())
     }
 }
 
@@ -194,5 +196,5 @@ fn run_apart(
     output: &mut Vec<Triangles>,
     varyings: Option<&mut Corners>,
 ) {
-    dispatch!(simd, simd => input.run(simd, &shader, triangles, output, varyings));
+    dispatch_or_trace!(simd, simd => input.run(simd, &shader, triangles, output, varyings));
 }

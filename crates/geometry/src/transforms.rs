@@ -91,6 +91,14 @@ impl Transforms {
         Vec3::from(self.direction.times(tangent.xyz().to_array())).extend(handedness)
     }
 
+    /// The entries of its matrices, which a GPU reads for each object.
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        let Self { to_clip, from_eye, normal, direction, .. } = self;
+        [to_clip.entries_mut(), from_eye.entries_mut(), normal.entries_mut(), direction.entries_mut()]
+            .into_iter()
+            .flatten()
+    }
+
     /// Whether the mesh is mirrored, so that its front faces are clockwise in the picture.
     pub fn is_mirrored(&self) -> bool {
         self.mirrored

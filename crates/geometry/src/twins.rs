@@ -134,9 +134,11 @@ impl Mesh {
     /// Drops those of the mesh's triangles that [`separate_twins`] made one-sided and that face away.
     /// `projected` are the `primitives` in clip space, and `mirrored` makes clockwise the front.
     pub fn cull_twins(&self, primitives: &[Primitives], mirrored: bool, projected: &mut [Triangles]) {
-        let Some(one_sided) = &self.one_sided else { return };
+        let Some(one_sided) = self.one_sided() else { return };
         for (primitives, packet) in primitives.iter().zip(projected) {
-            for lane in set_bits(packet.live).filter(|&lane| one_sided[primitives.numbers[lane] as usize]) {
+            for lane in
+                set_bits(packet.live).filter(|&lane| one_sided[primitives.numbers[lane] as usize] == 1)
+            {
                 if is_counter_clockwise(packet.lane(lane)) == mirrored {
                     packet.live &= !(1 << lane);
                 }

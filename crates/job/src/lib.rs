@@ -34,6 +34,8 @@ mod environment;
 #[cfg(feature = "io")]
 mod error;
 #[cfg(feature = "io")]
+mod every_frame;
+#[cfg(feature = "io")]
 mod export;
 #[cfg(feature = "io")]
 mod info;
@@ -65,7 +67,7 @@ pub use self::{
     info::Info,
     json::printable_json,
     options::{
-        BackgroundSource, Bytes, Coefficients, EnvironmentSource, Flag, Flags, Given, Headlight,
+        BackgroundSource, Bytes, Coefficients, DeviceKind, EnvironmentSource, Flag, Flags, Given, Headlight,
         JointPositions, MapSource, Options, Shading, TransformsStyle, Value, VertexNormals,
     },
     plan::{Plan, Preset},

@@ -15,6 +15,8 @@ use crate::budget::{frame_bytes, pixels};
 
 /// A picture with more pixels than this has tiles enough for every thread.
 const SMALL_PICTURE: u64 = 512 * 512;
+/// A GPU draws one large frame while the next is prepared and the last is read back.
+const FRAMES_IN_FLIGHT: usize = 3;
 /// What a worker is allowed for its lists of tiles and for its shadow maps.
 const WORKING_BYTES: u64 = 64 << 20;
 /// A worker may make meshes of its own, by posing, editing or retouching those of the scene.
@@ -22,9 +24,11 @@ const BYTES_PER_PRIMITIVE: u64 = 200;
 
 /// How many workers should draw a scene, if each holds so many frames and at most `most` would be of use.
 pub fn worker_count(scene: &Scene, settings: &Settings, frames_held: u64, most: usize) -> usize {
-    if pixels(settings.size) > SMALL_PICTURE {
-        return 1;
-    }
+    let most = match (pixels(settings.size) > SMALL_PICTURE, settings.device.back_end()) {
+        (false, _) => most,
+        (true, None) => return 1,
+        (true, Some(_)) => most.min(FRAMES_IN_FLIGHT),
+    };
     let of_object = |object: &Object| {
         size_of::<Object>() as u64 + BYTES_PER_PRIMITIVE * object.mesh.primitive_count() as u64
     };

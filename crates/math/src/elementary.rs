@@ -8,10 +8,14 @@ use crate::{Integer, Real};
 #[cfg_attr(optimized, inline(always))]
 pub fn polynomial<R: Real, const N: usize>(x: R, coefficients: [f32; N]) -> R {
     // Pairs of terms first (Estrin's scheme), which halves the chain of operations that wait for each other.
-    let mut sum =
-        if N % 2 == 1 { R::from(coefficients[N - 1]) } else { x * coefficients[N - 1] + coefficients[N - 2] };
+    let mut sum = if N % 2 == 1 {
+        R::literal(coefficients[N - 1])
+    } else {
+        x * R::literal(coefficients[N - 1]) + R::literal(coefficients[N - 2])
+    };
     for pair in (0..(N - 1) / 2).rev() {
-        sum = sum * (x * x) + (x * coefficients[2 * pair + 1] + coefficients[2 * pair]);
+        sum =
+            sum * (x * x) + (x * R::literal(coefficients[2 * pair + 1]) + R::literal(coefficients[2 * pair]));
     }
     sum
 }

@@ -3,7 +3,8 @@
 
 use crate::simd::check_inlining;
 use crate::{
-    Components, Floats, LANES, Packet, Real, Simd, SimdLevel, Stream, Triangles, Vec2, Vec3, dispatch,
+    Components, Floats, LANES, Packet, Real, Simd, SimdLevel, Stream, Triangles, Vec2, Vec3,
+    dispatch_or_trace,
 };
 
 /// The most packets in a batch. Running one step over a whole batch before the next step hides
@@ -56,6 +57,11 @@ impl<const N: usize> Corners<N> {
             rows[corner].0[0] = if corner == 0 { value } else { value - rows[0].0[0] };
             number += 1;
         });
+    }
+
+    /// What is kept of the first triangle: for each number, its value at the first corner and its two steps.
+    pub fn first_triangle(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.rows.iter_mut().flatten().map(|row| &mut row.0[0])
     }
 
     /// Stores three values per triangle as they are, to be read back with [`raw`](Self::raw).
@@ -184,7 +190,7 @@ impl Corners<4> {
     /// Takes the corners of a batch's triangles in clip space as the values.
     #[allow(unsafe_code, reason = "this crate sees into its own `dispatch!`")]
     pub fn set_positions(&mut self, simd: SimdLevel, triangles: &[Triangles]) {
-        dispatch!(simd, simd => self.set_positions_with(simd, triangles));
+        dispatch_or_trace!(simd, simd => self.set_positions_with(simd, triangles));
     }
 
     #[inline(always)]

@@ -32,6 +32,7 @@ mod rays;
 mod real;
 mod simd;
 mod tangent_basis;
+pub mod trace;
 mod transform;
 mod triangles;
 mod varyings;

@@ -16,6 +16,11 @@ impl<const ROWS: usize, const COLUMNS: usize> From<SMatrix<f64, ROWS, COLUMNS>> 
 }
 
 impl<const ROWS: usize, const COLUMNS: usize> Matrix<ROWS, COLUMNS> {
+    /// Its entries, column after column.
+    pub fn entries_mut(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
+    }
+
     /// Multiplies a vector. One that is a component short is a point: its last component is 1.
     #[cfg_attr(optimized, inline(always))]
     pub fn times<R: Real, const N: usize>(&self, vector: [R; N]) -> [R; ROWS] {

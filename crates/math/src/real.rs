@@ -44,6 +44,15 @@ pub trait Real:
     /// As many `i32`s.
     type Int: Integer;
 
+    /// Whether operations are [recorded](crate::trace) and not done.
+    const IS_TRACED: bool = false;
+
+    /// A number that is written in the source and never changes, so that a GPU need not load it.
+    #[cfg_attr(optimized, inline(always))]
+    fn literal(value: f32) -> Self {
+        Self::from(value)
+    }
+
     /// `self < other`
     fn less(self, other: impl Into<Self>) -> Self::Mask;
     /// `self <= other`
@@ -100,19 +109,19 @@ pub trait Real:
     /// Limits the value to 0..=1; NaN becomes 0.
     #[cfg_attr(optimized, inline(always))]
     fn saturate(self) -> Self {
-        self.clamp(0.0, 1.0)
+        self.clamp(Self::literal(0.0), Self::literal(1.0))
     }
 
     /// The value where the mask is set, else 0.
     #[cfg_attr(optimized, inline(always))]
     fn masked(self, mask: Self::Mask) -> Self {
-        Self::select(mask, self, Self::from(0.0))
+        Self::select(mask, self, Self::literal(0.0))
     }
 
     /// 1 where the mask is set, else 0.
     #[cfg_attr(optimized, inline(always))]
     fn from_mask(mask: Self::Mask) -> Self {
-        Self::from(1.0).masked(mask)
+        Self::literal(1.0).masked(mask)
     }
 
     /// The smallest whole number that is not less.
@@ -149,13 +158,13 @@ pub trait Real:
     /// `1 − self`
     #[cfg_attr(optimized, inline(always))]
     fn complement(self) -> Self {
-        Self::from(1.0) - self
+        Self::literal(1.0) - self
     }
 
     /// `1 / self`
     #[cfg_attr(optimized, inline(always))]
     fn recip(self) -> Self {
-        Self::from(1.0) / self
+        Self::literal(1.0) / self
     }
 
     /// `self²`

@@ -6,6 +6,7 @@
 //! It works on rayon's current pool: call it inside `ThreadPool::install` to choose the number of threads.
 
 mod cpu;
+mod device;
 mod effect;
 mod error;
 #[cfg(feature = "io")]
@@ -18,6 +19,7 @@ mod renderer;
 mod settings;
 pub mod shader;
 
+pub use device::{BackEnd, Device, PassPicture};
 pub use effect::Effect;
 pub use error::Error;
 pub use layer::{Frame, Layer, Numbers, Outputs};

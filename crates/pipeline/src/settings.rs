@@ -7,7 +7,7 @@ use rastrum_raster::{Interpolation, Visibility};
 use rastrum_scene::{Interrupt, Previous};
 use rastrum_shading::{EnvironmentLight, Light, Overrides, ToneMap};
 
-use crate::{Effect, Error, MAX_PICTURE_SIDE, Outputs};
+use crate::{Device, Effect, Error, MAX_PICTURE_SIDE, Outputs};
 
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,6 +136,8 @@ pub struct Settings {
     pub line_width: f32,
     /// Shaders that draw the picture again from what it was, one after the other.
     pub effects: Vec<Effect>,
+    /// Where the passes are drawn. Only the processor promises the same bytes everywhere.
+    pub device: Device,
     /// The instruction set, which changes no byte of the output.
     pub simd: SimdLevel,
     /// The bytes that the lists of what each tile shows, and its translucent layers, may take.
@@ -174,6 +176,7 @@ impl Default for Settings {
             point_size: Self::FITTED,
             line_width: 1.5,
             effects: Vec::new(),
+            device: Device::default(),
             simd: SimdLevel::best(),
             memory: 8 << 30,
             interrupt: Interrupt::default(),

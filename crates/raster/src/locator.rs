@@ -46,6 +46,9 @@ impl Default for Locator {
 }
 
 impl Locator {
+    /// A vertex or a face has no next pixel, but bump maps need some step in the weights to take a slope over.
+    pub const PLACE_STEP: f32 = 1.0 / 256.0;
+
     /// Starts a batch with the `chosen` packets, and lists their triangles, numbered from `first_id`.
     /// Returns whether that list has anything that the last batch's did not, and so needs [`set_up`](Self::set_up).
     pub fn start(
@@ -223,9 +226,8 @@ impl Locator {
         (0..self.triangles().len()).map(move |packet| Barycentrics {
             weights: step(weights.x, weights.y),
             pixels: Vec2::default(),
-            // There is no next pixel here, but bump maps need some step to take a slope over.
-            per_x: step(1.0 / 256.0, 0.0),
-            per_y: step(0.0, 1.0 / 256.0),
+            per_x: step(Self::PLACE_STEP, 0.0),
+            per_y: step(0.0, Self::PLACE_STEP),
             offsets: Packet::from_fn(|lane| lane as i32),
             first: packet * LANES,
             uniform: false,
@@ -236,7 +238,7 @@ impl Locator {
 
 /// Fills in a packet from the values of its triangles' three [`planes`], and their changes from pixel to pixel.
 #[inline(always)]
-fn weigh<S: Simd>(
+pub(crate) fn weigh<S: Simd>(
     at: &mut Barycentrics,
     [values, per_x, per_y]: [Vec3<Floats<S>>; 3],
     with_derivatives: bool,
@@ -254,7 +256,7 @@ fn weigh<S: Simd>(
     }
 
     // The denominator is the triangle's signed area times a positive factor.
-    at.front_facing = (denominator.less(0.0) ^ mirrored).bits();
+    at.front_facing = (denominator.less(0.0) ^ mirrored).stored();
 }
 
 /// The column and row, within the tile, of each pixel of a block.

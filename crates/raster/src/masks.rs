@@ -27,6 +27,22 @@ impl TileMask {
         (rows != [0; TILE]).then_some(Self { id, origin, rows })
     }
 
+    /// Those of a whole picture in reading order, where 0 stands for a pixel that is not covered.
+    pub fn of_picture(covered: &[u32], width: usize, id: u32) -> Vec<Self> {
+        let mut masks = Vec::new();
+        for (band, top) in covered.chunks(TILE * width).zip((0..).step_by(TILE)) {
+            for left in (0..width).step_by(TILE) {
+                let mut rows = [0; TILE];
+                for (bits, row) in rows.iter_mut().zip(band.chunks(width)) {
+                    let pixels = row[left..].iter().take(TILE).rev();
+                    *bits = pixels.fold(0, |bits, &pixel| bits << 1 | u64::from(pixel != 0));
+                }
+                masks.extend((rows != [0; TILE]).then_some(Self { id, origin: [left, top], rows }));
+            }
+        }
+        masks
+    }
+
     /// The pixels that it covers in one of its columns.
     fn column(&self, x: usize) -> impl Iterator<Item = [usize; 2]> {
         self.used_rows()

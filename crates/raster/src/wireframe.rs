@@ -1,6 +1,6 @@
 //! Drawing the edges of triangles over them.
 
-use rastrum_math::{Barycentrics, Packet, Real, Rgba, Simd, SimdLevel, dispatch};
+use rastrum_math::{Barycentrics, Packet, Real, Rgba, Simd, SimdLevel, dispatch_or_trace};
 
 use crate::edge_distance;
 
@@ -12,7 +12,7 @@ pub fn overlay_edges(
     width: f32,
     colors: &mut [Rgba<Packet>],
 ) {
-    dispatch!(simd, simd => overlay(simd, packets, ink, width, colors));
+    dispatch_or_trace!(simd, simd => overlay(simd, packets, ink, width, colors));
 }
 
 #[inline(always)]

@@ -12,3 +12,7 @@ struct Manual;
 #[cfg(feature = "viewer")]
 #[doc = include_str!("../../../docs/viewer.md")]
 struct ViewerPage;
+
+#[cfg(all(feature = "gpu", feature = "io"))]
+#[doc = include_str!("../../../docs/gpu.md")]
+struct GpuPage;

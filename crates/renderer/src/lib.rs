@@ -31,6 +31,8 @@ pub use rastrum_compare as compare;
 #[cfg(feature = "gallery")]
 pub use rastrum_gallery::{self as gallery, demo};
 pub use rastrum_geometry::{self as geometry, Mesh};
+#[cfg(feature = "gpu")]
+pub use rastrum_gpu::{self as gpu, Gpu};
 #[cfg(feature = "io")]
 pub use rastrum_io as io;
 #[cfg(feature = "io")]
@@ -38,7 +40,7 @@ pub use rastrum_job as job;
 pub use rastrum_job::edits;
 pub use rastrum_math::{self as math, Axis, Calibration, Distortion, Rgb, Rgba, SimdLevel, nalgebra};
 pub use rastrum_pipeline::{
-    Antialiasing, Background, Effect, EnvironmentShadows, Error, Frame, Frequency, Layer, MAX_LIGHTS,
+    Antialiasing, Background, Device, Effect, EnvironmentShadows, Error, Frame, Frequency, Layer, MAX_LIGHTS,
     MAX_PICTURE_SIDE, Numbers, Outputs, Renderer, Settings, Surroundings, plan, shader,
 };
 pub use rastrum_raster::{self as raster, Interpolation, ObjectMask, Visibility};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rastrum_geometry::{PlainVertexShader, Primitives, VertexInput, View, assemble};
 use rastrum_math::{
-    Barycentrics, Corners, Floats, Packet, Projection, Real, Simd, SimdLevel, Triangles, Vec2, Vec4, dispatch,
+    Barycentrics, Corners, Floats, Packet, Projection, Real, Simd, SimdLevel, Triangles, Vec2, Vec4,
+    dispatch_or_trace,
 };
 
 use crate::{Appearance, Camera, CameraError, Object, Scene};
@@ -69,6 +70,11 @@ impl Motion {
         })
     }
 
+    /// The object that one of the scene's was before.
+    pub fn counterpart(&self, object: usize) -> &Object {
+        &self.counterparts[object]
+    }
+
     /// Takes a batch of an object's triangles, by their numbers, through its earlier vertex stage.
     pub fn recall(
         &self,
@@ -102,7 +108,7 @@ impl Motion {
         fragments: &[Barycentrics],
         flows: &mut [Vec4<Packet>],
     ) {
-        dispatch!(simd, simd => self.flow_with(simd, [clip, &scratch.corners], fragments, flows));
+        dispatch_or_trace!(simd, simd => self.flow_with(simd, [clip, &scratch.corners], fragments, flows));
     }
 
     #[inline(always)]

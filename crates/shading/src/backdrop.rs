@@ -1,7 +1,8 @@
 //! What shows behind the surfaces: a colour, an image or the environment, and the shadow on the ground.
 
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_math::{Packet, Projection, Rays, Real, Rgb, Rgba, Simd, Staged, Vec2, dispatch};
+use rastrum_math::trace::Shared;
+use rastrum_math::{Packet, Projection, Rays, Real, Rgb, Rgba, Simd, Staged, Vec2, dispatch_or_trace};
 use rastrum_texture::Texture;
 
 use crate::blocking::GroundRays;
@@ -68,6 +69,11 @@ impl<'a> Backdrop<'a> {
         self.ground = Some((ground.rays(self.size), blockers));
     }
 
+    /// The large tables that it reads, for a GPU to copy.
+    pub fn tables(&self) -> Vec<Shared<'a>> {
+        self.ground.map(|(_, blockers)| blockers.tables()).unwrap_or_default()
+    }
+
     /// The colour, with premultiplied alpha, if it is the same everywhere.
     #[inline(always)]
     pub fn plain(&self) -> Option<Rgba> {
@@ -90,15 +96,15 @@ impl<'a> Backdrop<'a> {
     ) {
         match (&self.sky, &self.plate) {
             (Some(sky), _) => {
-                dispatch!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors))
+                dispatch_or_trace!(scratch.simd, simd => sky.paint(simd, corner, pixels, scratch, colors))
             }
             (_, Some(plate)) => {
-                dispatch!(scratch.simd, simd => plate.paint(simd, corner, pixels, scratch, colors))
+                dispatch_or_trace!(scratch.simd, simd => plate.paint(simd, corner, pixels, scratch, colors))
             }
             _ => colors.fill(self.color.to_packet()),
         }
         if let Some((ground, blockers)) = &self.ground {
-            dispatch!(scratch.simd, simd => darken(simd, ground, blockers, corner, pixels, colors));
+            dispatch_or_trace!(scratch.simd, simd => darken(simd, ground, blockers, corner, pixels, colors));
         }
     }
 }

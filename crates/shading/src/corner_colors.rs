@@ -1,7 +1,8 @@
 //! Flat and Gouraud shading, where colours are interpolated in place of the shader's inputs.
 
 use rastrum_math::{
-    Barycentrics, Corners, Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec2, dispatch, varyings,
+    Barycentrics, Corners, Floats, LANES, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec2, dispatch_or_trace,
+    varyings,
 };
 
 varyings! {
@@ -21,7 +22,7 @@ impl CornerColors {
 
     /// Takes the results at one corner of each packet of triangles. Set corner 0 first.
     pub fn set(&mut self, simd: SimdLevel, corner: usize, colors: &[Rgba<Packet>], filters: &[Rgb<Packet>]) {
-        dispatch!(simd, simd => self.set_with(simd, corner, colors, filters));
+        dispatch_or_trace!(simd, simd => self.set_with(simd, corner, colors, filters));
     }
 
     #[inline(always)]
@@ -39,7 +40,7 @@ impl CornerColors {
         colors: &mut [Rgba<Packet>],
         filters: &mut [Rgb<Packet>],
     ) {
-        dispatch!(simd, simd => self.interpolate_with(simd, packets, colors, filters));
+        dispatch_or_trace!(simd, simd => self.interpolate_with(simd, packets, colors, filters));
     }
 
     #[inline(always)]

@@ -3,7 +3,9 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use rastrum_math::nalgebra::{Matrix3, Rotation3, Vector3};
-use rastrum_math::{Axis, Floats, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch};
+use rastrum_math::{
+    Axis, Floats, Matrix, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Staged, Vec3, dispatch_or_trace,
+};
 use rastrum_texture::{CubeMap, EnvironmentMap, Lookups, TextureError};
 
 use crate::blocking::divide_sky;
@@ -126,7 +128,7 @@ impl Environment {
         roughness: Option<&[Packet]>,
         light: &mut [Rgba<Packet>],
     ) {
-        dispatch!(simd, simd => self.look_up_with(simd, lookups, directions, roughness, light));
+        dispatch_or_trace!(simd, simd => self.look_up_with(simd, lookups, directions, roughness, light));
     }
 
     #[inline(always)]

@@ -51,6 +51,7 @@ mod rig;
 mod shadow;
 mod simple;
 mod studio;
+mod tables;
 mod tonemap;
 mod viewpoint;
 

@@ -60,6 +60,10 @@ impl PlacedLight {
         self.shadow.is_some()
     }
 
+    pub(crate) fn shadow_maps(&self) -> impl Iterator<Item = &Arc<ShadowMap>> {
+        self.shadow.iter().flat_map(PlacedShadow::maps)
+    }
+
     /// The light that reaches every point alike, if this is a directional light that casts no shadows.
     #[inline(always)]
     pub fn uniform_arrival(&self) -> Option<Arrival> {

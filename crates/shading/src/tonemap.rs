@@ -1,6 +1,6 @@
 //! From light without limit to what a display can show.
 
-use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, SimdLevel, dispatch};
+use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, SimdLevel, dispatch_or_trace};
 
 /// A curve into 0..=1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,13 +28,13 @@ impl ToneMap {
 
     /// Multiplies colours by `exposure` and maps them, in place.
     pub fn apply_all(self, simd: SimdLevel, exposure: f32, colors: &mut [Rgba<Packet>]) {
-        dispatch!(simd, simd => map_packets(simd, Some(self), exposure, colors));
+        dispatch_or_trace!(simd, simd => map_packets(simd, Some(self), exposure, colors));
     }
 }
 
 /// Multiplies colours by `exposure` in place, for output in linear light. NaN becomes 0.
 pub fn expose_all(simd: SimdLevel, exposure: f32, colors: &mut [Rgba<Packet>]) {
-    dispatch!(simd, simd => map_packets(simd, None, exposure, colors));
+    dispatch_or_trace!(simd, simd => map_packets(simd, None, exposure, colors));
 }
 
 #[inline(always)]

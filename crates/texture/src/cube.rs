@@ -1,10 +1,12 @@
 //! Cube maps that filter across the edges of their faces.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use image::Rgba32FImage;
 use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, dispatch, set_bits};
 
+use crate::atlas::Atlas;
 use crate::detail::LevelOfDetail;
 use crate::faces::{
     assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of, write_directions,
@@ -26,11 +28,17 @@ use crate::{Lookups, Texture, TextureError};
 pub struct CubeMap {
     /// The faces stand above each other. Each has a border of its own, copied from its neighbours.
     levels: Vec<Level<Float>>,
+    /// Made when a traced shader first reads it.
+    atlas: OnceLock<Atlas>,
 }
 
 impl CubeMap {
     /// The longest side that a face may have.
     pub const MAX_SIDE: u32 = MAX_FACE_SIDE;
+
+    fn new(levels: Vec<Level<Float>>) -> Self {
+        Self { levels, atlas: OnceLock::new() }
+    }
 
     fn checked_side(side: u32) -> Result<usize, TextureError> {
         if (1..=Self::MAX_SIDE).contains(&side) {
@@ -50,7 +58,7 @@ impl CubeMap {
 
         let side = Self::checked_side(side)?;
         let faces = faces.each_ref().map(|face| face.level(0));
-        Ok(Self { levels: vec![from_skybox(side, |face, y| &faces[face].as_chunks().0[y * side..])] })
+        Ok(Self::new(vec![from_skybox(side, |face, y| &faces[face].as_chunks().0[y * side..])]))
     }
 
     /// From one picture with the six faces in a row or in a column. It has one level.
@@ -63,7 +71,7 @@ impl CubeMap {
         let side = Self::checked_side(width.min(height))?;
         let strip = strip.level(0);
         let start = |face, y| if width > height { (y * 6 + face) * side } else { (face * side + y) * side };
-        Ok(Self { levels: vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])] })
+        Ok(Self::new(vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])]))
     }
 
     /// A cube of one level, whose texels `radiance` colours from their unit directions.
@@ -88,7 +96,7 @@ impl CubeMap {
                 *texel = colors[index / LANES].lane(index % LANES).to_array();
             }
         };
-        Ok(Self { levels: vec![assemble(side, fill)] })
+        Ok(Self::new(vec![assemble(side, fill)]))
     }
 
     /// Adds levels, each half the size of the last, down to one texel a face.
@@ -103,7 +111,7 @@ impl CubeMap {
                 row.copy_from_slice(&faces[face][y * row.len()..][..row.len()])
             }));
         }
-        self
+        Self::new(self.levels)
     }
 
     /// A copy of the first level alone, with each colour changed.
@@ -114,18 +122,18 @@ impl CubeMap {
                 *texel = change(face_texel(level, face, x, y).into()).to_array();
             }
         };
-        Self { levels: vec![assemble(side_of(level), fill)] }
+        Self::new(vec![assemble(side_of(level), fill)])
     }
 
     /// A copy of the first level alone.
     pub fn first_level(&self) -> Self {
-        Self { levels: self.levels[..1].to_vec() }
+        Self::new(self.levels[..1].to_vec())
     }
 
     /// Adds the levels of another cube, of any size, after this one's.
     pub fn followed_by(mut self, other: Self) -> Self {
         self.levels.extend(other.levels);
-        self
+        Self::new(self.levels)
     }
 
     /// The side of a face at the first level.
@@ -192,6 +200,15 @@ impl CubeMap {
         texels
     }
 
+    #[cold]
+    fn trace(&self, directions: &[Vec3<Packet>], levels: &[Packet], colors: &mut [Rgba<Packet>]) {
+        let atlas = self.atlas.get_or_init(|| Atlas::new(&self.levels));
+        for (packet, (direction, color)) in directions.iter().zip(colors).enumerate() {
+            let level = levels.get(packet).or(levels.last());
+            *color = atlas.sample(direction.load(), level.map(|level| level.load())).store();
+        }
+    }
+
     /// Of the first level whose side is at most this, or else of the last.
     fn level_number(&self, side: u32) -> usize {
         self.levels.iter().position(|level| side_of(level) <= side as usize).unwrap_or(self.levels.len() - 1)
@@ -239,6 +256,9 @@ impl Lookups {
         colors: &mut [Rgba<Packet>],
     ) {
         self.clear();
+        if self.is_traced() {
+            return cube.trace(directions, levels, colors);
+        }
         dispatch!(self.simd, simd => cube.plan(simd, directions, levels, &mut self.plan));
         self.fetch_from(&cube.levels, colors);
     }

@@ -2,7 +2,9 @@
 
 use image::Rgba32FImage;
 use rastrum_math::nalgebra::Vector3;
-use rastrum_math::{BATCH, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch};
+use rastrum_math::{
+    BATCH, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch_or_trace,
+};
 
 use crate::layout::{lat_long_direction, lat_long_uv, sphere_direction, sphere_uv};
 use crate::texture::checked_size;
@@ -127,7 +129,7 @@ impl Lookups {
         let sampler = Sampler { filter: Filter::Trilinear, wrap: [across, Wrap::Clamp] };
         let texel = shrink / texture.size()[0] as f32;
         for (directions, colors) in directions.chunks(BATCH).zip(colors.chunks_mut(BATCH)) {
-            let footprints = dispatch!(self.simd, simd => map.footprints(simd, directions, texel));
+            let footprints = dispatch_or_trace!(self.simd, simd => map.footprints(simd, directions, texel));
             self.sample(texture, &sampler, &footprints, colors);
         }
     }

@@ -8,7 +8,7 @@ use crate::plan::{FULL_WEIGHT, Plan};
 use crate::scales::{Scale, Scales};
 use crate::{Filter, Footprint, Mipmapping, TexelFilter};
 
-const MAX_ANISOTROPY: f32 = 16.0;
+pub const MAX_ANISOTROPY: f32 = 16.0;
 
 /// Plans the taps of each packet of footprints.
 #[inline(always)]
@@ -92,16 +92,7 @@ impl Planner<'_> {
         mipmapping: Mipmapping,
     ) {
         let wanted = mip_level(self.scales.size, footprint);
-        let minified = wanted.greater(0.0);
-        let nearest: Mask<S> =
-            (minified & (minify == TexelFilter::Nearest)) | (!minified & (magnify == TexelFilter::Nearest));
-
-        let chosen = match mipmapping {
-            Mipmapping::Off => Floats::from(0.0),
-            Mipmapping::Nearest => (wanted + 0.5).floor(),
-            Mipmapping::Linear => wanted,
-        };
-
+        let (chosen, nearest) = chosen_level(wanted, magnify, minify, mipmapping);
         let detail = LevelOfDetail::new(chosen, self.scales.count);
         for level in set_bits(detail.levels()) {
             let weight = detail.weight(level);
@@ -139,20 +130,8 @@ impl Planner<'_> {
     /// A row of trilinear samples along the longer side, in the level that suits the breadth.
     #[inline(always)]
     fn anisotropic<S: Simd>(&mut self, footprint: &Footprint<Floats<S>>) {
-        let [x, y] = footprint.sides_in_texels(self.scales.size);
-        let axis = Vec2::select(x.dot(x).greater(y.dot(y)), footprint.per_x, footprint.per_y);
-        let length = x.dot(x).max(y.dot(y)).sqrt();
-        // A parallelogram's breadth is its area over its length.
-        let breadth = ((x.x * y.y - x.y * y.x).abs() / length).max(length / MAX_ANISOTROPY).max(1.0);
-
-        let count = (length / breadth + 0.8).floor().clamp(1.0, MAX_ANISOTROPY);
-        let detail = LevelOfDetail::new(level_of_squared(breadth.squared()), self.scales.count);
-
-        // Each tap is itself as long as it is broad, so the centres span that much less.
-        let span = axis * (breadth / length).complement().max(0.0);
-        let start = footprint.uv - span.scaled(0.5);
-        let step = span / (count - 1.0).max(1.0);
-        let start = Vec2::select(count.greater(1.0), start, footprint.uv);
+        let Row { start, step, count, level } = Row::of(self.scales.size, footprint);
+        let detail = LevelOfDetail::new(level, self.scales.count);
 
         let most = count.largest() as usize;
         for level in set_bits(detail.levels()) {
@@ -167,6 +146,57 @@ impl Planner<'_> {
                 given = total;
             }
         }
+    }
+}
+
+/// The level to read for the one that is `wanted`, and the lanes that take the nearest texel there.
+#[inline(always)]
+pub fn chosen_level<S: Simd>(
+    wanted: Floats<S>,
+    magnify: TexelFilter,
+    minify: TexelFilter,
+    mipmapping: Mipmapping,
+) -> (Floats<S>, Mask<S>) {
+    let minified = wanted.greater(0.0);
+    let nearest: Mask<S> =
+        (minified & (minify == TexelFilter::Nearest)) | (!minified & (magnify == TexelFilter::Nearest));
+
+    let chosen = match mipmapping {
+        Mipmapping::Off => Floats::from(0.0),
+        Mipmapping::Nearest => (wanted + 0.5).floor(),
+        Mipmapping::Linear => wanted,
+    };
+
+    (chosen, nearest)
+}
+
+/// The trilinear samples of the anisotropic filter.
+pub struct Row<R> {
+    pub start: Vec2<R>,
+    pub step: Vec2<R>,
+    pub count: R,
+    pub level: R,
+}
+
+impl<R: Real> Row<R> {
+    /// For a footprint on a texture of `size`.
+    #[inline(always)]
+    pub fn of(size: [u32; 2], footprint: &Footprint<R>) -> Self {
+        let [x, y] = footprint.sides_in_texels(size);
+        let axis = Vec2::select(x.dot(x).greater(y.dot(y)), footprint.per_x, footprint.per_y);
+        let length = x.dot(x).max(y.dot(y)).sqrt();
+        // A parallelogram's breadth is its area over its length.
+        let breadth = ((x.x * y.y - x.y * y.x).abs() / length).max(length / MAX_ANISOTROPY).max(1.0);
+
+        let count = (length / breadth + 0.8).floor().clamp(1.0, MAX_ANISOTROPY);
+        let level = level_of_squared(breadth.squared());
+
+        // Each tap is itself as long as it is broad, so the centres span that much less.
+        let span = axis * (breadth / length).complement().max(0.0);
+        let start = footprint.uv - span.scaled(0.5);
+        let step = span / (count - 1.0).max(1.0);
+        let start = Vec2::select(count.greater(1.0), start, footprint.uv);
+        Self { start, step, count, level }
     }
 }
 
@@ -196,7 +226,7 @@ fn texel_center<R: Real>(coordinate: R, side: u32) -> R {
 /// # Ok::<(), rastrum_texture::TextureError>(())
 /// ```
 #[inline(always)]
-fn catmull_rom<R: Real>(coordinate: R, side: u32) -> [(R, R); 3] {
+pub fn catmull_rom<R: Real>(coordinate: R, side: u32) -> [(R, R); 3] {
     let position = coordinate * side as f32 - 0.5;
     let second = position.floor() + 0.5;
     let t = (position - position.floor()).saturate();

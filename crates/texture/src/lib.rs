@@ -18,6 +18,7 @@
 //!
 //! [`Lookups`] does the same for many pixels at once, and is the fast way.
 
+mod atlas;
 mod average;
 mod chain;
 mod cube;
@@ -46,6 +47,7 @@ mod strips;
 mod table;
 mod texel;
 mod texture;
+mod traced;
 mod wave;
 
 pub use cube::CubeMap;

@@ -5,14 +5,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rastrum_math::{BATCH, Packet, Rgba, SimdLevel, dispatch};
+use rastrum_math::trace::{self, Traced};
+use rastrum_math::{BATCH, Packet, Rgba, Simd, SimdLevel, dispatch};
 
 use crate::fetch::{Levels, sum_taps};
 use crate::plan::Plan;
 use crate::scales::Scales;
 use crate::texel::Texel;
 use crate::texture::Texels;
-use crate::{Footprint, Sampler, Texture, filter};
+use crate::{Footprint, Sampler, Texture, filter, traced};
 
 /// One small picture's use of textures.
 ///
@@ -36,12 +37,21 @@ pub struct Lookups {
     scales: Scales,
     planned_size: Option<[u32; 2]>,
     visit: u64,
+    /// The plan, while a shader is traced.
+    traced: (Sampler, Vec<Footprint<Packet>>),
 }
 
 impl Lookups {
     /// Scratch memory for lookups on an instruction set.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { simd, plan: Plan::default(), scales: Scales::default(), planned_size: None, visit: 0 }
+        Self {
+            simd,
+            plan: Plan::default(),
+            scales: Scales::default(),
+            planned_size: None,
+            visit: 0,
+            traced: Default::default(),
+        }
     }
 
     /// Says which visit the next lookups belong to. Without one, levels are laid out on first use.
@@ -68,6 +78,10 @@ impl Lookups {
     pub fn plan(&mut self, size: [u32; 2], sampler: &Sampler, footprints: &[Footprint<Packet>]) {
         self.clear();
         self.planned_size = Some(size);
+        if self.is_traced() {
+            self.traced = (*sampler, footprints.into());
+            return;
+        }
         self.scales.set(size, sampler.wrap);
         dispatch!(self.simd, simd => filter::plan(simd, &self.scales, sampler.filter, footprints, &mut self.plan));
     }
@@ -78,10 +92,26 @@ impl Lookups {
     /// If the plan was for another size.
     pub fn fetch(&self, texture: &Texture, colors: &mut [Rgba<Packet>]) {
         assert_eq!(self.planned_size, Some(texture.size()), "the plan is for another size of texture");
+        if self.is_traced() {
+            return self.trace_fetch(texture, colors);
+        }
         match &*texture.texels {
             Texels::Narrow(chain) => self.fetch_from(chain, colors),
             Texels::Wide(chain) => self.fetch_from(chain, colors),
             Texels::Float(chain) => self.fetch_from(chain, colors),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_traced(&self) -> bool {
+        trace::ENABLED && self.simd == Traced::LEVEL
+    }
+
+    #[cold]
+    fn trace_fetch(&self, texture: &Texture, colors: &mut [Rgba<Packet>]) {
+        let (sampler, footprints) = &self.traced;
+        for (footprint, color) in footprints.iter().zip(colors) {
+            *color = traced::filter(texture, sampler, footprint.load()).store();
         }
     }
 

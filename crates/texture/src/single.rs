@@ -28,6 +28,9 @@ impl Texture {
     pub fn sample<R: Real>(&self, sampler: &Sampler, footprint: Footprint<R>) -> Rgba<R> {
         let Footprint { uv, per_x, per_y } = footprint;
         let stored = Footprint { uv: uv.to_packet(), per_x: per_x.to_packet(), per_y: per_y.to_packet() };
+        if R::IS_TRACED {
+            return Rgba::from_packet(&crate::traced::filter(self, sampler, stored.load()).store());
+        }
         Rgba::from_packet(&self.sample_packet(sampler, &stored))
     }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, Vec3, dispatch};
+use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, Vec3, dispatch_or_trace};
 
 use crate::average::Average;
 use crate::noise::Octave;
@@ -148,6 +148,6 @@ impl Lookups {
         footprints: &[SolidFootprint<Packet>],
         colors: &mut [Rgba<Packet>],
     ) {
-        dispatch!(self.simd, simd => solid.color_all(simd, footprints, colors));
+        dispatch_or_trace!(self.simd, simd => solid.color_all(simd, footprints, colors));
     }
 }

@@ -1,5 +1,6 @@
 //! Smooth functions of two variables, small enough to be looked up in registers.
 
+use rastrum_math::trace::{Traced, Words};
 use rastrum_math::{Floats, LANES, Packet, Real, Simd, Vec2, set_bits};
 
 use crate::detail::LevelOfDetail;
@@ -23,6 +24,10 @@ impl<const N: usize> Table<N> {
         let Vec2 { x, y } = at.clamp(0.0, 1.0) * (LANES - 1) as f32;
         let column = x.min((LANES - 2) as f32).to_int();
 
+        if S::IS_TRACED {
+            return self.trace(x.traced(), y.traced()).map(Floats::generic);
+        }
+
         // Rows are mixed as mip levels are.
         let rows = LevelOfDetail::new(y, LANES);
         let mut pairs = [[Floats::from(0.0); 2]; M];
@@ -39,5 +44,18 @@ impl<const N: usize> Table<N> {
             *result = left.lerp(right, x - column.to_float());
         }
         results
+    }
+
+    /// A GPU loads the four points round each place, where lanes would look at every row.
+    fn trace<const M: usize>(&self, x: Floats<Traced>, y: Floats<Traced>) -> [Floats<Traced>; M] {
+        let words = Words::of(bytemuck::cast_slice(self.0.as_flattened()));
+        let [column, row] = [x, y].map(|place| place.min((LANES - 2) as f32).to_int());
+        std::array::from_fn(|result| {
+            let [upper, lower] = [row, row + 1].map(|row| {
+                let [left, right] = words.at((row * N as i32 + result as i32) * LANES as i32 + column);
+                left.lerp(right, x - column.to_float())
+            });
+            upper.lerp(lower, y - row.to_float())
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! An image with its mip levels.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -183,6 +184,11 @@ impl Texture {
             Texels::Wide(chain) => chain.source(),
             Texels::Float(chain) => chain.source(),
         }
+    }
+
+    /// What its clones share. A copy of the texels holds for as long as this lives.
+    pub fn owner(&self) -> Arc<dyn Any + Send + Sync> {
+        self.texels.clone()
     }
 
     /// The number of mip levels. The last is 1×1.

@@ -4,6 +4,7 @@ mod batch;
 mod compare;
 mod datasets;
 mod formats;
+mod gpu;
 mod keeping;
 mod lenses;
 mod loaders;

@@ -239,6 +239,8 @@ fn bench_times_every_frame_and_writes_the_first() {
         .json();
     assert_eq!(times["frame_ms"].as_array().unwrap().len(), 3);
     assert!(times["first_frame_ms"].as_f64().unwrap() >= times["frame_ms"][0].as_f64().unwrap());
+    assert!(times["series_ms"].as_f64().unwrap() > 0.0);
+    assert_eq!(times["device"], "cpu");
     desk.run(&format!("{QUAD} --eye -1,0,4 -o r.png"));
     assert!(desk.read("b.png") == desk.read("r.png"));
     assert_eq!(desk.list("."), ["b.png", "models", "r.png"]);

@@ -27,7 +27,7 @@ pub use self::flags::{Flag, Flags};
 pub use self::given::Given;
 pub use self::sources::{BackgroundSource, EnvironmentSource, MapSource};
 pub use self::values::{Bytes, Coefficients, Headlight, JointPositions, Value};
-pub use self::words::{Shading, TransformsStyle, VertexNormals};
+pub use self::words::{DeviceKind, Shading, TransformsStyle, VertexNormals};
 
 flags! {
     /// What is drawn, and how. A field that is not set has its default. Angles are in degrees.
@@ -166,6 +166,8 @@ flags! {
             interpolation: Option<Interpolation> = "MODE",
             /// Colours each pixel by the mip level that it reads
             mip_levels: Option<bool> = "",
+            /// Where frames are drawn. A GPU does not give the same bytes (default: cpu)
+            device: Option<DeviceKind> = "cpu|gpu",
             /// The instruction set, which changes no byte of the output (default: best)
             simd: Option<SimdLevel> = "LEVEL",
         }

@@ -3,13 +3,14 @@
 use rastrum_geometry::NormalWeighting;
 use rastrum_io::OutputFormat;
 use rastrum_math::{Axis, SimdLevel};
-use rastrum_pipeline::{Antialiasing, EnvironmentShadows, Frequency};
+use rastrum_pipeline::{Antialiasing, Device, EnvironmentShadows, Frequency};
 use rastrum_raster::{Interpolation, Visibility};
 use rastrum_shading::{Reflectance, ToneMap};
 use rastrum_texture::{Filter, Layout, Pattern, Wrap};
 
 use super::given::Given;
 use super::values::Value;
+use crate::Error;
 use crate::views::Axes;
 
 /// One reflectance model for every material, or what each asks for.
@@ -17,6 +18,27 @@ pub type Shading = Option<Reflectance>;
 
 /// How vertex normals are made from faces. Without a weighting there are none, and faces are flat.
 pub type VertexNormals = Option<NormalWeighting>;
+
+/// Where frames are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceKind {
+    /// On the processor.
+    Cpu,
+    /// On the GPU that the process shares.
+    Gpu,
+}
+
+impl DeviceKind {
+    pub(crate) fn open(self) -> Result<Device, Error> {
+        match self {
+            Self::Cpu => Ok(Device::default()),
+            #[cfg(feature = "gpu")]
+            Self::Gpu => Ok(rastrum_gpu::Gpu::shared().map_err(rastrum_pipeline::Error::from)?.into()),
+            #[cfg(not(feature = "gpu"))]
+            Self::Gpu => Err(Error::usage("drawing on a GPU needs the crate's feature `gpu`")),
+        }
+    }
+}
 
 /// The loader that a transforms.json is written for. What that loader would misread is refused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +97,7 @@ words! {
     Axes { "opengl" => Self::OpenGl, "opencv" => Self::OpenCv }
     Antialiasing { "none" => Self::None, "msaa4" => Self::Msaa4, "ssaa4" => Self::Ssaa4, "ssaa16" => Self::Ssaa16 }
     Visibility { "zbuffer" => Self::ZBuffer, "painter" => Self::Painter }
+    DeviceKind { "cpu" => Self::Cpu, "gpu" => Self::Gpu }
     Interpolation { "perspective" => Self::Perspective, "affine" => Self::Affine }
     Frequency { "flat" => Self::Flat, "gouraud" => Self::Gouraud, "phong" => Self::Phong }
     ToneMap { "neutral" => Self::Neutral, "aces" => Self::Aces, "none" => Self::None }

@@ -46,7 +46,7 @@ impl Plan {
             light, headlight, ambient, environment, environment_layout, cube_face, environment_intensity,
             environment_rotation, environment_shadows, shadows, ground_shadow,
             background, uv_space, exposure, tonemap, aa, wireframe, wireframe_color, line_width, point_size,
-            shading, frequency, filter, wrap, visibility, interpolation, mip_levels, simd,
+            shading, frequency, filter, wrap, visibility, interpolation, mip_levels, device, simd,
             kd, kd_map, ka, ka_map, specular, specular_map, shininess, shininess_map, metallic, roughness,
             normal_map, bump_map, bump_height, occlusion_map,
             back_faces, lines, points, point_radius, vertex_normals, crease_angle, subdivide, displacement_map, displacement_height,
@@ -100,6 +100,9 @@ impl Plan {
             ..base
         };
         options.validate(&settings, lens)?;
+        if let Some(kind) = device {
+            settings.device = kind.open()?;
+        }
 
         let load_options = load_options(asset_root, max_memory);
         let replacements = Replacements { size, axes, lens };

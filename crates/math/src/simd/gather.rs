@@ -2,10 +2,15 @@
 //!
 //! Hardware gathers are slow on many processors. These use plain loads, as wide as the data allows.
 
+use std::any::TypeId;
+
 use bytemuck::Pod;
 use fearless_simd::{Bytes, SimdBase, SimdCombine, u8x16, u8x64};
 
+use super::traced::across_lanes;
 use super::{Floats, Ints, LANES, Packet, Simd};
+use crate::Real;
+use crate::trace::Words;
 
 /// For each lane, the start of a run of `RUN` elements that is known to lie within a slice.
 #[derive(Clone, Copy)]
@@ -19,6 +24,7 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     /// `slack` more elements after it. Panics if there is no such run.
     #[cfg_attr(optimized, inline(always))]
     pub fn new<S: Simd>(data: &'a [T], slack: usize, starts: Ints<S>, room: &'a mut Packet<i32>) -> Self {
+        across_lanes::<S>("a gather of texels, or of values that are not 32 bits wide");
         let last =
             data.len().checked_sub(RUN.saturating_add(slack)).expect("gathering from too short a slice");
         *room = starts.at_most_unsigned(last.min(u32::MAX as usize) as u32).store();
@@ -78,6 +84,16 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
 /// If `data` is empty.
 #[cfg_attr(optimized, inline(always))]
 pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
+    if S::IS_TRACED
+        && size_of::<T>() == 4
+        && let Ok(words) = bytemuck::try_cast_slice(data)
+    {
+        let [word] = Words::of(words).at(index.traced());
+        let is_float = TypeId::of::<T>() == TypeId::of::<f32>();
+        let marker =
+            if is_float { word.store()[0].to_ne_bytes() } else { word.to_bits().store()[0].to_ne_bytes() };
+        return Packet::splat(bytemuck::pod_read_unaligned(&marker));
+    }
     let mut room = Packet::default();
     let runs = Runs::<T, 1>::new(data, 0, index, &mut room);
     let mut values = Packet::splat(T::zeroed());
@@ -93,6 +109,9 @@ pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
 /// If `data` has fewer than four values.
 #[cfg_attr(optimized, inline(always))]
 pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
+    if S::IS_TRACED {
+        return Words::of(bytemuck::cast_slice(data)).at(start.traced()).map(Floats::generic);
+    }
     let mut room = Packet::default();
     Runs::<f32, 4>::new(data, 0, start, &mut room).floats()
 }

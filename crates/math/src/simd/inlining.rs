@@ -26,7 +26,7 @@ pub(crate) fn check_inlining<S: Simd>() {
     fn note() {
         HAS_RUN_APART.set(true);
     }
-    if stack_pointer() != S::vectorize(stack_pointer) {
+    if !S::IS_TRACED && stack_pointer() != S::vectorize(stack_pointer) {
         note();
     }
 }

@@ -11,6 +11,7 @@ enum Kind {
     Baseline,
     Avx2,
     Avx512,
+    Traced,
 }
 
 impl SimdLevel {
@@ -48,6 +49,7 @@ impl SimdLevel {
             Kind::Baseline => "baseline",
             Kind::Avx2 => "avx2",
             Kind::Avx512 => "avx512",
+            Kind::Traced => "traced",
         }
     }
 }
@@ -69,6 +71,9 @@ mod sealed {
 pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
     /// This instruction set as a value, for calling functions that dispatch themselves.
     const LEVEL: SimdLevel;
+
+    /// Whether it is [`Traced`], whose lanes hold no numbers.
+    const IS_TRACED: bool = false;
 
     #[doc(hidden)]
     type Token: fearless_simd::Simd;
@@ -100,7 +105,7 @@ pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
 macro_rules! instruction_set {
     ($name:ident, $select:ident, $token:ty, $make:expr) => {
         #[derive(Clone, Copy, Debug)]
-        struct $name;
+        pub struct $name;
 
         impl sealed::Sealed for $name {}
 
@@ -111,7 +116,7 @@ macro_rules! instruction_set {
             #[inline(always)]
             #[allow(unsafe_code, unused_unsafe)]
             fn token() -> $token {
-                // SAFETY: this type is private, and whoever takes it from the selector below promises
+                // SAFETY: this type is not exported, and whoever takes it from the selector below promises
                 // to use it only if `SimdLevel::best` has detected the instruction set. Leaning on the
                 // type, not on a token value, lets formulas write `R::from(0.5)` with no token in sight.
                 unsafe { $make }
@@ -125,7 +130,8 @@ macro_rules! instruction_set {
             #[inline(always)]
             #[allow(unsafe_code)]
             pub unsafe fn $select(self) -> Option<impl Simd> {
-                (self.0 == Kind::$name).then_some($name)
+                (self.0 == Kind::$name || Kind::$name == Kind::Baseline && self.fails_to_trace())
+                    .then_some($name)
             }
         }
     };
@@ -152,6 +158,56 @@ instruction_set!(
     all(target_arch = "wasm32", target_feature = "simd128")
 )))]
 instruction_set!(Baseline, __baseline, fearless_simd::Fallback, fearless_simd::Fallback::new());
+
+/// The instruction set that [records](crate::trace) operations in place of doing them.
+#[derive(Clone, Copy, Debug)]
+pub struct Traced;
+
+impl sealed::Sealed for Traced {}
+
+impl Simd for Traced {
+    const LEVEL: SimdLevel = SimdLevel(Kind::Traced);
+    const IS_TRACED: bool = true;
+    type Token = <Baseline as Simd>::Token;
+
+    fn token() -> Self::Token {
+        Baseline::token()
+    }
+
+    #[inline(never)]
+    fn vectorize<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
+impl SimdLevel {
+    /// A recording that comes to a plain `dispatch!` has failed, and runs to its end on the baseline.
+    #[cold]
+    fn fails_to_trace(self) -> bool {
+        let is_traced = self == Traced::LEVEL;
+        if is_traced {
+            crate::trace::fail(crate::trace::TraceError::Dispatched);
+        }
+        is_traced
+    }
+}
+
+/// [`dispatch!`](crate::dispatch) for code that shaders call, which is compiled for [`Traced`] too.
+#[macro_export]
+macro_rules! dispatch_or_trace {
+    ($level:expr, $simd:ident => $body:expr) => {
+        'trace: {
+            let level: $crate::SimdLevel = $level;
+            if $crate::trace::ENABLED {
+                let $simd = $crate::trace::Traced;
+                if level == <$crate::trace::Traced as $crate::Simd>::LEVEL {
+                    break 'trace $crate::Simd::run($simd, || $body);
+                }
+            }
+            $crate::dispatch!(level, $simd => $body)
+        }
+    };
+}
 
 /// Compiles an expression once per instruction set, and runs the copy that a [`SimdLevel`] names.
 ///

@@ -7,14 +7,16 @@ mod level;
 mod packet;
 mod shuffle;
 mod texel_sum;
+mod traced;
 
 pub use gather::{gather, gather_square, gather4, prefetch, prefetch_all};
 pub(crate) use inlining::check_inlining;
 pub use inlining::runs_apart;
 pub use lanes::{Floats, Ints, Mask};
-pub use level::{Simd, SimdLevel};
+pub use level::{Simd, SimdLevel, Traced};
 pub use packet::{Packet, Stream};
 pub use texel_sum::TexelSum;
+pub use traced::TracedValue;
 
 /// The number of lanes. It is the same on every processor, so that results are too.
 pub const LANES: usize = 16;

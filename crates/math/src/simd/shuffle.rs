@@ -9,6 +9,9 @@ impl<S: Simd> Floats<S> {
     #[cfg_attr(optimized, inline(always))]
     pub fn lookup(table: &[f32], index: Ints<S>) -> Self {
         let table = &table[..LANES];
+        if S::IS_TRACED {
+            return super::gather(table, index & (LANES as i32 - 1)).load();
+        }
         let index = index.0.to_array();
         #[cfg(target_arch = "x86_64")]
         if let Some(found) = x86::lookup::<S>(Self::from_slice(table).0.to_array(), index) {

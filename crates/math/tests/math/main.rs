@@ -5,6 +5,7 @@ mod color;
 mod corners;
 mod lanes;
 mod projection;
+mod trace;
 mod transform;
 
 use proptest::test_runner::{Config, RngSeed};

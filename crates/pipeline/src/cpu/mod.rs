@@ -26,7 +26,7 @@ use self::list::DrawList;
 pub use self::shadows::Shadows;
 use self::targets::Targets;
 use self::tile::{Binned, TileWorker};
-use crate::Error;
+use crate::{Error, PassPicture};
 
 /// The memory that passes work in: one share for each thread.
 #[derive(Default)]
@@ -34,6 +34,8 @@ pub struct Tiler {
     list: DrawList,
     bins: Vec<Bins>,
     workers: Vec<TileWorker>,
+    /// Those that another device has found.
+    masks: Vec<TileMask>,
 }
 
 impl Tiler {
@@ -49,12 +51,23 @@ impl Tiler {
 
     /// What the last pass found, if its outputs were the objects.
     pub fn take_masks(&mut self) -> Vec<TileMask> {
-        self.workers.iter_mut().flat_map(|worker| std::mem::take(&mut worker.masks)).collect()
+        self.workers
+            .iter_mut()
+            .flat_map(|worker| std::mem::take(&mut worker.masks))
+            .chain(self.masks.drain(..))
+            .collect()
     }
 
     fn bin_and_draw(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {
         self.list.fill(drawing.scene)?;
         let list = &self.list;
+        if let Some(back_end) = drawing.settings.device.back_end() {
+            let picture = PassPicture::new(drawing, &list.first_numbers);
+            return match drawing.outputs.objects {
+                true => back_end.masks(&picture).map(|masks| self.masks = masks),
+                false => back_end.draw(&picture, targets.buffers),
+            };
+        }
         let threads = rayon::current_num_threads();
         let budget = Budget::new(&drawing.rasterizer, drawing.settings.size, drawing.settings.memory);
 

@@ -107,6 +107,7 @@ impl Planner {
     ) -> Result<(FramePlan<'a>, f64), Error> {
         settings.validate()?;
         check(scene, camera, settings)?;
+        settings.device.back_end().map_or(Ok(()), |back_end| back_end.check(scene, camera, settings))?;
         scene.prepare();
         let mut settings = Cow::Borrowed(settings);
         if settings.outputs.objects {

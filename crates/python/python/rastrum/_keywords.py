@@ -95,6 +95,7 @@ class Options(Camera, LoadOptions, total=False):
     visibility: Literal["zbuffer", "painter"] | None
     interpolation: Literal["perspective", "affine"] | None
     mip_levels: bool | None
+    device: Literal["cpu", "gpu"] | None
     simd: Literal["best", "avx2", "baseline"] | None
 
     kd: ArrayLike | None

@@ -19,6 +19,7 @@ mod taps;
 use std::sync::Arc;
 
 use rastrum_math::nalgebra::Point3;
+use rastrum_math::trace::Shared;
 use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
 
 pub(crate) use self::directions::divide_sky;
@@ -130,6 +131,15 @@ impl Blockers {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.horizons.is_none() && self.sky.is_none()
+    }
+
+    pub(crate) fn tables(&self) -> Vec<Shared<'_>> {
+        let horizons = self.horizons.iter().map(|horizons| Shared::new(horizons, &horizons.texels));
+        let sky = self
+            .sky
+            .iter()
+            .flat_map(|(maps, _)| maps.reliefs().map(move |relief| Shared::new(maps, &relief.texels)));
+        horizons.chain(sky).collect()
     }
 
     /// The camera that the horizons were found for.

@@ -31,7 +31,7 @@ pub struct Relief {
     /// The scene's centre, in texels.
     center: Vec2,
     size: [usize; 2],
-    texels: Vec<i32>,
+    pub texels: Vec<i32>,
 }
 
 impl Relief {

@@ -1,7 +1,7 @@
 //! A small shadow map from each part of the sky, which also holds the colour of what it sees.
 
 use rastrum_math::nalgebra::{Isometry3, Vector3};
-use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3};
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3, trace};
 
 use super::relief::{Pictures, Relief};
 use super::{Shade, Site, SkyView, in_hollow};
@@ -116,6 +116,10 @@ impl SkyMaps {
         &self.view
     }
 
+    pub(super) fn reliefs(&self) -> impl Iterator<Item = &Relief> {
+        self.maps.iter().flat_map(|map| map.glass.iter().chain([&map.solids]))
+    }
+
     /// `eye` is an offset from the scene's centre.
     #[inline(always)]
     pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>, eye: Vec3) -> [Shade<Floats<S>>; 2] {
@@ -129,6 +133,7 @@ impl SkyMaps {
         let mut diffuse = Sums::zero();
         let mut specular = Sums::zero();
         for map in &self.maps {
+            trace::turn::<S>();
             let SkyLight { direction, solid_angle, flux } = map.light;
             let cosine = site.normal.dot(direction.broadcast()).max(0.0);
             if !cosine.greater(0.0).any() {
@@ -162,6 +167,7 @@ impl SkyMaps {
                 specular.blocked_flux += taken * lobe;
             }
         }
+        trace::turn::<S>();
 
         // The maps show the blockers in the open, but they stand in the site's own hollow.
         let scale = in_hollow(diffuse.blocked_angle / diffuse.angle, site.albedo) * brightest(&self.view);

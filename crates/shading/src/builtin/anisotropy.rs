@@ -1,6 +1,6 @@
 //! Stretched reflections over a batch.
 
-use rastrum_math::{Floats, Real, Rgb, Simd, Vec2};
+use rastrum_math::{Floats, Real, Rgb, Simd, Vec2, trace};
 
 use super::MaterialFragments;
 use super::inputs::Inputs;
@@ -63,6 +63,7 @@ pub fn radiance<S: Simd>(
     }
 
     for index in 0..SLICES {
+        trace::turn::<S>();
         let mut roughness = Values::new();
         let mut weights = Values::new();
         for (packet, point) in leaning.points.iter_mut().enumerate() {
@@ -79,4 +80,5 @@ pub fn radiance<S: Simd>(
             *mean = mean.lerp(light[packet], weights[packet] / *total);
         }
     }
+    trace::turn::<S>();
 }

@@ -179,7 +179,7 @@ impl<'a, S: Simd, F> Fragments<'a, S, F> {
     /// The fragments whose triangle faces the eye.
     #[inline(always)]
     pub fn front_facing(&self, packet: usize) -> Mask<S> {
-        Mask::from_bits(self.batch.packets[packet].front_facing)
+        Mask::from_stored(self.batch.packets[packet].front_facing)
     }
 
     /// Samples a texture at one footprint for each packet, such as coordinates that came from
@@ -320,7 +320,7 @@ impl<S: Simd, F: FragmentShader> Fragments<'_, S, F> {
     #[inline(always)]
     pub fn discard(&mut self, packet: usize, mask: Mask<S>) {
         const { assert!(F::TRAITS.discards, "a shader that discards must set `discards` in its TRAITS") };
-        self.discarded[packet] |= mask.bits();
+        mask.add_to(&mut self.discarded[packet]);
     }
 
     /// [`discard`](Self::discard)s where a value, such as alpha, is below a cutoff. Under MSAA that
@@ -332,6 +332,6 @@ impl<S: Simd, F: FragmentShader> Fragments<'_, S, F> {
     #[inline(always)]
     pub fn discard_below(&mut self, packet: usize, value: Floats<S>, cutoff: f32) {
         self.discard(packet, value.less(cutoff));
-        self.scratch.near_edge[packet] |= (value - cutoff).abs().less(NEAR_EDGE).bits();
+        (value - cutoff).abs().less(NEAR_EDGE).add_to(&mut self.scratch.near_edge[packet]);
     }
 }

@@ -4,6 +4,7 @@
 //! a cut-out are then moved to each sample in turn. They keep their footprints, so every sample
 //! reads the same mip level as the centre, and far foliage is no thinner or thicker than without MSAA.
 
+use rastrum_math::trace::{self, Traced};
 use rastrum_math::{BATCH, Barycentrics, Floats, Mask, Real, Simd, Staged, Vec2, dispatch};
 
 use super::{FragmentBatch, ShaderScratch};
@@ -25,6 +26,14 @@ pub fn test_samples(run: Run, mut batch: FragmentBatch, scratch: &mut ShaderScra
     scratch.near_edge = [0; BATCH];
     let at_center = run(batch.reborrow(), scratch);
     let near_edge = scratch.near_edge;
+    if trace::ENABLED && scratch.simd == Traced::LEVEL {
+        // A GPU moves its fragments to the samples by itself. It needs both verdicts for that.
+        let [discarded, doubtful] =
+            [at_center, near_edge].map(|lanes| Floats::<Traced>::from_mask(Mask::from_stored(lanes[0])));
+        batch.colors[0].r = discarded.store();
+        batch.colors[0].g = doubtful.store();
+        return;
+    }
 
     let mut discarded = Staged::new();
     for &sample in batch.screen.tile.map_or(&[CENTER][..], |tile| tile.samples) {

@@ -1,6 +1,6 @@
 //! Running a fragment shader on any instruction set.
 
-use rastrum_math::{BATCH, Floats, Rgb, Rgba, Simd, dispatch};
+use rastrum_math::{BATCH, Floats, Rgb, Rgba, Simd, dispatch_or_trace};
 
 use super::coverage::{Lanes, test_samples};
 use super::{FragmentBatch, FragmentShader, Fragments, Pass, ShaderScratch, Traits};
@@ -31,7 +31,7 @@ impl<F: FragmentShader> FragmentStage for F {
 /// Returns the fragments that the shader discards.
 #[inline(never)]
 fn run<F: FragmentShader>(shader: &F, batch: FragmentBatch, scratch: &mut ShaderScratch) -> Lanes {
-    dispatch!(scratch.simd, simd => run_with(simd, shader, batch, scratch))
+    dispatch_or_trace!(scratch.simd, simd => run_with(simd, shader, batch, scratch))
 }
 
 #[inline(always)]

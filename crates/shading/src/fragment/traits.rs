@@ -52,5 +52,6 @@ pub enum Pass {
     Color,
     /// Only to see what it discards. Afterwards alpha is a whole number, with a bit for each sample
     /// that is kept. Without MSAA, that is 0 for a discarded fragment and 1 for the rest.
+    /// When it is traced, red is 1 for a discarded fragment, and green for one near the edge of a cut-out.
     Coverage,
 }

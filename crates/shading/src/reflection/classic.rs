@@ -1,6 +1,6 @@
 //! Lambert, Phong and Blinn-Phong over a batch.
 
-use rastrum_math::{Floats, Rgb, Rgba, Simd};
+use rastrum_math::{Floats, Rgb, Rgba, Simd, trace};
 
 use super::{Incidence, Lobes, Points, Specular, Values};
 use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
@@ -40,8 +40,10 @@ impl<S: Simd> ClassicTerms<'_, S> {
                 }
 
                 for (index, light) in lighting.lights.iter().enumerate() {
+                    trace::turn::<S>();
                     self.reflect_light(fragments, points, light, index == 0);
                 }
+                trace::turn::<S>();
                 if let Some(environment) = &lighting.environment {
                     S::apart(
                         #[inline(always)]

@@ -1,6 +1,6 @@
 //! The metallic-roughness model over a batch.
 
-use rastrum_math::{Floats, Rgb, Simd};
+use rastrum_math::{Floats, Rgb, Simd, trace};
 
 use super::{Incidence, Lobes, Points, Specular, Values};
 use crate::pbr::Microfacets;
@@ -19,6 +19,7 @@ pub fn reflect_microfacets<S: Simd>(
             let lighting = fragments.lighting();
             let mut incidence = Incidence::empty();
             for light in &lighting.lights {
+                trace::turn::<S>();
                 points.meet(light, &mut incidence);
                 for (packet, cosines) in incidence.cosines.iter().enumerate() {
                     let Some(cosines) = cosines else { continue };
@@ -26,6 +27,7 @@ pub fn reflect_microfacets<S: Simd>(
                         .add_light(packet, facets[packet].reflect(cosines) * incidence.intensities[packet]);
                 }
             }
+            trace::turn::<S>();
 
             let Some(environment) = &lighting.environment else { return };
             reflect_environment(fragments, environment, points, facets, None, occlusion);

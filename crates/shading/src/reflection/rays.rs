@@ -1,6 +1,6 @@
 //! The environment's light in directions of a shader's own choosing.
 
-use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec2, Vec3, dispatch};
+use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec2, Vec3, dispatch_or_trace};
 
 use super::surface::loaded;
 use super::{Lobes, Point, Points, Specular, Values};
@@ -89,7 +89,7 @@ impl Rays<'_> {
     /// Shadows the open light in the scratch. It is not generic, and so is not compiled with each user's shader.
     #[inline(never)]
     fn shadow(&self, whole: &FragmentBatch, scratch: &mut ShaderScratch) {
-        dispatch!(scratch.simd, simd => {
+        dispatch_or_trace!(scratch.simd, simd => {
             let packets = &whole.packets[self.first..][..self.directions.len()];
             let batch = FragmentBatch { packets, colors: &mut [], filters: &mut [], ..*whole };
             self.shadow_with(simd, &mut Fragments::new(batch, scratch, &mut [0; BATCH]))

@@ -1,6 +1,6 @@
 //! The default lighting for a surface that a shader describes.
 
-use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec3, dispatch};
+use rastrum_math::{BATCH, Floats, Packet, Real, Rgb, Rgba, Simd, Staged, Vec3, dispatch_or_trace};
 
 use super::{ClassicTerms, Point, Points, Values, reflect_microfacets};
 use crate::classic::ambient;
@@ -120,7 +120,7 @@ fn light(
     colors: &mut [Rgba<Packet>],
     scratch: &mut ShaderScratch,
 ) {
-    dispatch!(scratch.simd, simd => {
+    dispatch_or_trace!(scratch.simd, simd => {
         // Made here, not passed in: copying a struct that was just written stalls the processor.
         let packets = &whole.packets[..surfaces.len()];
         let batch = FragmentBatch { packets, colors, filters: &mut [], ..*whole };

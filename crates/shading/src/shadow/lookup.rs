@@ -52,6 +52,10 @@ impl PlacedShadow {
         Some(Self { close_ups, whole })
     }
 
+    pub fn maps(&self) -> impl Iterator<Item = &Arc<ShadowMap>> {
+        self.close_ups.iter().chain([&self.whole]).map(|placed| &placed.map)
+    }
+
     /// The share of the light that reaches a point, by the finest map that holds it.
     #[inline(always)]
     pub fn visibility<S: Simd>(&self, position: Vec3<Floats<S>>, normal: Vec3<Floats<S>>) -> Floats<S> {

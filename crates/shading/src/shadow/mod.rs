@@ -31,6 +31,10 @@ impl ShadowMap {
         Self { view, distances }
     }
 
+    pub(crate) fn distances(&self) -> &[f32] {
+        &self.distances
+    }
+
     /// Gives the distances back, so that their memory can be used again.
     pub fn into_distances(self) -> Vec<f32> {
         self.distances

@@ -1,0 +1,41 @@
+//! Draws Rastrum's passes on a graphics card, through wgpu, with no window or display.
+//!
+//! It holds no formula. The shaders, and all around them that computes, are [traced](rastrum_math::trace) from
+//! the Rust code that the processor runs. The WGSL in `src/wgsl` only moves their inputs and results.
+//!
+//! ```no_run
+//! use rastrum_gpu::Gpu;
+//! use rastrum_pipeline::{Renderer, Settings};
+//! # let scene = rastrum_scene::Scene::default();
+//! # let camera = rastrum_scene::Camera::framing(&scene, [64, 64])?;
+//!
+//! let settings = Settings { device: Gpu::shared()?.into(), ..Settings::default() };
+//! let mut renderer = Renderer::new();
+//! let frame = renderer.render(&scene, &camera, &settings)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod back_end;
+mod bands;
+mod commands;
+mod depth;
+mod error;
+mod functions;
+mod gpu;
+mod heap;
+mod images;
+mod layouts;
+mod list;
+mod pipelines;
+mod print;
+mod recorder;
+mod script;
+mod source;
+mod workspace;
+
+pub use error::GpuError;
+pub use gpu::{Counts, Gpu};
+pub use print::{fragment_wgsl, vertex_wgsl};
+
+/// The most translucent surfaces in one pixel.
+pub const MAX_LAYERS: usize = 1024;

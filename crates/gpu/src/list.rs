@@ -1,0 +1,180 @@
+//! A picture's draws, each with its traced functions. Objects that are alike share a recording.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rastrum_geometry::Topology;
+use rastrum_math::trace::Resident;
+use rastrum_pipeline::plan::Draw;
+use rastrum_pipeline::{Layer, PassPicture};
+use rastrum_scene::{Appearance, Object};
+
+use crate::GpuError;
+use crate::depth::DepthScale;
+use crate::functions::{Scratch, TRANSFORM_WORDS, fragment, truth, vertex};
+use crate::recorder::{Function, Recorder};
+
+/// Those that `wgsl/common.wgsl` names, and the transforms.
+pub const DRAW_WORDS: usize = 9 + TRANSFORM_WORDS;
+
+/// Vertices are counted in 32 bits.
+const MOST_TRIANGLES: u32 = u32::MAX / 3;
+
+/// A draw with its functions.
+pub struct Entry {
+    pub draw: Draw,
+    pub ids: Range<u32>,
+    pub place: Function,
+    pub corners: Option<Function>,
+    pub coverage: Option<Function>,
+    pub shade: Option<Function>,
+    pub measure: Option<Function>,
+}
+
+impl Entry {
+    /// What the GPU reads of it.
+    pub fn words(&self, picture: &PassPicture, batch: u32) -> impl Iterator<Item = u32> {
+        let uniforms = |function: Option<Function>| function.map_or(0, |function| function.uniforms);
+        let mut words = vec![
+            self.ids.start,
+            batch,
+            self.draw.mirrored.into(),
+            picture.culler.object(&self.draw).id,
+            picture.first_numbers[self.draw.object],
+            self.place.uniforms,
+            uniforms(self.corners),
+            uniforms(self.coverage),
+            uniforms(self.measure),
+        ];
+        words.extend(
+            picture.culler.vertex_input(&self.draw).transforms.entries_mut().map(|entry| entry.to_bits()),
+        );
+        assert_eq!(words.len(), DRAW_WORDS);
+        words.into_iter()
+    }
+}
+
+/// What, besides the pass, a recording depends on.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness {
+    /// The mesh's address, whether it is mirrored, and what the material asks of the vertex stage.
+    Vertices(usize, bool, bool, Option<usize>),
+    /// The material's address, and what its shader knows of the mesh.
+    Material(usize, [bool; 5], Option<(usize, [i32; 2], bool)>, u32),
+    /// The object's place in the scene, where it shares with no other.
+    Object(usize),
+}
+
+pub struct Lister<'a, 'r> {
+    picture: &'a PassPicture<'a>,
+    recorder: &'a mut Recorder<'r>,
+    depths: DepthScale,
+    lights: Vec<Resident>,
+    known: HashMap<(&'static str, Likeness), Function>,
+    next_id: u32,
+}
+
+impl<'a, 'r> Lister<'a, 'r> {
+    pub fn new(
+        picture: &'a PassPicture,
+        recorder: &'a mut Recorder<'r>,
+        depths: DepthScale,
+    ) -> Result<Self, GpuError> {
+        let lights = recorder.place(picture.lighting.tables())?;
+        Ok(Self { picture, recorder, depths, lights, known: HashMap::default(), next_id: 0 })
+    }
+
+    /// The next entry. It is `shaded`, or else measured for some `layers`, of which there may be none.
+    pub fn entry(&mut self, draw: &Draw, shaded: bool, layers: &[(Layer, usize)]) -> Result<Entry, GpuError> {
+        let Self { picture, depths, .. } = *self;
+        let mesh = picture.culler.mesh(draw);
+        let end = u64::from(self.next_id) + mesh.drawn_triangle_count() as u64;
+        GpuError::unless_within("the triangles", end, MOST_TRIANGLES.into())?;
+        let ids = std::mem::replace(&mut self.next_id, end as u32)..end as u32;
+
+        let place =
+            self.of_vertices("place", draw, &mut |scratch| vertex::place(picture, draw, depths, scratch))?;
+        let mut entry =
+            Entry { draw: *draw, ids, place, corners: None, coverage: None, shade: None, measure: None };
+        let discards = draw.traits.discards || mesh.point_radius().is_some();
+        if shaded || discards {
+            let body = &mut |scratch: &mut _| vertex::corners(picture, draw, scratch);
+            entry.corners = Some(self.of_vertices("corners", draw, body)?);
+        }
+        if discards {
+            let body = &mut |scratch: &mut _| fragment::coverage(picture, draw, scratch);
+            entry.coverage = Some(self.of_fragments("coverage", draw, body)?);
+        }
+        if shaded {
+            let body = &mut |scratch: &mut _| fragment::shade(picture, draw, scratch);
+            entry.shade = Some(self.of_fragments("shade", draw, body)?);
+        }
+        if !layers.is_empty() {
+            let body = &mut |scratch: &mut _| truth::measure(picture, draw, layers, scratch);
+            entry.measure = Some(self.of_vertices("measure", draw, body)?);
+        }
+        Ok(entry)
+    }
+
+    fn of_vertices(
+        &mut self,
+        name: &'static str,
+        draw: &Draw,
+        body: &mut dyn FnMut(&mut Scratch),
+    ) -> Result<Function, GpuError> {
+        let object = self.picture.culler.object(draw);
+        let input = self.picture.culler.vertex_input(draw);
+        let earlier =
+            self.picture.motion.filter(|_| name == "measure").map(|motion| motion.counterpart(draw.object));
+        let likeness = if vertex::is_shared(self.picture, draw) && earlier.is_none() {
+            let address = Arc::as_ptr(&object.mesh).addr();
+            Likeness::Vertices(address, input.transforms.is_mirrored(), draw.is_plain, input.tangent_set)
+        } else {
+            Likeness::Object(draw.object)
+        };
+
+        let key = (name, likeness);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let meshes = [object].into_iter().chain(earlier).flat_map(|object| object.mesh.tables());
+        let resident = self.recorder.place(meshes)?;
+        let function = self.recorder.record(name, &resident, &|| blame(object), body)?;
+        Ok(*self.known.entry(key).or_insert(function))
+    }
+
+    fn of_fragments(
+        &mut self,
+        name: &'static str,
+        draw: &Draw,
+        body: &mut dyn FnMut(&mut Scratch),
+    ) -> Result<Function, GpuError> {
+        let object = self.picture.culler.object(draw);
+        let likeness = match &object.appearance {
+            Appearance::Material(material) => {
+                let shader = object.material_shader(material, self.picture.settings.overrides);
+                let is_disc = object.mesh.point_radius().is_some();
+                let is_surface = object.mesh.topology() == Topology::Triangles;
+                let flags = [shader.vertex_colors, shader.has_normals, draw.is_inked, is_surface, is_disc];
+                let basis = shader.tangent_basis.map(|basis| (basis.uv_set, basis.right, basis.is_mirrored));
+                Likeness::Material(Arc::as_ptr(material).addr(), flags, basis, shader.scale.to_bits())
+            }
+            Appearance::Program(_) => Likeness::Object(draw.object),
+        };
+
+        let key = (name, likeness);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let function = self.recorder.record(name, &self.lights, &|| blame(object), body)?;
+        Ok(*self.known.entry(key).or_insert(function))
+    }
+}
+
+fn blame(object: &Object) -> String {
+    match &object.appearance {
+        Appearance::Material(material) => format!("of the material {:?}", material.name),
+        Appearance::Program(program) => format!("{program:?}"),
+    }
+}

@@ -1,0 +1,222 @@
+//! All that the GPU does for one picture, as plain data that each band runs again.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use rastrum_pipeline::plan::{Draw, Placement};
+use rastrum_pipeline::{Layer, PassPicture};
+use rastrum_raster::{Cull, Samples, Visibility};
+
+use crate::GpuError;
+use crate::depth::DepthScale;
+use crate::functions::{Scratch, picture};
+use crate::list::{Entry, Lister};
+use crate::pipelines::{Faces, Step, Stores};
+use crate::recorder::{Bound, Code, Function, Recorder};
+
+/// What a script fills.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// The picture's one kind of colour.
+    Color,
+    /// These layers, each with so many words to a pixel. Depth comes first. Every surface counts as opaque.
+    Truth(&'a [(Layer, usize)]),
+    /// One word, which is 0 where nothing is drawn.
+    Coverage,
+}
+
+/// Triangles that are rasterised in one draw call.
+pub struct Run {
+    pub bound: Bound<wgpu::RenderPipeline>,
+    pub ids: Range<u32>,
+    pub faces: Faces,
+}
+
+/// One dispatch.
+pub struct Dispatch {
+    pub bound: Bound<wgpu::ComputePipeline>,
+    pub batch: u32,
+    pub uniforms: [u32; 2],
+}
+
+/// The dispatches that take fragments from the rasteriser to their colours.
+pub struct Shading {
+    pub gather: Dispatch,
+    pub allot: Dispatch,
+    pub sort: Dispatch,
+    pub batches: Vec<Dispatch>,
+    /// Only if there are translucent fragments.
+    pub dim: Option<Dispatch>,
+}
+
+pub struct Script {
+    /// Of the raster.
+    pub size: [u32; 2],
+    pub scale: u32,
+    pub samples: u32,
+    pub pool: Vec<u32>,
+    /// Where in the pool the draws start, and how many there are.
+    pub draws: [u32; 2],
+    pub opaque: Vec<Run>,
+    pub translucent: Vec<Run>,
+    pub shading: Option<Shading>,
+    /// These run for each pixel of the picture, and write the output.
+    pub writers: Vec<Dispatch>,
+}
+
+impl Script {
+    pub fn new(
+        recorder: Recorder,
+        picture: &PassPicture,
+        draws: &[Draw],
+        goal: Goal,
+    ) -> Result<Self, GpuError> {
+        let is_shaded = matches!(goal, Goal::Color);
+        let samples = if is_shaded && picture.rasterizer.samples != Samples::One { 4 } else { 1 };
+        let mut writer = Writer { recorder, picture, samples, is_shaded };
+
+        let layers = if let Goal::Truth(layers) = goal { layers } else { &[] };
+        let has_depth = matches!(layers, [(Layer::Depth, _), ..]);
+        let measured = &layers[usize::from(has_depth)..];
+        let depths = DepthScale::new(picture, draws)?;
+        let mut lister = Lister::new(picture, &mut writer.recorder, depths)?;
+        let entries = draws.iter().map(|draw| lister.entry(draw, is_shaded, measured));
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+
+        let stores =
+            Stores { skipped: has_depth.into(), layers: measured.iter().map(|&(_, words)| words).collect() };
+        let (batches, batch_numbers) = writer.batches(&entries, &stores)?;
+        let opaque = writer.runs(&entries, false)?;
+        let translucent = writer.runs(&entries, true)?;
+        let (shading, mut writers) = match goal {
+            Goal::Color => (Some(writer.shading(batches, !translucent.is_empty())?), vec![writer.resolve()?]),
+            Goal::Truth(_) => (None, batches),
+            Goal::Coverage => (None, vec![writer.of_depth(&mut |_| picture::mark())?]),
+        };
+        if has_depth {
+            writers.push(writer.of_depth(&mut |_| picture::distance(picture, depths))?);
+        }
+
+        let mut pool = writer.recorder.pool;
+        let draws = [pool.len() as u32, entries.len() as u32];
+        pool.extend(entries.iter().zip(batch_numbers).flat_map(|(entry, batch)| entry.words(picture, batch)));
+        let size = picture.rasterizer.size();
+        Ok(Self {
+            size,
+            scale: picture.scale as u32,
+            samples,
+            pool,
+            draws,
+            opaque,
+            translucent,
+            shading,
+            writers,
+        })
+    }
+}
+
+struct Writer<'a> {
+    recorder: Recorder<'a>,
+    picture: &'a PassPicture<'a>,
+    samples: u32,
+    is_shaded: bool,
+}
+
+impl Writer<'_> {
+    /// Front faces and then back faces, each in the scene's order. Neighbours that are alike share a call.
+    fn runs(&mut self, entries: &[Entry], is_translucent: bool) -> Result<Vec<Run>, GpuError> {
+        let is_painter = self.picture.rasterizer.visibility == Visibility::Painter;
+        let mut runs: Vec<Run> = Vec::new();
+        for faces in [Faces::Both, Faces::Front, Faces::Back] {
+            let mut last = Vec::new();
+            for entry in entries.iter().filter(|entry| has_faces(&entry.draw, faces)) {
+                if (self.is_shaded && !entry.draw.traits.transparency.hides_objects()) != is_translucent {
+                    continue;
+                }
+                let discards = entry.coverage.is_some();
+                let functions =
+                    codes([Some(entry.place), entry.corners.filter(|_| discards), entry.coverage]);
+                match runs.last_mut() {
+                    Some(run) if functions == last && run.ids.end == entry.ids.start => {
+                        run.ids.end = entry.ids.end
+                    }
+                    _ => {
+                        let step = Step::Raster { faces, is_translucent, discards, is_painter };
+                        let bound = self.recorder.render(step, self.samples, &functions)?;
+                        runs.push(Run { bound, ids: entry.ids.clone(), faces });
+                    }
+                }
+                last = functions;
+            }
+        }
+        Ok(runs)
+    }
+
+    /// A dispatch for each group of entries that are shaded or measured alike, and each entry's group.
+    fn batches(&mut self, entries: &[Entry], stores: &Stores) -> Result<(Vec<Dispatch>, Vec<u32>), GpuError> {
+        let mut batches = Vec::new();
+        let mut known = HashMap::default();
+        let mut numbers = Vec::new();
+        for entry in entries {
+            // All of a batch's fragments have the same uniforms, which a GPU loads far more cheaply.
+            let (step, functions, uniforms) = match (entry.shade, entry.measure) {
+                (Some(shade), _) => (Step::Shade, codes([entry.corners, entry.shade]), shade.uniforms),
+                (None, Some(measure)) => (Step::Truth, vec![measure.code], 0),
+                (None, None) => return Ok((batches, vec![0; entries.len()])),
+            };
+            let next = batches.len() as u32;
+            let batch = *known.entry((functions.clone(), uniforms)).or_insert(next);
+            if batch == next {
+                let bound = self.recorder.compute(step, self.samples, &functions, stores.clone())?;
+                batches.push(Dispatch { bound, batch, uniforms: [uniforms, 0] });
+            }
+            numbers.push(batch);
+        }
+        Ok((batches, numbers))
+    }
+
+    fn shading(&mut self, batches: Vec<Dispatch>, has_layers: bool) -> Result<Shading, GpuError> {
+        let mut step = |name| self.dispatch(Step::Fragments(name), &[], 0);
+        let dim = has_layers.then(|| step("dim")).transpose()?;
+        Ok(Shading { gather: step("gather")?, allot: step("allot")?, sort: step("sort")?, batches, dim })
+    }
+
+    fn resolve(&mut self) -> Result<Dispatch, GpuError> {
+        let picture = self.picture;
+        let blame = || "of the background".into();
+        let ground = self.recorder.place(picture.backdrop.tables())?;
+        let cover = self
+            .recorder
+            .record("cover", &ground, &blame, &mut |scratch| picture::cover(picture, scratch))?;
+        let encode = self.recorder.record("encode", &[], &blame, &mut |_| picture::encode(picture))?;
+        self.dispatch(Step::Resolve, &[cover, encode], if picture.outputs.linear { 4 } else { 1 })
+    }
+
+    /// Writes the first word of each pixel from the depth buffer alone.
+    fn of_depth(&mut self, body: &mut dyn FnMut(&mut Scratch)) -> Result<Dispatch, GpuError> {
+        let measure = self.recorder.record("measure", &[], &|| "of depth".into(), body)?;
+        self.dispatch(Step::Depth, &[measure], 1)
+    }
+
+    /// One that serves all draws, and writes so many words for each pixel.
+    fn dispatch(&mut self, step: Step, functions: &[Function], words: usize) -> Result<Dispatch, GpuError> {
+        let stores = Stores { skipped: 0, layers: (words > 0).then_some(words).into_iter().collect() };
+        let bound =
+            self.recorder.compute(step, self.samples, &codes(functions.iter().copied().map(Some)), stores)?;
+        let uniforms = [0, 1].map(|index| functions.get(index).map_or(0, |function| function.uniforms));
+        Ok(Dispatch { bound, batch: 0, uniforms })
+    }
+}
+
+fn codes(functions: impl IntoIterator<Item = Option<Function>>) -> Vec<Code> {
+    functions.into_iter().flatten().map(|function| function.code).collect()
+}
+
+fn has_faces(draw: &Draw, faces: Faces) -> bool {
+    let is_unwrapped = draw.placement == Placement::Unwrapped;
+    match faces {
+        Faces::Both => is_unwrapped,
+        Faces::Front => !is_unwrapped && draw.cull != Cull::Front,
+        Faces::Back => !is_unwrapped && draw.cull != Cull::Back,
+    }
+}

@@ -1,0 +1,66 @@
+// The steps on fragments that are the same for all shaders.
+
+// Each opaque triangle in a pixel becomes one fragment, whatever its samples.
+@compute @workgroup_size(8, 8)
+fn gather(@builtin(global_invocation_id) thread: vec3u) {
+    if !is_in_band(thread.xy, 1u) {
+        return;
+    }
+    var seen = vec4u();
+    for (var number = 0u; number < SAMPLES; number++) {
+        seen[number] = seen_at(thread.xy, number);
+    }
+    for (var number = 0u; number < SAMPLES; number++) {
+        let id = seen[number];
+        let samples = dot(vec4u(seen == vec4(id)), vec4(1u, 2u, 4u, 8u));
+        if id != 0u && firstTrailingBit(samples) == number {
+            append(thread.xy, draw_of(id - 1u), id - 1u, samples, BEHIND_ALL);
+        }
+    }
+}
+
+// With `sort`, a counting sort of the fragments by their batches.
+@compute @workgroup_size(64)
+fn allot(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x < job.batch_count && fragment_count() > 0u {
+        let count = atomicLoad(&counters.batches[thread.x].count);
+        counters.batches[thread.x].start = atomicAdd(&counters.ordered, count);
+        counters.batches[thread.x].workgroups = array((count + 63u) / 64u, 1u, 1u);
+    }
+}
+
+@compute @workgroup_size(64)
+fn sort(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x < fragment_count() {
+        order[counters.batches[fragments[thread.x].batch].start + fragments[thread.x].rank] = thread.x;
+    }
+}
+
+// Each fragment is dimmed by those in front of it. A product needs no order, so layers are never sorted.
+@compute @workgroup_size(64)
+fn dim(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= fragment_count() {
+        return;
+    }
+    let own = fragments[thread.x];
+    var shown = vec3f();
+    for (var number = 0u; number < SAMPLES; number++) {
+        var share = vec3f(f32(has(own.samples, number)));
+        var layers = 0u;
+        var next = select(0u, atomicLoad(&heads[own.pixel]), has(own.samples, number));
+        while next != 0u && layers <= MAX_LAYERS {
+            let other = &fragments[next - 1u];
+            let lead = depth_at(other.plane, number) - depth_at(own.plane, number);
+            if has(other.samples, number) && (lead > 0.0 || (lead == 0.0 && other.id < own.id)) {
+                share *= other.passing;
+            }
+            layers += u32(other.plane.x != BEHIND_ALL.x);
+            next = other.next;
+        }
+        if layers > MAX_LAYERS {
+            atomicMax(&counters.most_layers, layers);
+        }
+        shown += share;
+    }
+    fragments[thread.x].light = own.light * shown / f32(countOneBits(own.samples));
+}

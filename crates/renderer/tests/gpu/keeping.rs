@@ -1,0 +1,67 @@
+//! What a GPU keeps from frame to frame, and that it never keeps what has changed.
+
+use rastrum::geometry::{PlainVertexShader, shapes};
+use rastrum::nalgebra::Vector3;
+use rastrum::shading::ColorInput;
+use rastrum::texture::Texture;
+use rastrum::{Gpu, Material, Program, Rgb, Rgba, Scene, Settings};
+use rayon::prelude::*;
+
+use crate::agreement::{assert_none, faults};
+use crate::printing::Bands;
+use crate::{camera, gpu, on, or_skip, render, ring_and_wall, settings};
+
+fn painted(color: Rgba) -> Material {
+    Material::unlit(ColorInput::mapped(Texture::from_fn(8, 8, |_, _| color).unwrap()))
+}
+
+#[test]
+fn moving_and_new_uniforms_compile_and_upload_nothing() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let mut scene = ring_and_wall();
+    scene.objects[1].appearance = painted(Rgba::WHITE).into();
+    scene.add(shapes::icosphere(0.5, 2).unwrap(), Program::new(PlainVertexShader, Bands { count: 3.0 }));
+    assert_none(&faults(&gpu, "before", &scene, &camera(), &settings()));
+    let counts = gpu.counts();
+    assert!(counts.pipelines > 0 && counts.uploaded_bytes > 0);
+
+    scene.objects[0].place([0.3, 0.0, 0.2].into(), Vector3::z() * 0.5, 0.8);
+    scene.objects[0].appearance = Material::pbr(Rgb::new(0.0, 1.0, 0.0), 1.0, 0.2).into();
+    scene.objects[2].program_mut().unwrap().fragment_mut::<Bands>().unwrap().count = 7.0;
+    let camera = camera().turned(&[0.0; 3].into(), scene.up, 0.4);
+    assert_none(&faults(
+        &gpu,
+        "after",
+        &scene,
+        &camera,
+        &Settings { exposure: 1.7, size: [170, 150], ..settings() },
+    ));
+    assert_eq!(gpu.counts(), counts);
+}
+
+/// Their memory is used again, on the host and on the GPU, which has room for only a few.
+#[test]
+fn meshes_and_textures_that_replace_others_are_drawn_as_they_are() {
+    let Some(gpu) = or_skip(Gpu::with_largest_buffer(200_000)) else { return };
+    for round in 0..30 {
+        let mut scene = Scene::default();
+        let share = round as f32 / 30.0;
+        scene.add(shapes::torus(0.6 + share, 0.3, 24, 12).unwrap(), painted(Rgba::new(share, 0.5, 0.0, 1.0)));
+        assert_none(&faults(&gpu, "replaced", &scene, &camera(), &Settings { size: [64; 2], ..settings() }));
+    }
+    assert!(gpu.counts().uploaded_bytes > 400_000);
+}
+
+#[test]
+fn threads_that_share_a_gpu_get_their_own_pictures() {
+    let Some(gpu) = gpu() else { return };
+    let scene = ring_and_wall();
+    let settings = Settings { outputs: rastrum::Outputs::DEPTH, ..on(&gpu, &settings()) };
+    let view = |step: i32| {
+        let camera = camera().turned(&[0.0; 3].into(), scene.up, f64::from(step) * 0.05);
+        render(&scene, &camera, &settings).unwrap().depth
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let at_once: Vec<_> = pool.install(|| (0..24).into_par_iter().map(view).collect());
+    assert!(at_once == (0..24).map(view).collect::<Vec<_>>() && at_once[0] != at_once[1]);
+}
