@@ -57,6 +57,23 @@ impl Mesh {
     }
 }
 
+impl VertexInput<'_> {
+    /// If the points are discs, whether the one at this `w` leaves out a place in one of its half squares.
+    /// `weights` are those of that triangle's second and third corner. A GPU cuts its discs out so.
+    pub fn misses_disc<R: Real>(&self, w: R, weights: Vec2<R>) -> Option<R::Mask> {
+        let disc = Disc::of(self)?;
+        let mut side_angle = R::from(PI as f32 / FEWEST_SIDES as f32);
+        for sides in (FEWEST_SIDES.ilog2()..MOST_SIDES.ilog2()).map(|power| 1 << power) {
+            side_angle =
+                R::select(disc.is_too_coarse(w, MOST_SIDES / sides / 2), side_angle * 0.5, side_angle);
+        }
+
+        let radii = Vec2::new(weights.x + weights.y, weights.y) * 2.0 - 1.0;
+        let from_middle = radii.y.atan2(radii.x).modulo(side_angle) - side_angle * 0.5;
+        Some((radii.length() * from_middle.cos()).greater((side_angle * 0.5).cos()))
+    }
+}
+
 /// The shape that all discs of one mesh have in clip space.
 #[derive(Clone, Copy)]
 pub(crate) struct Disc {
@@ -107,6 +124,14 @@ impl Disc {
         ]
     }
 
+    /// Whether sides that span twice so many steps of the rim would show, on a disc at this `w`.
+    #[inline(always)]
+    fn is_too_coarse<R: Real>(&self, w: R, half_side: usize) -> R::Mask {
+        // A side that spans the angle 2θ lies 1 − cos θ radii inside the circle.
+        let gap = self.pixels * (1.0 - RIM[0].dot(RIM[half_side]));
+        w.greater(0.0) & w.less(gap / TOLERANCE)
+    }
+
     /// Fills the half of each disc that lies in its half square, as Archimedes did: a triangle stands on
     /// the diameter, then one on each of its free sides, and so on. They all have the ID of that half.
     #[inline(always)]
@@ -133,9 +158,7 @@ impl Disc {
 
             sides *= 2;
             if sides >= FEWEST_SIDES {
-                // A side that spans the angle 2θ lies 1 − cos θ radii inside the circle.
-                let gap = self.pixels * (1.0 - rim[0].dot(rim[step / 4]));
-                live &= (center.w.greater(0.0) & center.w.less(gap / TOLERANCE)).bits();
+                live &= self.is_too_coarse(center.w, step / 4).bits();
             }
         }
     }

@@ -11,7 +11,7 @@ pub struct Layouts {
     pub common: wgpu::BindGroupLayout,
     /// The workspace, with one sample a pixel and with four.
     work: [wgpu::BindGroupLayout; 2],
-    /// One for each pair of wrap modes.
+    /// A trilinear one for each pair of wrap modes, and one for the nearest texel.
     pub samplers: Vec<wgpu::Sampler>,
 }
 
@@ -20,7 +20,8 @@ const EVERYWHERE: ShaderStages = ShaderStages::VERTEX_FRAGMENT.union(ShaderStage
 impl Layouts {
     pub fn new(device: &wgpu::Device) -> Self {
         let pairs = Wrap::ALL.into_iter().flat_map(|across| Wrap::ALL.map(|down| [across, down]));
-        let samplers: Vec<_> = pairs.map(|wrap| sampler(device, wrap)).collect();
+        let nearest = device.create_sampler(&Default::default());
+        let samplers: Vec<_> = pairs.map(|wrap| trilinear(device, wrap)).chain([nearest]).collect();
 
         let job = BindingType::Buffer {
             ty: BufferBindingType::Uniform,
@@ -79,8 +80,8 @@ fn texture(sample_type: TextureSampleType, multisampled: bool) -> BindingType {
     BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled }
 }
 
-/// All are trilinear. Traced code makes the other filters of that.
-fn sampler(device: &wgpu::Device, wrap: [Wrap; 2]) -> wgpu::Sampler {
+/// Traced code makes the other filters of these.
+fn trilinear(device: &wgpu::Device, wrap: [Wrap; 2]) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,

@@ -61,7 +61,7 @@ enum Likeness {
     /// The mesh's address, whether it is mirrored, and what the material asks of the vertex stage.
     Vertices(usize, bool, bool, Option<usize>),
     /// The material's address, and what its shader knows of the mesh.
-    Material(usize, [bool; 5], Option<(usize, [i32; 2], bool)>, u32),
+    Material(usize, [bool; 4], Option<(usize, [i32; 2], bool)>, u32),
     /// The object's place in the scene, where it shares with no other.
     Object(usize),
 }
@@ -152,15 +152,14 @@ impl<'a, 'r> Lister<'a, 'r> {
     ) -> Result<Function, GpuError> {
         let object = self.picture.culler.object(draw);
         let likeness = match &object.appearance {
-            Appearance::Material(material) => {
+            Appearance::Material(material) if object.mesh.point_radius().is_none() => {
                 let shader = object.material_shader(material, self.picture.settings.overrides);
-                let is_disc = object.mesh.point_radius().is_some();
                 let is_surface = object.mesh.topology() == Topology::Triangles;
-                let flags = [shader.vertex_colors, shader.has_normals, draw.is_inked, is_surface, is_disc];
+                let flags = [shader.vertex_colors, shader.has_normals, draw.is_inked, is_surface];
                 let basis = shader.tangent_basis.map(|basis| (basis.uv_set, basis.right, basis.is_mirrored));
                 Likeness::Material(Arc::as_ptr(material).addr(), flags, basis, shader.scale.to_bits())
             }
-            Appearance::Program(_) => Likeness::Object(draw.object),
+            _ => Likeness::Object(draw.object),
         };
 
         let key = (name, likeness);

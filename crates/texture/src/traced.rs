@@ -9,8 +9,11 @@ use crate::{Filter, Footprint, Mipmapping, Sampler, TexelFilter, Texture, Wrap, 
 
 type Lane = Floats<Traced>;
 
+/// After those for the pairs of wrap modes comes one that reads the nearest texel, and clamps.
+const NEAREST_SAMPLER: u8 = 9;
+
 impl Wrap {
-    /// In the order of a GPU's samplers, of which number `3 · across + down` has a pair of these.
+    /// In the order of a GPU's linear samplers, of which number `3 · across + down` has a pair of these.
     pub const ALL: [Self; 3] = [Self::Repeat, Self::Mirror, Self::Clamp];
 }
 
@@ -40,6 +43,16 @@ impl Bound<'_> {
         trace::sample(self.texture, 3 * across + down, uv, level)
     }
 
+    /// A linear tap at the texel's centre would not do: rounding lets a trace of its neighbours in.
+    fn nearest(&self, uv: Vec2<Lane>, level: Lane) -> Rgba<Lane> {
+        let level = level.min((self.texture.level_count() - 1) as f32);
+        let full = Vec2::from(self.texture.size().map(|side| side as f32)).broadcast::<Lane>();
+        let size = (full * (-level).exp2()).floor().clamp(1.0, f32::MAX);
+        let center = ((uv * size).floor() + 0.5) / size;
+        let folded = Vec2::new(self.wrap[0].fold(center.x), self.wrap[1].fold(center.y));
+        trace::sample(self.texture, NEAREST_SAMPLER, folded, level)
+    }
+
     fn mixed(
         &self,
         footprint: &Footprint<Lane>,
@@ -53,13 +66,9 @@ impl Bound<'_> {
             return self.tap(footprint.uv, level);
         }
 
-        // The nearest texel is a linear tap at its centre, which differs from level to level.
-        let within = |level: Lane| {
-            let level = level.min((self.texture.level_count() - 1) as f32);
-            let full = Vec2::from(self.texture.size().map(|side| side as f32)).broadcast::<Lane>();
-            let size = (full * (-level).exp2()).floor().clamp(1.0, f32::MAX);
-            let center = ((footprint.uv * size).floor() + 0.5) / size;
-            self.tap(Vec2::select(nearest, center, footprint.uv), level)
+        let within = |level: Lane| match (magnify, minify) {
+            (TexelFilter::Nearest, TexelFilter::Nearest) => self.nearest(footprint.uv, level),
+            _ => Rgba::select(nearest, self.nearest(footprint.uv, level), self.tap(footprint.uv, level)),
         };
         match mipmapping {
             Mipmapping::Linear => within(level.floor()).lerp(within(level.floor() + 1.0), Real::fract(level)),

@@ -99,7 +99,8 @@ impl Shader<'_> {
 
 /// Whether the fragment is discarded at the port `offset`, and whether its samples may differ in that.
 pub fn coverage(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
-    let mut at = locate(picture, draw, read_corners("located"));
+    let corners = read_corners("located");
+    let mut at = locate(picture, draw, corners);
     let offset = read("offset");
     at.weights = at.weights_at::<Traced>(offset).store();
     at.pixels = (at.pixels.load() + offset).store();
@@ -112,11 +113,8 @@ pub fn coverage(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
         is_discarded = verdict.r.load::<Traced>().greater(0.0);
         is_doubtful = verdict.g.load::<Traced>().greater(0.0);
     }
-    if picture.culler.mesh(draw).point_radius().is_some() {
-        // The triangle is half of the square round the disc, with corners at (−1, −1), (1, −1) and (1, 1) radii.
-        let weights = at.weights.load::<Traced>();
-        let radii = Vec2::new(weights.x + weights.y, weights.y) * 2.0 - 1.0;
-        is_discarded |= radii.dot(radii).greater(1.0);
+    if let Some(misses) = picture.culler.vertex_input(draw).misses_disc(corners[0].w, at.weights.load()) {
+        is_discarded |= misses;
         is_doubtful = Mask::from(true);
     }
     trace::output(Port::new("is_discarded"), is_discarded);

@@ -2,10 +2,10 @@
 
 use rastrum_geometry::{Primitives, Topology, VertexInput, VertexStage, assemble};
 use rastrum_math::trace::{self, Port, Traced, Words};
-use rastrum_math::{Corners, DepthRange, Ints, Real, Triangles, Vec4};
+use rastrum_math::{Corners, DepthRange, Ints, Real, Triangles, Vec2, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::{Draw, Placement};
-use rastrum_raster::Visibility;
+use rastrum_raster::{MAX_SIDE, Visibility};
 
 use super::{Lane, Scratch, TRACED, connect, write, write_from};
 use crate::depth::DepthScale;
@@ -99,7 +99,7 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
         DepthRange::ALL => depths.to_hardware_unclipped(point.z, point.w),
         _ => depths.to_hardware(point.z, point.w),
     };
-    write("placed", Vec4 { z, ..point });
+    write("placed", snapped(picture, point).extend(z).extend(point.w));
 
     if is_painter {
         let depth = depths.to_hardware_unclipped(located.centroids.load::<Traced>(), Lane::literal(1.0));
@@ -109,6 +109,16 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
         let [flag] = Words::of(flags).at(triangle.number());
         trace::output(Port::new("is_one_sided"), flag.to_bits().equals(1));
     }
+}
+
+/// The `x` and `y` of a point, moved onto the grid of 1/256 pixel. Drivers differ in how fine their own grid is,
+/// and in whether depth follows it. With the corners on ours already, they all get the processor's plane.
+fn snapped(picture: &PassPicture, point: Vec4<Lane>) -> Vec2<Lane> {
+    let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 * 128.0)).broadcast();
+    let steps = point.xy() * point.w.recip() * half_size;
+    let whole = Vec2::new(steps.x.round_to_int().to_float(), steps.y.round_to_int().to_float());
+    let is_on_grid = point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(MAX_SIDE as f32 * 128.0);
+    Vec2::select(is_on_grid, whole / half_size * point.w, point.xy())
 }
 
 /// All that fragments need of a triangle.

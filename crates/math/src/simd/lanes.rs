@@ -453,12 +453,12 @@ impl<S: Simd> Mask<S> {
     /// Whether any lane is set.
     #[inline]
     pub fn any(self) -> bool {
-        S::IS_TRACED || self.0.any_true()
+        if S::IS_TRACED { !recorder::has_failed() } else { self.0.any_true() }
     }
 
     /// Whether every lane is set.
     #[inline]
     pub fn all(self) -> bool {
-        !S::IS_TRACED && self.0.all_true()
+        if S::IS_TRACED { recorder::has_failed() } else { self.0.all_true() }
     }
 }

@@ -52,7 +52,7 @@ pub enum TraceError {
     SingleLanes,
     #[error("it calls code that is compiled for the processor alone, through `dispatch!`")]
     Dispatched,
-    #[error("it is too long")]
+    #[error("it is too long, or has a loop that only `any` or `all` would end")]
     TooLong,
     #[error("it reads a cube map that is too large for one texture")]
     CubeTooLarge,
@@ -123,7 +123,7 @@ pub fn turn<S: Simd>() {
     }
 }
 
-/// The hardware's trilinear lookup in an image, at a mip level and with one of the GPU's samplers.
+/// The hardware's lookup in an image, at a mip level and with one of the GPU's samplers.
 pub fn sample<I: Any + Clone + PartialEq + Send>(
     image: &I,
     sampler: u8,

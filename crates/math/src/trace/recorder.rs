@@ -63,6 +63,12 @@ pub fn fail(error: TraceError) {
     RECORDER.with_borrow_mut(|recorder| recorder.fail(error));
 }
 
+/// From then on no lane is set, which ends any loop that waits for that.
+#[inline(never)]
+pub fn has_failed() -> bool {
+    RECORDER.with_borrow(|recorder| recorder.failure.is_some())
+}
+
 #[inline(never)]
 pub fn uniform(kind: Kind, bits: u32) -> NodeId {
     RECORDER.with_borrow_mut(|recorder| {

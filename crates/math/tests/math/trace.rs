@@ -35,6 +35,17 @@ fn work_across_lanes_is_refused_by_name() {
 }
 
 #[test]
+fn a_loop_that_waits_for_the_lanes_ends_in_an_error() {
+    let halve = |mut x: Lane| {
+        while x.greater(1.0).any() {
+            x *= 0.5;
+        }
+        x
+    };
+    assert_eq!(recorded(&[], halve).err(), Some(TraceError::TooLong));
+}
+
+#[test]
 fn only_a_table_that_is_not_resident_is_copied() {
     let table = [1.0_f32, 2.0, 3.0];
     let addresses = table.as_ptr().addr()..table.as_ptr_range().end.addr();
