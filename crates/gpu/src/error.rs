@@ -12,6 +12,8 @@ pub enum GpuError {
     Unusable { adapter: String, cause: String },
     #[error("the GPU was lost: {0}")]
     Lost(String),
+    #[error("the GPU was opened before this process was forked; start workers with spawn")]
+    Forked,
     #[error("the GPU has run out of memory")]
     OutOfMemory,
     #[error("the GPU reports a fault: {0}")]

@@ -23,6 +23,8 @@ pub struct Gpu {
     pub(crate) context: Context,
     /// The first thing that went wrong. Nothing on the device is trusted after that.
     fault: Arc<OnceLock<GpuError>>,
+    /// The one that opened it. A forked child lacks the driver's threads, and would wait for them for ever.
+    process: u32,
     kept: Mutex<Kept>,
 }
 
@@ -60,9 +62,10 @@ impl Gpu {
     pub fn shared() -> Result<Arc<Self>, GpuError> {
         static SHARED: Mutex<Option<Arc<Gpu>>> = Mutex::new(None);
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        match shared.as_ref().filter(|gpu| gpu.health().is_ok()) {
-            Some(gpu) => Ok(gpu.clone()),
-            None => Ok(shared.insert(Self::open()?).clone()),
+        match shared.as_ref().map(|gpu| (gpu, gpu.health())) {
+            Some((gpu, Ok(()))) => Ok(gpu.clone()),
+            Some((_, Err(GpuError::Forked))) => Err(GpuError::Forked),
+            _ => Ok(shared.insert(Self::open()?).clone()),
         }
     }
 
@@ -89,7 +92,7 @@ impl Gpu {
             bytes.min(LARGEST_BUFFER).min(limits.max_buffer_size).min(limits.max_storage_buffer_binding_size);
         let layouts = Layouts::new(&device);
         let context = Context { device, queue, limits, largest_buffer: largest_buffer & !3, layouts };
-        let gpu = Self { name, context, fault, kept: Mutex::default() };
+        let gpu = Self { name, context, fault, process: std::process::id(), kept: Mutex::default() };
         gpu.health().map(|()| Arc::new(gpu))
     }
 
@@ -112,6 +115,9 @@ impl Gpu {
     }
 
     pub(crate) fn health(&self) -> Result<(), GpuError> {
+        if self.process != std::process::id() {
+            return Err(GpuError::Forked);
+        }
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 

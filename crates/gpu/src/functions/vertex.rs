@@ -99,7 +99,7 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
         DepthRange::ALL => depths.to_hardware_unclipped(point.z, point.w),
         _ => depths.to_hardware(point.z, point.w),
     };
-    write("placed", snapped(picture, point).extend(z).extend(point.w));
+    write("placed", snapped(picture, point, depths.crosses_near_plane).extend(z).extend(point.w));
 
     if is_painter {
         let depth = depths.to_hardware_unclipped(located.centroids.load::<Traced>(), Lane::literal(1.0));
@@ -113,11 +113,14 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
 
 /// The `x` and `y` of a point, moved onto the grid of 1/256 pixel. Drivers differ in how fine their own grid is,
 /// and in whether depth follows it. With the corners on ours already, they all get the processor's plane.
-fn snapped(picture: &PassPicture, point: Vec4<Lane>) -> Vec2<Lane> {
+///
+/// Where the near plane may cut a triangle, no corner moves: a far one would shift the part that is near the eye.
+fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: bool) -> Vec2<Lane> {
     let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 * 128.0)).broadcast();
     let steps = point.xy() * point.w.recip() * half_size;
     let whole = Vec2::new(steps.x.round_to_int().to_float(), steps.y.round_to_int().to_float());
-    let is_on_grid = point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(MAX_SIDE as f32 * 128.0);
+    let reach = if crosses_near_plane { 0.0 } else { MAX_SIDE as f32 * 128.0 };
+    let is_on_grid = point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(reach);
     Vec2::select(is_on_grid, whole / half_size * point.w, point.xy())
 }
 

@@ -25,8 +25,9 @@ pub fn faults(
     let outputs = Outputs { depth: !settings.uv_space, ids: true, triangles: true, ..settings.outputs };
     let settings = Settings { outputs, ..settings.clone() };
     let expected = render(scene, camera, &settings).unwrap();
+    let is_clipped = scene.span(camera)[0] < expected.projection.unwrap().planes().0;
     let faults = match render(scene, camera, &on(gpu, &settings)) {
-        Ok(actual) => between(name, &expected, &actual),
+        Ok(actual) => between(name, &expected, &actual, is_clipped),
         Err(error) => vec![error.to_string()],
     };
     faults.into_iter().map(|fault| format!("{name}: {fault}")).collect()
@@ -37,7 +38,19 @@ pub fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-fn between(name: &str, expected: &Frame, actual: &Frame) -> Vec<String> {
+/// How much of its depth a pixel's would change by over 1/256 pixel. Where the near plane cuts the scene, each
+/// device snaps corners in its own way, and so may differ by that.
+fn snapping_error(frame: &Frame, pixel: usize) -> f32 {
+    let width = frame.size[0] as usize;
+    let neighbors = [pixel.wrapping_sub(1), pixel + 1, pixel.wrapping_sub(width), pixel + width];
+    let steps = neighbors
+        .into_iter()
+        .filter_map(|other| frame.depth.get(other))
+        .map(|depth| (depth / frame.depth[pixel] - 1.0).abs());
+    steps.fold(0.0, f32::max) / 256.0
+}
+
+fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Vec<String> {
     assert_eq!(expected.outputs(), actual.outputs());
     let seen = |frame: &Frame, pixel: usize| (frame.ids[pixel], frame.triangles[pixel]);
     let is_drawn = |&pixel: &usize| expected.triangles[pixel] != 0 || actual.triangles[pixel] != 0;
@@ -56,8 +69,12 @@ fn between(name: &str, expected: &Frame, actual: &Frame) -> Vec<String> {
                 let channels = expected.channels(layer);
                 let (bound, floor) = if layer == Layer::Depth { (DEPTH, 0.0) } else { (INTERPOLATED, 1.0) };
                 let error = |index: usize| (ours[index] - theirs[index]).abs() / ours[index].abs().max(floor);
-                let is_right =
-                    |index: usize| error(index) <= bound || ours[index].to_bits() == theirs[index].to_bits();
+                let slack = |pixel| {
+                    if layer == Layer::Depth && is_clipped { snapping_error(expected, pixel) } else { 0.0 }
+                };
+                let is_right = |index: usize| {
+                    error(index) <= bound + slack(index) || ours[index].to_bits() == theirs[index].to_bits()
+                };
                 let indices = same.iter().flat_map(|pixel| pixel * channels..(pixel + 1) * channels);
                 let wrong: Vec<_> = indices.filter(|&index| !is_right(index)).map(error).collect();
                 let worst = wrong.iter().copied().max_by(f32::total_cmp);
