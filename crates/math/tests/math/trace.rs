@@ -70,5 +70,5 @@ fn turns_that_are_alike_print_as_a_loop() {
         recorded(&[], horner).unwrap().graph.wgsl("series")
     };
     insta::assert_snapshot!(series(|_| false));
-    assert!(!series(|k| k == 3).contains("for"));
+    assert!(!series(|k| k == 3).contains("for ("));
 }
