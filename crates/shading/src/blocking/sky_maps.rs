@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use rastrum_math::nalgebra::{Isometry3, Vector3};
-use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3};
+use rastrum_math::{Floats, Real, Rgb, Rgba, Simd, Vec3, trace};
 
 use super::relief::{Pictures, Relief};
 use super::{Shade, Site, SkyView, in_hollow};
@@ -133,6 +133,10 @@ impl SkyMaps {
         &self.view
     }
 
+    pub(super) fn reliefs(&self) -> impl Iterator<Item = &Relief> {
+        self.maps.iter().flat_map(|map| map.glass.iter().chain([&map.solids]))
+    }
+
     /// `eye` is an offset from the scene's centre.
     #[inline(always)]
     pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>, eye: Vec3) -> [Shade<Floats<S>>; 2] {
@@ -149,6 +153,7 @@ impl SkyMaps {
         let mut diffuse = Sums::zero();
         let mut specular = Sums::zero();
         for map in &self.maps {
+            trace::turn::<S>();
             let SkyLight { direction, solid_angle, flux } = map.light;
             let cosine = site.normal.dot(direction.broadcast()).max(0.0);
             if !cosine.greater(0.0).any() {
@@ -186,6 +191,7 @@ impl SkyMaps {
                 specular.blocked_flux += taken * lobe;
             }
         }
+        trace::turn::<S>();
 
         // The maps show the blockers in the open, but they stand in the site's own hollow.
         let scale = in_hollow(diffuse.blocked_angle / diffuse.angle, site.albedo) * brightest(&self.view);
