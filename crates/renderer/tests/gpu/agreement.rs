@@ -13,6 +13,8 @@ const DEPTH: f32 = 1e-4;
 const LEAST_PSNR: f64 = 36.0;
 /// For the other layers of floats: relative, or absolute below 1.
 const INTERPOLATED: f32 = 2e-3;
+/// A sliver at a silhouette is steeper than its neighbours show, so [`snapping_error`] misses one in this many.
+const PIXELS_PER_SLIVER: usize = 10_000;
 
 /// Draws on both, with the layers that tell the triangle and its depth. Returns what is wrong.
 pub fn faults(
@@ -77,7 +79,9 @@ fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Ve
                 };
                 let indices = same.iter().flat_map(|pixel| pixel * channels..(pixel + 1) * channels);
                 let wrong: Vec<_> = indices.filter(|&index| !is_right(index)).map(error).collect();
-                let worst = wrong.iter().copied().max_by(f32::total_cmp);
+                let excused =
+                    if layer == Layer::Depth && is_clipped { same.len() / PIXELS_PER_SLIVER } else { 0 };
+                let worst = wrong.iter().copied().max_by(f32::total_cmp).filter(|_| wrong.len() > excused);
                 worst.map(|worst| {
                     format!("{} values of {} are off, by up to {worst}", wrong.len(), layer.name())
                 })
