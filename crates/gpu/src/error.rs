@@ -8,6 +8,8 @@ use rastrum_math::trace::TraceError;
 pub enum GpuError {
     #[error("no GPU was found: it needs a driver for Vulkan, Metal or Direct3D 12")]
     NoAdapter,
+    #[error("WGPU_ADAPTER_NAME is part of none of the GPUs' names: {0:?}")]
+    NoSuchName(Vec<String>),
     #[error("the GPU {adapter:?} cannot be used: {cause}")]
     Unusable { adapter: String, cause: String },
     #[error("the GPU was lost: {0}")]

@@ -76,7 +76,7 @@ impl Gpu {
 
     /// The same, but no buffer takes more than so many bytes. Pictures are then drawn in thinner bands.
     pub fn with_largest_buffer(bytes: u64) -> Result<Arc<Self>, GpuError> {
-        let adapter = find_adapter().ok_or(GpuError::NoAdapter)?;
+        let adapter = find_adapter()?;
         let name = adapter.get_info().name;
         let limits = adapter.limits();
         let wanted = wgpu::DeviceDescriptor {
@@ -134,22 +134,29 @@ impl fmt::Debug for Gpu {
     }
 }
 
-fn find_adapter() -> Option<wgpu::Adapter> {
+fn find_adapter() -> Result<wgpu::Adapter, GpuError> {
     // Without these flags, a debug build would look for validation layers.
     let flags = wgpu::InstanceFlags::empty();
     let options =
         wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
     let instance = wgpu::Instance::new(options.with_env());
 
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    if names.is_empty() {
+        return Err(GpuError::NoAdapter);
+    }
+
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
-    let named = adapters.filter(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
-    named.min_by_key(|adapter| match adapter.get_info().device_type {
+    let named =
+        adapters.into_iter().filter(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
+    let best = named.min_by_key(|adapter| match adapter.get_info().device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
         wgpu::DeviceType::Cpu => 3,
-    })
+    });
+    best.ok_or(GpuError::NoSuchName(names))
 }
 
 /// Keeps the device's first error. wgpu would otherwise panic.

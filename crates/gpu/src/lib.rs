@@ -1,7 +1,8 @@
 //! Draws Rastrum's passes on a graphics card, through wgpu, with no window or display.
 //!
-//! It holds no formula. The shaders, and all around them that computes, are [traced](rastrum_math::trace) from
-//! the Rust code that the processor runs. The WGSL in `src/wgsl` only moves their inputs and results.
+//! The shaders, and all around them that computes, are [traced](rastrum_math::trace) from
+//! the Rust code that the processor runs. The WGSL in `src/wgsl` moves their inputs and results, and
+//! lists, orders and sums the fragments.
 //!
 //! ```no_run
 //! use rastrum_gpu::Gpu;

@@ -53,7 +53,7 @@ pub struct Workspace {
     buffers: [Option<wgpu::Buffer>; 6],
     /// Buffers that the host can read, and that no band is waiting for.
     spare: Vec<wgpu::Buffer>,
-    /// The most that any band has had.
+    /// What the last band that overflowed had, up to a limit.
     pub fragments_per_pixel: f64,
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use rastrum_math::{Matrix, Projection, Rays};
+use rastrum_math::{Matrix, Projection, Rays, Vec3};
 use rastrum_raster::{Interpolation, Rasterizer, TileMask};
 use rastrum_scene::{Camera, Motion, Scene};
 use rastrum_shading::{Backdrop, Lighting};
@@ -25,6 +25,15 @@ impl Device {
     /// There is none for the processor.
     pub fn back_end(&self) -> Option<&dyn BackEnd> {
         self.0.as_deref()
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        }
     }
 }
 
@@ -60,13 +69,14 @@ pub struct PassPicture<'a> {
     pub outputs: Outputs,
     pub projection: &'a Projection,
     pub culler: &'a Culler<'a>,
-    /// Along the world's axes.
+    pub eye: Vec3,
+    /// From the eye, along the world's axes.
     pub rays: &'a Rays,
     /// The raster's size, samples and rule of visibility.
     pub rasterizer: Rasterizer,
     /// How many times larger than the picture, each way, the raster is.
     pub scale: usize,
-    /// From clip space, if positions are drawn.
+    /// From clip space, if positions are drawn in UV space.
     pub to_world: Option<Matrix<3, 4>>,
     pub motion: Option<&'a Motion>,
     pub interpolation: Interpolation,
@@ -84,6 +94,7 @@ impl<'a> PassPicture<'a> {
             outputs: drawing.outputs,
             projection: drawing.projection,
             culler: &drawing.culler,
+            eye: drawing.eye,
             rays: &drawing.rays,
             rasterizer: drawing.rasterizer,
             scale: drawing.scale,

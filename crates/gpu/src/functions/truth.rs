@@ -3,7 +3,7 @@
 use rastrum_geometry::{Mesh, PerVertex, PlainVertexShader, Topology};
 use rastrum_math::trace::{self, Port, Traced, Words};
 use rastrum_math::{Corners, Ints, Mask, PlainVaryings, Real, Vec4};
-use rastrum_pipeline::plan::Draw;
+use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_pipeline::{Layer, PassPicture};
 use rastrum_shading::facing_normal;
 
@@ -35,6 +35,14 @@ pub fn measure(picture: &PassPicture, draw: &Draw, layers: &[(Layer, usize)], sc
                 triangle.shade(PlainVertexShader::stage(), Some(&mut scratch.varyings));
                 let PlainVaryings::<Lane> { normal, .. } = scratch.varyings.interpolate(&at);
                 facing_normal(normal, Mask::from_stored(at.front_facing)).to_array().into()
+            }
+            (Layer::Positions, ..) if draw.placement != Placement::Unwrapped => {
+                let rays = picture.rays.from_corner([0; 2]);
+                let pixel = at.pixels.load::<Traced>();
+                let depth = picture.projection.depth(scratch.clip.interpolate::<Traced, Vec4<Lane>>(&at));
+                (rays.origin(pixel) + rays.direction(pixel) * depth + picture.eye.broadcast())
+                    .to_array()
+                    .into()
             }
             (Layer::Positions, Some(to_world), _) => {
                 to_world.times(scratch.clip.interpolate::<Traced, Vec4<Lane>>(&at).to_array()).into()

@@ -25,6 +25,7 @@ fn kept_samples(at: Corner) -> u32 {
     pixel = in_raster(vec2u(at.position.xy));
     corners(pool[at.draw + CORNER_UNIFORMS]); // if DISCARDS
     var kept = 0u;
+    // Run 0 is at the centre, and run k at sample k - 1, whose bit it sets.
     for (var run = 0u; run <= SAMPLES; run++) {
         offset = select(SAMPLE_OFFSETS[max(run, 1u) - 1u], vec2f(), run == 0u);
         coverage(pool[at.draw + COVERAGE_UNIFORMS]); // if DISCARDS

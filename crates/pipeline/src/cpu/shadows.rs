@@ -5,13 +5,15 @@ use std::sync::Arc;
 use rastrum_scene::Revision;
 use rastrum_shading::{ShadowMap, ShadowView, SkyMaps};
 
-use crate::Error;
 use crate::plan::{FramePlan, Target};
+use crate::{Device, Error};
 
 /// What the last frame's passes of shadow casters gave.
 #[derive(Default)]
 pub struct Shadows {
     casters: Revision,
+    /// A GPU's maps must not get into the processor's bytes.
+    device: Device,
     maps: Vec<Arc<ShadowMap>>,
     pub sky: Option<Arc<SkyMaps>>,
     /// The memory of the maps that this frame dropped, the first one last.
@@ -23,8 +25,9 @@ impl Shadows {
     /// Drops all that a plan has no use for.
     pub fn keep_for(&mut self, plan: &FramePlan) {
         let before = std::mem::replace(&mut self.casters, plan.casters);
-        let targets =
-            || plan.passes.iter().map(|pass| &pass.target).filter(|_| before.shadows == plan.casters.shadows);
+        let last_device = std::mem::replace(&mut self.device, plan.settings.device.clone());
+        let still_hold = before.shadows == plan.casters.shadows && last_device == self.device;
+        let targets = || plan.passes.iter().map(|pass| &pass.target).filter(|_| still_hold);
         let is_wanted = |map: &ShadowMap| {
             targets().any(|target| matches!(target, Target::ShadowMap(view) if **view == *map.view()))
         };

@@ -47,8 +47,8 @@ fn snapping_error(frame: &Frame, pixel: usize) -> f32 {
     let neighbors = [pixel.wrapping_sub(1), pixel + 1, pixel.wrapping_sub(width), pixel + width];
     let steps = neighbors
         .into_iter()
-        .filter_map(|other| frame.depth.get(other))
-        .map(|depth| (depth / frame.depth[pixel] - 1.0).abs());
+        .filter(|&other| frame.ids.get(other) == Some(&frame.ids[pixel]))
+        .map(|other| (frame.depth[other] / frame.depth[pixel] - 1.0).abs());
     steps.fold(0.0, f32::max) / 256.0
 }
 

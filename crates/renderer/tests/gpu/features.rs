@@ -60,6 +60,13 @@ fn every_layer_agrees() {
 }
 
 #[test]
+fn positions_stay_on_their_rays_under_affine_interpolation() {
+    let outputs = Outputs { positions: true, ..Outputs::NONE };
+    let settings = Settings { outputs, interpolation: rastrum::Interpolation::Affine, ..settings() };
+    check("positions", &ring_and_wall(), &camera(), &settings);
+}
+
+#[test]
 fn full_masks_agree() {
     let Some(gpu) = gpu() else { return };
     let settings = Settings { outputs: Outputs { objects: true, ..Outputs::NONE }, ..settings() };

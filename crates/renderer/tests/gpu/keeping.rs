@@ -65,3 +65,19 @@ fn threads_that_share_a_gpu_get_their_own_pictures() {
     let at_once: Vec<_> = pool.install(|| (0..24).into_par_iter().map(view).collect());
     assert!(at_once == (0..24).map(view).collect::<Vec<_>>() && at_once[0] != at_once[1]);
 }
+
+#[test]
+fn the_processor_keeps_its_bytes_after_a_frame_on_the_gpu() {
+    let Some(gpu) = gpu() else { return };
+    let scene = ring_and_wall();
+    let settings = Settings { shadows: true, ..settings() };
+    let mut renderer = rastrum::Renderer::new();
+    renderer.render(&scene, &camera(), &on(&gpu, &settings)).unwrap();
+    let drawn = renderer.shadow_maps_drawn();
+
+    assert!(
+        *renderer.render(&scene, &camera(), &settings).unwrap()
+            == render(&scene, &camera(), &settings).unwrap()
+    );
+    assert!(drawn > 0 && renderer.shadow_maps_drawn() == 2 * drawn);
+}
