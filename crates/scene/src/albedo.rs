@@ -3,9 +3,9 @@
 use rastrum_geometry::Topology;
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::MaterialShader;
+use rastrum_shading::{Material, MaterialShader};
 
-use crate::{Object, Scene};
+use crate::{Appearance, Object, Scene};
 
 /// Of a larger scene, only about this many objects are looked at.
 const SAMPLE: usize = 256;
@@ -25,10 +25,18 @@ impl Scene {
             if let Some(albedo) = albedo(object).filter(|_| area.is_finite()) {
                 sum += Vector3::from(albedo.clamp(0.0, 1.0).to_array()).cast::<f64>() * area;
                 total_area += area;
-                is_known |= area > 0.0 && object.appearance.material().is_some();
+                is_known |= area > 0.0 && material_of(object).is_some();
             }
         }
         is_known.then(|| <[f32; 3]>::from((sum / total_area).cast::<f32>()).into())
+    }
+}
+
+/// Also one that follows a vertex shader of the user's.
+fn material_of(object: &Object) -> Option<&Material> {
+    match &object.appearance {
+        Appearance::Program(program) => program.material(),
+        Appearance::Material(material) => Some(material),
     }
 }
 
@@ -37,7 +45,7 @@ fn albedo(object: &Object) -> Option<Rgb> {
     if !object.casts_shadows || object.mesh.topology() != Topology::Triangles {
         return None;
     }
-    let Some(material) = object.appearance.material() else { return Some(UNKNOWN) };
+    let Some(material) = material_of(object) else { return Some(UNKNOWN) };
     let varies = material.base_color.map.is_some() || object.mesh.colors().is_some();
     let albedo = if varies { material.base_color.factor * UNKNOWN } else { material.base_color.factor };
     MaterialShader::new(material).casts_shadows().then_some(albedo)

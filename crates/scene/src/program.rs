@@ -72,8 +72,17 @@ impl Program {
 
     /// Whether it stops enough light to cast a shadow. Only a built-in material may not.
     pub fn casts_shadows(&self) -> bool {
+        self.built_in().is_none_or(|built_in| built_in.shader().casts_shadows())
+    }
+
+    /// The one from [`with_material`](Self::with_material).
+    pub(crate) fn material(&self) -> Option<&Material> {
+        self.built_in().map(|built_in| &built_in.0)
+    }
+
+    fn built_in(&self) -> Option<&BuiltIn> {
         let shader: &dyn Any = &*self.fragment;
-        shader.downcast_ref::<BuiltIn>().is_none_or(|built_in| built_in.shader().casts_shadows())
+        shader.downcast_ref()
     }
 
     /// The vertex shader.
