@@ -8,7 +8,7 @@ use image::Rgba32FImage;
 use crate::fetch::Levels;
 use crate::grid::{Grid, Pixels};
 use crate::level::Level;
-use crate::mipmap::{halve, level_count, level_size};
+use crate::mipmap::{halve_in_pool, level_count, level_size};
 use crate::patch::Patch;
 use crate::plan::Tap;
 use crate::texel::Texel;
@@ -36,7 +36,7 @@ impl<T: Texel> Chain<T> {
         mips.push(Mip::new(size, Pixels { channels: source, decode }));
         for level in 1..level_count(size) {
             let Mip { size: [width, height], grid, .. } = &mips[level - 1];
-            let halved = halve([*width, *height], |y, row| grid.read(y * width, row));
+            let halved = halve_in_pool([*width, *height], |y, row| grid.read(y * width, row));
             mips.push(Mip::new(level_size(size, level), halved));
         }
         Self(mips)

@@ -1,8 +1,12 @@
 //! Making each mip level from the one before.
 
 use rastrum_math::{SimdLevel, dispatch};
+use rayon::prelude::*;
 
 use crate::texel::Texel;
+
+/// About this many texels of a large level are one thread's task.
+const BAND: usize = 1 << 16;
 
 /// The number of levels down to 1×1.
 pub fn level_count([width, height]: [u32; 2]) -> usize {
@@ -36,27 +40,49 @@ fn box_taps(side: usize, index: usize) -> [(usize, f32); 3] {
 }
 
 /// Averages an image of any size down to the next level, in reading order. `read` writes a row of it.
-pub fn halve<T: Texel>([width, height]: [usize; 2], mut read: impl FnMut(usize, &mut [T])) -> Vec<T> {
-    let new_width = (width / 2).max(1);
-    let mut halved = Vec::with_capacity(new_width * (height / 2).max(1));
+pub fn halve<T: Texel>(size: [usize; 2], read: impl Fn(usize, &mut [T])) -> Vec<T> {
+    let [width, height] = size.map(|side| (side / 2).max(1));
+    let mut halved = bytemuck::zeroed_vec(width * height);
+    halve_rows(size, &read, 0, &mut halved);
+    halved
+}
+
+/// The same, shared among the threads of the pool that the caller runs in. Outside one, it starts none.
+pub fn halve_in_pool<T: Texel>(size: [usize; 2], read: impl Fn(usize, &mut [T]) + Sync) -> Vec<T> {
+    let [width, height] = size.map(|side| (side / 2).max(1));
+    if width * height <= BAND || rayon::current_thread_index().is_none() {
+        return halve(size, read);
+    }
+
+    let rows = BAND.div_ceil(width);
+    let mut halved = bytemuck::zeroed_vec(width * height);
+    let bands = halved.par_chunks_mut(rows * width).enumerate();
+    bands.for_each(|(index, band)| halve_rows(size, &read, index * rows, band));
+    halved
+}
+
+/// Fills rows of the next level, from the row `first` on.
+fn halve_rows<T: Texel>(
+    [width, height]: [usize; 2],
+    read: &impl Fn(usize, &mut [T]),
+    first: usize,
+    halved: &mut [T],
+) {
     let mut rows = [(); 3].map(|()| vec![T::zeroed(); width]);
     let is_even = width.is_multiple_of(2) && height.is_multiple_of(2);
 
-    for y in 0..(height / 2).max(1) {
+    for (y, new_row) in (first..).zip(halved.chunks_exact_mut((width / 2).max(1))) {
         let down = box_taps(height, y);
         for (row, (y, _)) in rows.iter_mut().zip(down).filter(|(_, (_, share))| *share > 0.0) {
             read(y, row);
         }
 
-        halved.resize((y + 1) * new_width, T::zeroed());
-        let new_row = &mut halved[y * new_width..];
         // The compiler vectorises these by itself, given the instructions.
         dispatch!(SimdLevel::best(), _simd => match is_even {
             true => average_squares(&rows[0], &rows[1], new_row),
             false => average_boxes(&rows, down.map(|(_, share)| share), new_row),
         });
     }
-    halved
 }
 
 #[inline(always)]

@@ -73,3 +73,13 @@ fn impossible_sizes_are_refused() {
     let error = Texture::new(GrayImage::new(0, 3), ColorSpace::Srgb).unwrap_err();
     assert_eq!(error.to_string(), "a texture's sides must be 1 to 16384 texels, not 0x3");
 }
+
+#[test]
+fn threads_that_share_a_large_level_give_the_same_texels() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for [width, height] in [[1024, 600], [801, 777]] {
+        let image = GrayImage::from_fn(width, height, |x, y| [(x * y % 251) as u8].into());
+        let texture = || Texture::new(image.clone(), ColorSpace::Srgb).unwrap();
+        assert!(pool.install(texture).level(1) == texture().level(1));
+    }
+}
