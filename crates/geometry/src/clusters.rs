@@ -1,10 +1,11 @@
 //! Small groups of neighbouring triangles, which are culled and ordered as one.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rastrum_math::nalgebra::{Point3, Vector3};
-use rastrum_math::{Aabb, Floats, LANES, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
+use rastrum_math::{Aabb, Floats, LANES, Mask, Packet, Real, Simd, SimdLevel, Vec3, dispatch};
 use rayon::prelude::*;
 
 use crate::cones::Cones;
@@ -22,14 +23,18 @@ pub(crate) const PACKETS: usize = CLUSTER_SIZE / LANES;
 const COHERENT: f64 = 12.0;
 
 /// The bounds of 16 clusters.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Group {
+    /// Of all 16 together.
+    bounds: Aabb,
     pub min: Vec3<Packet>,
     pub max: Vec3<Packet>,
     /// They are found when back faces are first culled, which those of many meshes never are.
     pub cones: OnceLock<Cones>,
     /// The clusters that have any finite corner.
     pub live: u16,
+    /// The clusters whose corners are all finite.
+    pub finite: u16,
 }
 
 /// A mesh's triangles in clusters. Get them from [`Mesh::clusters`].
@@ -38,6 +43,8 @@ pub struct Clusters {
     order: Arc<Vec<Primitives>>,
     pub(crate) groups: Vec<Group>,
     bounds: Aabb,
+    /// The first group's `finite`, for [`sole_group`](Self::sole_group).
+    first_finite: u16,
     /// What cones are found from. Lines and points have none.
     surface: Option<Attribute<Point3<f32>>>,
 }
@@ -98,7 +105,9 @@ impl Clusters {
     }
 
     fn in_order(mesh: &Mesh, count: usize, triangle: impl Fn(usize) -> i32 + Sync) -> Self {
-        let mut order = vec![Primitives::default(); count.div_ceil(LANES)];
+        // Fresh memory is slow to touch, so all threads do that.
+        let blanks = rayon::iter::repeat_n(Primitives::default(), count.div_ceil(LANES));
+        let mut order: Vec<_> = blanks.with_min_len(1 << 12).collect();
         let group = |(group, packets): (usize, &mut [Primitives])| {
             for (packet, first) in packets.iter_mut().zip((group * LANES * CLUSTER_SIZE..).step_by(LANES)) {
                 packet.numbers =
@@ -125,10 +134,9 @@ impl Clusters {
 
     fn with_groups(mesh: &Mesh, order: Arc<Vec<Primitives>>, groups: Vec<Group>) -> Self {
         let surface = (mesh.topology() == Topology::Triangles).then(|| mesh.positions.clone());
-        let mut clusters = Self { order, groups, bounds: Aabb::EMPTY, surface };
-        clusters.bounds =
-            (0..clusters.len()).map(|cluster| clusters.bounds_of(cluster)).fold(Aabb::EMPTY, Aabb::union);
-        clusters
+        let bounds = groups.iter().map(|group| group.bounds).fold(Aabb::EMPTY, Aabb::union);
+        let first_finite = groups.first().map_or(0, |group| group.finite);
+        Self { order, groups, bounds, first_finite, surface }
     }
 
     /// The cones of clusters `16 · group` to `16 · group + 15`, if they are made of triangles.
@@ -140,6 +148,22 @@ impl Clusters {
             Cones::new(positions, packets)
         };
         Some(self.groups[group].cones.get_or_init(find))
+    }
+
+    /// The one group, made anew from the bounds of the whole, if there is one cluster.
+    ///
+    /// Scenes have thousands of such meshes, and waiting for each one's own group takes longer than culling it.
+    #[inline(always)]
+    pub(crate) fn sole_group(&self) -> Option<Group> {
+        let spread = |corner: Point3<f64>| Vec3::from_fn(|_| Vec3::from(corner.coords.cast::<f32>()));
+        (self.len() == 1).then(|| Group {
+            bounds: self.bounds,
+            min: spread(self.bounds.min),
+            max: spread(self.bounds.max),
+            cones: OnceLock::new(),
+            live: u16::from(!self.bounds.is_empty()),
+            finite: self.first_finite,
+        })
     }
 
     fn is_coherent(&self) -> bool {
@@ -155,6 +179,7 @@ impl Clusters {
     }
 
     /// The number of clusters.
+    #[inline]
     pub fn len(&self) -> usize {
         self.order.len().div_ceil(PACKETS)
     }
@@ -178,12 +203,7 @@ impl Clusters {
     /// The box around one cluster's finite vertices.
     #[inline]
     pub fn bounds_of(&self, cluster: usize) -> Aabb {
-        let group = &self.groups[cluster / LANES];
-        let lane = cluster % LANES;
-        Aabb {
-            min: Point3::from(group.min.lane(lane)).cast(),
-            max: Point3::from(group.max.lane(lane)).cast(),
-        }
+        self.groups[cluster / LANES].bounds_of(cluster % LANES)
     }
 }
 
@@ -195,20 +215,34 @@ fn look_up_vertices<S: Simd>(_: S, mesh: &Mesh, order: &mut [Primitives]) {
 }
 
 impl Group {
+    #[inline]
+    fn bounds_of(&self, lane: usize) -> Aabb {
+        Aabb { min: Point3::from(self.min.lane(lane)).cast(), max: Point3::from(self.max.lane(lane)).cast() }
+    }
+
     #[inline(always)]
     fn new<S: Simd>(_: S, mesh: &Mesh, order: &[Primitives]) -> Self {
-        let mut group = Self::default();
+        let mut group = Self {
+            bounds: Aabb::EMPTY,
+            min: Vec3::default(),
+            max: Vec3::default(),
+            cones: OnceLock::new(),
+            live: 0,
+            finite: 0,
+        };
         let radius = mesh.point_radius.unwrap_or_default();
         prefetch_vertices(mesh, order, false);
 
         for (lane, packets) in order.chunks(PACKETS).enumerate() {
             let mut min = [Floats::<S>::from(f32::INFINITY); 3];
             let mut max = [Floats::<S>::from(f32::NEG_INFINITY); 3];
+            let mut all_finite = Mask::<S>::from(true);
             for triangles in packets {
                 for position in Assembled::<S>::new(mesh, triangles).positions {
                     let finite = position.x.abs().less(f32::INFINITY)
                         & position.y.abs().less(f32::INFINITY)
                         & position.z.abs().less(f32::INFINITY);
+                    all_finite &= finite;
                     for (axis, value) in position.to_array().into_iter().enumerate() {
                         min[axis] = Floats::select(finite, value.min(min[axis]), min[axis]);
                         max[axis] = Floats::select(finite, value.max(max[axis]), max[axis]);
@@ -223,6 +257,8 @@ impl Group {
                 .max
                 .set_lane(lane, Vec3::new(max[0].largest(), max[1].largest(), max[2].largest()) + radius);
             group.live |= u16::from(group.min.x[lane].is_finite()) << lane;
+            group.finite |= u16::from(all_finite.all()) << lane;
+            group.bounds = group.bounds.union(group.bounds_of(lane));
         }
         group
     }
@@ -244,10 +280,7 @@ impl Mesh {
             return known;
         }
         let radius = self.point_radius.map_or(0.0, |radius| f64::from(radius) * direction.norm());
-        let visit = |best: f64, cluster: usize| {
-            if limit(clusters.bounds_of(cluster)) <= best {
-                return best;
-            }
+        let of_cluster = |best: f64, cluster: usize| {
             let vertices = clusters
                 .triangles(cluster)
                 .iter()
@@ -257,8 +290,25 @@ impl Mesh {
                 .map(|&vertex| direction.dot(&self.positions()[vertex as usize].coords.cast()) + radius);
             reaches.filter(|reach| reach.is_finite()).fold(best, f64::max)
         };
-        let limits = (0..clusters.len()).map(|cluster| (limit(clusters.bounds_of(cluster)), cluster));
-        let likeliest = limits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cluster)| cluster);
-        likeliest.into_iter().chain(0..clusters.len()).fold(known, visit)
+        let of_group = |best: f64, group: usize| {
+            let own = group * LANES..clusters.len().min((group + 1) * LANES);
+            search(own, best, |cluster| limit(clusters.bounds_of(cluster)), of_cluster)
+        };
+        search(0..clusters.groups.len(), known, |group| limit(clusters.groups[group].bounds), of_group)
     }
+}
+
+/// Has each of some parts improve on the best so far, the likeliest first, while its limit leaves room for that.
+fn search(
+    parts: Range<usize>,
+    known: f64,
+    limit: impl Fn(usize) -> f64,
+    improve: impl Fn(f64, usize) -> f64,
+) -> f64 {
+    let mut likely: Vec<_> =
+        parts.map(|part| (limit(part), part)).filter(|&(limit, _)| limit > known).collect();
+    likely.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    likely
+        .into_iter()
+        .fold(known, |best, (limit, part)| if limit > best { improve(best, part) } else { best })
 }

@@ -1,11 +1,10 @@
 //! A mesh's own values at the corners of triangles, past any vertex shader.
 
 use rastrum_math::{
-    Corners, Floats, Ints, LANES, Real, Simd, SimdLevel, Triangles, Vec2, Vec3, Vec4, dispatch_or_trace,
-    gather4,
+    Corners, Floats, LANES, Packet, Real, Simd, SimdLevel, Triangles, Vec2, Vec3, Vec4, dispatch_or_trace,
 };
 
-use crate::fetch::{uv, vec3};
+use crate::fetch::{uv, vec3, vec4};
 use crate::{Mesh, Primitives};
 
 /// Something that each vertex has. Where a mesh lacks it, it is zero.
@@ -35,13 +34,13 @@ impl Mesh {
     fn fill_with<S: Simd>(&self, _: S, which: PerVertex, triangles: &[Primitives], corners: &mut Corners<4>) {
         for (packet, triangles) in triangles.iter().enumerate() {
             for (corner, vertices) in triangles.vertices.iter().enumerate() {
-                corners.set(packet * LANES, corner, self.value_at::<S>(which, vertices.load()));
+                corners.set(packet * LANES, corner, self.value_at::<S>(which, vertices));
             }
         }
     }
 
     #[inline(always)]
-    fn value_at<S: Simd>(&self, which: PerVertex, vertex: Ints<S>) -> Vec4<Floats<S>> {
+    fn value_at<S: Simd>(&self, which: PerVertex, vertex: &Packet<i32>) -> Vec4<Floats<S>> {
         let zero = Floats::from(0.0);
         match which {
             PerVertex::Position => {
@@ -55,7 +54,7 @@ impl Mesh {
             PerVertex::Uv => Vec4::splat(zero),
             PerVertex::Attribute(slot) => {
                 match self.attributes.get(slot).and_then(|values| values.padded()) {
-                    Some(values) => gather4(values, vertex << 2).into(),
+                    Some(values) => vec4(values, vertex),
                     None => Vec4::splat(zero),
                 }
             }
@@ -74,7 +73,7 @@ impl Mesh {
     fn unwrap_with<S: Simd>(&self, _: S, primitives: &[Primitives], projected: &mut [Triangles]) {
         for (primitives, packet) in primitives.iter().zip(projected) {
             let [a, b, c] = &primitives.vertices;
-            let uvs = [uv::<S>(self, 0, a.load()), uv(self, 0, b.load()), uv(self, 0, c.load())];
+            let uvs = [uv::<S>(self, 0, a), uv(self, 0, b), uv(self, 0, c)];
             let shift = ((uvs[0] + uvs[1] + uvs[2]) / 3.0).floor();
 
             let mut corners = [Vec4::new(0.0, 0.0, 0.0, 1.0).broadcast::<Floats<S>>(); 3];

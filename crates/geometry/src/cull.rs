@@ -17,6 +17,8 @@ pub struct ClusterExtents {
     pub nearest: Packet,
     /// The clusters that may be seen.
     pub visible: u16,
+    /// The clusters whose corners are all finite and inside the clip volume.
+    pub inside: u16,
 }
 
 /// Balls round 16 clusters, for a curved lens.
@@ -55,8 +57,12 @@ impl Clusters {
         transforms: &Transforms,
         culling: &Culling,
     ) -> ClusterExtents {
-        let cones = if culling.back_faces { self.cones(group) } else { None };
-        dispatch!(simd, simd => self.groups[group].cull(simd, cones, transforms, culling))
+        // Cones lie in the group that a sole cluster does without.
+        let cones = if culling.back_faces && self.len() > 1 { self.cones(group) } else { None };
+        dispatch!(simd, simd => {
+            let sole = self.sole_group();
+            sole.as_ref().unwrap_or(&self.groups[group]).cull(simd, cones, transforms, culling)
+        })
     }
 
     /// The same clusters under a curved lens, which has no frustum. Only `back_faces` are culled.
@@ -111,12 +117,15 @@ impl Group {
         let mut max = Vec2::splat(Floats::<S>::from(-1.0));
         let mut nearest = Floats::<S>::from(f32::NEG_INFINITY);
         let mut all_beyond = [u16::MAX; 6];
+        let mut inside = self.finite;
         let mut unbounded = rastrum_math::Mask::<S>::from(false);
         for corner in 0..8 {
             let point = transforms.clip(self.corner::<S>(corner));
             for (all, beyond) in all_beyond.iter_mut().zip(culling.volume.beyond(point, culling.margin)) {
                 *all &= beyond;
             }
+            // Rounding keeps the order of depths, so no vertex gets past a plane that the corners do not.
+            inside &= (point.z.at_least(point.w * culling.volume.depth.far) & point.w.greater(0.0)).bits();
             unbounded |= !point.z.at_most(point.w * culling.volume.depth.near);
             let Vec3 { x, y, z } = point.xyz() * point.w.recip();
             min = Vec2::new(x.min(min.x), y.min(min.y));
@@ -124,6 +133,9 @@ impl Group {
             nearest = z.max(nearest);
         }
         let mut culled = all_beyond.into_iter().fold(0, |culled, beyond| culled | beyond);
+        // Half of the guard band is left to spare for rounding.
+        let [across, up] = culling.volume.guard_band;
+        let is_central = max.x.max(-min.x).less(across * 0.5) & max.y.max(-min.y).less(up * 0.5);
         if let Some(cones) = cones {
             culled |= self.faces_away::<S>(cones, transforms.eye.broadcast());
         }
@@ -134,6 +146,7 @@ impl Group {
             max: Vec2::select(unbounded, one, max + margin).clamp(-1.0, 1.0).store(),
             nearest: Floats::select(unbounded, f32::INFINITY.into(), nearest).store(),
             visible: self.live & !culled,
+            inside: inside & (is_central & !unbounded).bits(),
         }
     }
 

@@ -2,27 +2,32 @@
 
 use rastrum_math::nalgebra::Point3;
 use rastrum_math::{
-    Floats, Ints, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch, gather4, prefetch,
+    Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, Vec4, dispatch, gather_records, prefetch,
 };
 
 use crate::mesh::Attribute;
 use crate::{Mesh, Primitives, Vertex};
 
 /// Sixteen triangles: the vertex and the position at each of their corners.
-pub struct Assembled<S: Simd> {
-    vertices: [Ints<S>; 3],
+pub struct Assembled<'a, S: Simd> {
+    vertices: &'a [Packet<i32>; 3],
     pub positions: [Vec3<Floats<S>>; 3],
 }
 
 #[inline(always)]
-pub fn vec3<S: Simd>(values: &[f32], vertex: Ints<S>) -> Vec3<Floats<S>> {
-    Vec4::from(gather4(values, vertex + vertex + vertex)).xyz()
+pub fn vec3<S: Simd>(values: &[f32], vertex: &Packet<i32>) -> Vec3<Floats<S>> {
+    Vec4::from(gather_records::<S, 3>(values, vertex)).xyz()
 }
 
 #[inline(always)]
-pub fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: Ints<S>) -> Vec2<Floats<S>> {
+pub fn vec4<S: Simd>(values: &[f32], vertex: &Packet<i32>) -> Vec4<Floats<S>> {
+    gather_records::<S, 4>(values, vertex).into()
+}
+
+#[inline(always)]
+pub fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: &Packet<i32>) -> Vec2<Floats<S>> {
     let Some(values) = mesh.uvs[set].padded() else { return Vec2::splat(0.0.into()) };
-    let [u, v, ..] = gather4(values, vertex << 1);
+    let [u, v, ..] = gather_records::<S, 2>(values, vertex);
     Vec2::new(u, v)
 }
 
@@ -46,21 +51,17 @@ pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], with_normals: b
     }
 }
 
-impl<S: Simd> Assembled<S> {
+impl<'a, S: Simd> Assembled<'a, S> {
     #[inline(always)]
-    pub fn new(mesh: &Mesh, primitives: &Primitives) -> Self {
+    pub fn new(mesh: &Mesh, primitives: &'a Primitives) -> Self {
         Self::at(&mesh.positions, primitives)
     }
 
     #[inline(always)]
-    pub fn at(positions: &Attribute<Point3<f32>>, primitives: &Primitives) -> Self {
-        let [a, b, c] = &primitives.vertices;
-        let vertices = [a.load(), b.load(), c.load()];
+    pub fn at(positions: &Attribute<Point3<f32>>, primitives: &'a Primitives) -> Self {
+        let vertices @ [a, b, c] = &primitives.vertices;
         let values = positions.padded().unwrap_or_default();
-        Self {
-            vertices,
-            positions: [vec3(values, vertices[0]), vec3(values, vertices[1]), vec3(values, vertices[2])],
-        }
+        Self { vertices, positions: [vec3(values, a), vec3(values, b), vec3(values, c)] }
     }
 
     /// The edges from the first corner, scaled so that no product of them overflows or vanishes.
@@ -83,8 +84,8 @@ impl<S: Simd> Assembled<S> {
     #[inline(always)]
     pub fn face_tangent(&self, mesh: &Mesh, set: usize) -> Vec4<Floats<S>> {
         let [first, second] = self.edges();
-        let origin = uv(mesh, set, self.vertices[0]);
-        let (a, b) = (uv(mesh, set, self.vertices[1]) - origin, uv(mesh, set, self.vertices[2]) - origin);
+        let origin = uv::<S>(mesh, set, &self.vertices[0]);
+        let (a, b) = (uv(mesh, set, &self.vertices[1]) - origin, uv(mesh, set, &self.vertices[2]) - origin);
         let sign = Floats::select((a.x * b.y).greater(a.y * b.x), 1.0.into(), (-1.0).into());
         ((first * b.y - second * a.y) * sign).normalize().extend(-sign)
     }
@@ -98,7 +99,7 @@ impl<S: Simd> Assembled<S> {
         face_normal: Option<&Vec3<Floats<S>>>,
         face_tangent: Option<&Vec4<Floats<S>>>,
     ) -> Vertex<Floats<S>> {
-        let vertex = self.vertices[corner];
+        let vertex = &self.vertices[corner];
         let normal = match (face_normal, mesh.normals.padded()) {
             (None, Some(normals)) => {
                 let normal = vec3(normals, vertex);
@@ -110,17 +111,17 @@ impl<S: Simd> Assembled<S> {
         };
         let tangent = match (face_tangent, mesh.tangents.padded()) {
             (Some(tangent), _) => *tangent,
-            (None, Some(tangents)) => gather4(tangents, vertex << 2).into(),
+            (None, Some(tangents)) => vec4(tangents, vertex),
             (None, None) => Vec4::new(1.0, 0.0, 0.0, 1.0).broadcast(),
         };
         let color = match mesh.colors.padded() {
-            Some(colors) => gather4(colors, vertex << 2).into(),
+            Some(colors) => vec4(colors, vertex).to_array().into(),
             None => Rgba::WHITE.broadcast(),
         };
         let mut attributes = [Vec4::splat(0.0.into()); 2];
         for (attribute, values) in attributes.iter_mut().zip(&mesh.attributes) {
             if let Some(values) = values.padded() {
-                *attribute = gather4(values, vertex << 2).into();
+                *attribute = vec4(values, vertex);
             }
         }
         let (uv, second_uv) = (uv(mesh, 0, vertex), uv(mesh, 1, vertex));
@@ -136,7 +137,8 @@ impl Mesh {
     pub fn corners(&self, triangle: usize) -> [Vertex; 3] {
         #[inline(always)]
         fn fetch<S: Simd>(_: S, mesh: &Mesh, triangle: i32, corner: usize) -> Vertex {
-            let assembled = Assembled::<S>::new(mesh, &Primitives::new::<S>(mesh, &Packet::splat(triangle)));
+            let primitives = Primitives::new::<S>(mesh, &Packet::splat(triangle));
+            let assembled = Assembled::<S>::new(mesh, &primitives);
             let normal = if mesh.normals().is_none() { Some(assembled.face_normal()) } else { None };
             let lacks_tangents = mesh.tangents().is_none() && mesh.uvs(0).is_some();
             let tangent = if lacks_tangents { Some(assembled.face_tangent(mesh, 0)) } else { None };

@@ -53,7 +53,7 @@ mod twins;
 mod vertices;
 mod weights;
 
-pub use ahead::{prefetch_bounds, prefetch_triangles};
+pub use ahead::{prefetch_bounds, prefetch_positions, prefetch_triangles};
 pub use bare::BareMesh;
 pub use cloud::{Cloud, FittedPlanes};
 pub use clusters::{CLUSTER_SIZE, Clusters};

@@ -247,6 +247,7 @@ impl Mesh {
     }
 
     /// What the indices describe.
+    #[inline]
     pub fn topology(&self) -> Topology {
         self.topology
     }
@@ -267,6 +268,7 @@ impl Mesh {
     }
 
     /// The mesh's clusters, which are built on first use.
+    #[inline]
     pub fn clusters(&self) -> &Clusters {
         self.clusters.get().unwrap_or_else(|| {
             // Built outside the lock: a thread that waits for rayon may steal a job that asks again.

@@ -1,15 +1,19 @@
 //! Primitive assembly: from the numbers of triangles to those of their vertices.
 
-use rastrum_math::{Ints, Packet, Real, Simd, SimdLevel, dispatch_or_trace, gather4};
+use rastrum_math::{Ints, Packet, Real, Simd, SimdLevel, dispatch_or_trace, gather4, prefetch};
 
 use crate::{Mesh, Topology};
+
+/// The indices of so many triangles stay in the second-level cache.
+const FITS_IN_CACHE: usize = 1 << 16;
 
 /// Up to 16 triangles of a mesh. A line or a point is two triangles, which the vertex stage widens.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Primitives {
     /// Each triangle's number in the mesh; negative for an empty lane.
     pub numbers: Packet<i32>,
-    /// The vertices at its three corners. An empty lane repeats the first lane's.
+    /// The vertices at its three corners. An empty lane repeats the first lane's. The vertex stage panics
+    /// at one that the mesh does not have.
     pub vertices: [Packet<i32>; 3],
 }
 
@@ -37,6 +41,12 @@ impl Primitives {
 pub fn assemble(simd: SimdLevel, mesh: &Mesh, numbers: &[Packet<i32>], output: &mut Vec<Primitives>) {
     #[inline(always)]
     fn all<S: Simd>(_: S, mesh: &Mesh, numbers: &[Packet<i32>], output: &mut Vec<Primitives>) {
+        if !S::IS_TRACED && mesh.topology() == Topology::Triangles && mesh.primitive_count() > FITS_IN_CACHE {
+            // Asked for all at once, the waits for memory overlap.
+            for number in numbers.iter().flat_map(|packet| packet.0) {
+                prefetch(mesh.triangles(), number as usize);
+            }
+        }
         for numbers in numbers {
             output.push(Primitives::new::<S>(mesh, numbers));
         }

@@ -24,6 +24,11 @@ pub enum Distortion {
 }
 
 impl Distortion {
+    /// The same in its simplest form: OpenCV's usual model with only zeros is none.
+    pub fn simplified(self) -> Self {
+        if self == Self::OpenCv([0.0; 8]) { Self::None } else { self }
+    }
+
     /// Its numbers, in OpenCV's order.
     pub fn coefficients(&self) -> &[f64] {
         match self {
@@ -60,8 +65,8 @@ pub struct CurvedLens {
 impl CurvedLens {
     /// `to_picture` is OpenCV's K for a picture that runs from −1 to 1. A pinhole is not curved.
     pub(crate) fn distorted(distortion: Distortion, to_picture: Matrix3<f64>) -> Option<Self> {
-        let (mapping, warp) = match distortion {
-            Distortion::None | Distortion::OpenCv([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]) => return None,
+        let (mapping, warp) = match distortion.simplified() {
+            Distortion::None => return None,
             Distortion::OpenCv([k1, k2, p1, p2, k3, k4, k5, k6]) => {
                 (Mapping::Plane, Warp::new([k1, k2, k3, 0.0], [k4, k5, k6], [p1, p2], WIDEST_PINHOLE))
             }

@@ -218,7 +218,7 @@ pub struct Barycentrics {
     pub offsets: Packet<i32>,
     /// See `offsets`.
     pub first: usize,
-    /// Whether every fragment is in triangle `first`. The offsets then mean nothing.
+    /// Whether every fragment is known to be in triangle `first`. The offsets then mean nothing.
     pub uniform: bool,
     /// The lanes whose triangle faces the eye.
     pub front_facing: u16,

@@ -50,8 +50,8 @@ pub use projection::{Calibration, DepthRange, Projection, ProjectionError};
 pub use rays::{RayField, Rays};
 pub use real::{Integer, Operand, Real};
 pub use simd::{
-    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather_square, gather4,
-    prefetch, prefetch_all, runs_apart, set_bits,
+    Floats, Ints, LANES, Mask, Packet, Simd, SimdLevel, Stream, TexelSum, gather, gather_records,
+    gather_square, gather4, prefetch, prefetch_all, runs_apart, set_bits,
 };
 pub use tangent_basis::TangentBasis;
 pub use transform::{Axis, look_at, normal_matrix};

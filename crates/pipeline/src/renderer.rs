@@ -15,7 +15,7 @@ use rastrum_shading::{
 use rastrum_texture::Texture;
 use rayon::prelude::*;
 
-use crate::cpu::{Drawing, Shadows, Tiler, targets};
+use crate::cpu::{Blanks, DepthPictures, Drawing, Shadows, Tiler, targets};
 use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Selection, Target};
 use crate::{Antialiasing, Background, Error, Frame, Layer, Outputs, Settings};
@@ -28,8 +28,8 @@ pub struct Renderer {
     shadows: Shadows,
     horizons: HorizonFinder,
     /// The distances that they are found in, and those with the objects that cast no shadows.
-    occluders: Vec<f32>,
-    receivers: Vec<f32>,
+    occluders: DepthPictures,
+    receivers: DepthPictures,
     frame: Frame,
 }
 
@@ -65,7 +65,7 @@ impl Renderer {
         // One step into the pool for the whole frame, so that its threads stay awake between phases.
         rayon::scope(|_| {
             let plan = self.planner.plan(scene, camera, settings, |plan, pass| {
-                distances(&mut self.tiler, plan, pass, Vec::new())
+                Ok(depths(&mut self.tiler, plan, pass, DepthPictures::default())?.distances)
             })?;
             frame.attribute_channels = attribute_channels(&plan)?;
             frame.resize(settings.size, plan.settings.outputs);
@@ -103,7 +103,7 @@ impl Renderer {
         match &pass.target {
             Target::Survey => {}
             Target::ShadowMap(view) => {
-                self.shadows.provide_map(view, |spare| distances(&mut self.tiler, plan, pass, spare))?;
+                self.shadows.provide_map(view, |spare| depths(&mut self.tiler, plan, pass, spare))?;
             }
             Target::SkyMaps { view, has_panes } => {
                 if self.shadows.sky.is_none() {
@@ -121,21 +121,22 @@ impl Renderer {
                     ground: plan.ground,
                     albedo: plan.scene.mean_albedo(),
                 };
-                self.occluders = distances(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
+                self.occluders = depths(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
                 if has_receivers {
                     let all = RenderPass { selection: Selection::Receivers, ..pass.clone() };
-                    self.receivers = distances(&mut self.tiler, plan, &all, take(&mut self.receivers))?;
+                    self.receivers = depths(&mut self.tiler, plan, &all, take(&mut self.receivers))?;
                 }
-                let receivers = has_receivers.then_some(&self.receivers[..]);
+                let receivers = has_receivers.then_some(&self.receivers.distances[..]);
                 let sky = plan.environment.as_ref();
-                let horizons = self.horizons.find(&view, &self.occluders, receivers, sky, settings.simd);
+                let horizons =
+                    self.horizons.find(&view, &self.occluders.distances, receivers, sky, settings.simd);
                 drawn.blockers = Blockers::new(Some(horizons), self.shadows.sky.clone(), &eye);
             }
             Target::GlassFronts => {
                 if Scenery::memory_needed(pass.size)? > settings.memory.max(LEAST_MEMORY) {
                     return Err(Error::Memory(settings.memory));
                 }
-                let distances = distances(&mut self.tiler, plan, pass, Vec::new())?;
+                let distances = depths(&mut self.tiler, plan, pass, DepthPictures::default())?.distances;
                 drawn.behind_glass =
                     BehindGlass::Wanted(Arc::new(GlassFronts { viewpoint: viewpoint(), distances }));
             }
@@ -253,19 +254,24 @@ fn sky_maps(plan: &FramePlan, pass: &RenderPass, view: &SkyView, has_panes: bool
     Ok(SkyMaps::new(view.clone(), maps.collect::<Result<_, Error>>()?))
 }
 
-/// The depth from each of a pass's poses, one picture after the other, in place of what `distances` held.
-fn distances(
+/// The depth from each of a pass's poses, in place of what `pictures` held.
+fn depths(
     tiler: &mut Tiler,
     plan: &FramePlan,
     pass: &RenderPass,
-    mut distances: Vec<f32>,
-) -> Result<Vec<f32>, Error> {
+    mut pictures: DepthPictures,
+) -> Result<DepthPictures, Error> {
+    let DepthPictures { distances, blanks } = &mut pictures;
     let pixels = pass.size[0] as usize * pass.size[1] as usize;
-    fit(&mut distances, pass.poses.len() * pixels);
-    let unlit = Lighting::default();
-    for (pose, picture) in pass.poses.iter().zip(distances.chunks_mut(pixels)) {
-        let drawing = Drawing::new(&plan.scene, &plan.settings, pass, pose, Outputs::DEPTH, &unlit)?;
-        tiler.run(&drawing, targets::of_depth(pass.size, picture))?;
+    if distances.len() != pass.poses.len() * pixels || blanks.len() != pass.poses.len() {
+        *blanks = pass.poses.iter().map(|_| Blanks::default()).collect();
     }
-    Ok(distances)
+    fit(distances, pass.poses.len() * pixels);
+
+    let unlit = Lighting::default();
+    for ((pose, picture), blanks) in pass.poses.iter().zip(distances.chunks_mut(pixels)).zip(blanks) {
+        let drawing = Drawing::new(&plan.scene, &plan.settings, pass, pose, Outputs::DEPTH, &unlit)?;
+        tiler.run_again(&drawing, targets::of_depth(pass.size, picture), Some(blanks))?;
+    }
+    Ok(pictures)
 }

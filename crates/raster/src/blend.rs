@@ -5,11 +5,11 @@
 //! So each pair of layers is compared once, and the nearer dims the other. That takes no branch, however
 //! surfaces cross, and for a few dozen layers it is quicker than sorting them.
 
-use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd};
+use rastrum_math::{Floats, Packet, Real, Rgb, Simd};
 
 use crate::packets::Piece;
 use crate::resolve::average;
-use crate::{Blending, Layers, PackedFragments, Plane, Resolved, Samples, Shaded};
+use crate::{Blending, Layers, Plane, Resolved, Samples, ShadedBlock};
 
 /// The most layers that are blended pair by pair. [`Layers::sort`] orders a deeper stack. Sorting
 /// gains more from a pixel's samples being alike.
@@ -29,11 +29,10 @@ pub struct Blender {
 /// What is known of one block.
 #[derive(Clone, Copy)]
 struct Block<'a> {
-    pieces: &'a [Piece],
+    shaded: ShadedBlock<'a>,
     planes: &'a [Plane],
     /// Of `planes`, for each layer.
     samples: usize,
-    shaded: &'a Shaded,
 }
 
 impl Blender {
@@ -43,19 +42,16 @@ impl Blender {
     #[inline(always)]
     pub fn resolve<S: Simd>(
         &mut self,
-        fragments: &PackedFragments,
+        shaded: ShadedBlock,
         layers: &Layers,
-        block: usize,
         samples: Samples,
-        shaded: &Shaded,
     ) -> Resolved<Floats<S>> {
-        let pieces = fragments.pieces_of(block);
-        let block = Block { pieces, planes: layers.block(block), samples: samples.count(), shaded };
+        let block = Block { shaded, planes: layers.block(shaded.number), samples: samples.count() };
         match (samples, block.planes.is_empty() && !shaded.has_filters, shaded.has_filters) {
-            (Samples::One, true, _) => average::<S, 1>(pieces, shaded),
+            (Samples::One, true, _) => average::<S, 1>(shaded),
             (Samples::One, false, false) => self.blend::<S, 1, 1>(Block { samples: 1, ..block }),
             (Samples::One, false, true) => self.blend::<S, 1, 3>(Block { samples: 1, ..block }),
-            (_, true, _) => average::<S, 4>(pieces, shaded),
+            (_, true, _) => average::<S, 4>(shaded),
             (_, false, false) => self.blend::<S, 4, 1>(block),
             (_, false, true) => self.blend::<S, 4, 3>(block),
         }
@@ -95,26 +91,29 @@ fn spread<R: Real, const CHANNELS: usize>(channels: [R; CHANNELS]) -> Rgb<R> {
 }
 
 #[inline(always)]
-fn alpha<S: Simd>(piece: &Piece, shaded: &Shaded) -> Floats<S> {
-    match shaded.places[piece.packet as usize] {
-        (_, Blending::Opaque) => 1.0.into(),
-        (place, _) => piece.unpack([&shaded.colors[place as usize].a])[0],
+fn alpha<S: Simd>(piece: &Piece, shaded: ShadedBlock) -> Floats<S> {
+    match shaded.blendings[piece.place as usize] {
+        Blending::Opaque => 1.0.into(),
+        _ => piece.unpack(|place| [&shaded.colors[place].a])[0],
     }
 }
 
 /// A fragment lets `1 − α` pass, and of the rest what its filter does. A gap lets all pass.
 #[inline(always)]
 fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
-    Block { pieces, shaded, .. }: Block,
+    Block { shaded, .. }: Block,
     passing: &mut Shares<N, CHANNELS>,
 ) {
     passing.fill([[Floats::<S>::from(1.0).store(); CHANNELS]; N]);
-    for piece in pieces {
+    for piece in shaded.pieces {
         let alpha = alpha::<S>(piece, shaded);
         let mut shares = [alpha.complement(); CHANNELS];
-        if let (place, Blending::Filter) = shaded.places[piece.packet as usize] {
-            let Rgb { r, g, b } = &shaded.filters[place as usize];
-            for (share, filter) in shares.iter_mut().zip(piece.unpack([r, g, b])) {
+        if CHANNELS > 1 && shaded.blendings[piece.place as usize] == Blending::Filter {
+            let filters = piece.unpack(|place| {
+                let Rgb { r, g, b } = &shaded.filters[place];
+                [r, g, b]
+            });
+            for (share, filter) in shares.iter_mut().zip(filters) {
                 *share += alpha * filter;
             }
         }
@@ -177,11 +176,11 @@ fn find_visible_shares<S: Simd, const N: usize, const CHANNELS: usize>(
 /// The sum of `α · color` over the fragments, each as far as it shows at the samples that it covers.
 #[inline(always)]
 fn add_light<S: Simd, const N: usize, const CHANNELS: usize>(
-    Block { pieces, shaded, .. }: Block,
+    Block { shaded, .. }: Block,
     visible: &Shares<N, CHANNELS>,
 ) -> Rgb<Floats<S>> {
     let mut light = Rgb::BLACK.broadcast::<Floats<S>>();
-    for piece in pieces {
+    for piece in shaded.pieces {
         let visible = &visible[piece.layer as usize];
         let alpha = alpha::<S>(piece, shaded) * (1.0 / N as f32);
         let mut weights = [alpha; CHANNELS];
@@ -193,8 +192,7 @@ fn add_light<S: Simd, const N: usize, const CHANNELS: usize>(
             *weight *= sum;
         }
 
-        let Rgba { r, g, b, .. } = &shaded.colors[shaded.places[piece.packet as usize].0 as usize];
-        light += Rgb::from(piece.unpack([r, g, b])) * spread(weights);
+        light += shaded.color_of::<S>(piece) * spread(weights);
     }
     light
 }

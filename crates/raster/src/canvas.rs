@@ -81,6 +81,16 @@ impl<'a, const N: usize> TileRun<'a, N> {
         count > 0
     }
 
+    /// The number of its tiles.
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+
     /// The column and row of its first tile.
     pub fn position(&self) -> [usize; 2] {
         [self.columns.start, self.row]

@@ -5,13 +5,17 @@
 
 use rastrum_math::{Floats, Ints, LANES, Packet, Real, Simd, Vec2};
 
-use crate::packets::Content;
+use crate::packets::{Content, FragmentPacket};
 use crate::{PackedFragments, Samples, Tile};
 
 /// How many pixels right of and below its pixel's centre the centroid of each of a packet's opaque
 /// fragments lies. The tile must be multisampled.
 #[inline(always)]
-pub fn centroid_offsets<S: Simd>(tile: &Tile, fragments: &PackedFragments, packet: usize) -> Vec2<Floats<S>> {
+pub fn centroid_offsets<S: Simd>(
+    tile: &Tile,
+    fragments: &PackedFragments,
+    packet: FragmentPacket,
+) -> Vec2<Floats<S>> {
     let own = fragments.ids(packet).load::<S>();
 
     let mut sum = Vec2::splat(Floats::from(0.0));
@@ -27,8 +31,8 @@ pub fn centroid_offsets<S: Simd>(tile: &Tile, fragments: &PackedFragments, packe
 
 /// The triangle that the Z-buffer holds at one sample of each fragment's pixel.
 #[inline(always)]
-fn seen<S: Simd>(tile: &Tile, fragments: &PackedFragments, packet: usize, sample: usize) -> Ints<S> {
-    match fragments.packets[packet].1 {
+fn seen<S: Simd>(tile: &Tile, fragments: &PackedFragments, packet: FragmentPacket, sample: usize) -> Ints<S> {
+    match packet.0 {
         Content::Block { block, .. } => tile.block(block.into())[sample].ids.load(),
         Content::Mixed(place) => {
             let pixels = &fragments.mixed[place as usize].pixels;

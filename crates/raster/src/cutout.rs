@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rastrum_math::{Floats, Ints, Mask, Packet, Real, Simd, dispatch};
+use rastrum_math::{Ints, Mask, Real, Simd, dispatch};
 
 use crate::grid::with_sample_count;
 use crate::{BLOCKS, Layers, NOTHING, PackedFragments, Shaded, Tile};
@@ -38,8 +38,8 @@ impl Cutouts {
     ) {
         for block in blocks {
             for piece in fragments.pieces_of(block) {
-                let alpha: &Packet = &shaded.colors[shaded.places[piece.packet as usize].0 as usize].a;
-                let kept = Floats::<S>::lookup(&alpha.0, piece.lanes()).to_int();
+                let [alpha] = piece.unpack::<S, 1>(|place| [&shaded.colors[place].a]);
+                let kept = alpha.to_int();
 
                 let planes = self.layers.layer_mut(block, piece.layer as usize, samples);
                 for (sample, plane) in planes.iter_mut().enumerate() {

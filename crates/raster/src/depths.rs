@@ -8,6 +8,8 @@ use crate::{Samples, ScreenTriangles};
 pub struct Depths<const N: usize> {
     /// Their anchors, from the centre of the tile's first pixel.
     anchors: Vec2<Packet>,
+    anchor_depths: Packet,
+    slopes: Vec2<Packet>,
     /// From a pixel's centre to each of its samples.
     steps: [Packet; N],
 }
@@ -21,20 +23,19 @@ impl<const N: usize> Depths<N> {
             let offset = Vec2::new((right - 128) as f32, (down - 128) as f32).scaled(1.0 / 256.0);
             *step = triangles.depth_slope.load::<S>().dot(offset.broadcast()).store();
         }
-        Self { anchors: (triangles.anchor.load::<S>() - first_center.broadcast()).store(), steps }
+        Self {
+            anchors: (triangles.anchor.load::<S>() - first_center.broadcast()).store(),
+            anchor_depths: triangles.anchor_depth.load::<S>().store(),
+            slopes: triangles.depth_slope.load::<S>().store(),
+            steps,
+        }
     }
 
     /// The nearness of one triangle at each sample of some pixels.
     #[inline(always)]
-    pub fn at<S: Simd>(
-        &self,
-        triangles: &ScreenTriangles,
-        lane: usize,
-        pixels: Vec2<Floats<S>>,
-    ) -> [Floats<S>; N] {
+    pub fn at<S: Simd>(&self, lane: usize, pixels: Vec2<Floats<S>>) -> [Floats<S>; N] {
         let from_anchor = pixels - self.anchors.lane(lane).broadcast();
-        let center =
-            from_anchor.dot(triangles.depth_slope.lane(lane).broadcast()) + triangles.anchor_depth[lane];
+        let center = from_anchor.dot(self.slopes.lane(lane).broadcast()) + self.anchor_depths[lane];
 
         let mut depths = [center; N];
         for (sample, position) in Samples::of_count(N).positions().iter().enumerate() {

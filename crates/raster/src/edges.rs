@@ -7,7 +7,7 @@ use crate::grid::SUBPIXEL_BITS;
 use crate::snapped::halves;
 
 /// One edge of each of 16 triangles. A pixel (x, y) of the tile has its sample `s` inside the
-/// edge if `a·x + b·y > thresholds[s]`.
+/// edge if `a·x + b·y ≥ thresholds[s]`.
 pub struct Edges<const N: usize> {
     pub a: Packet<i32>,
     pub b: Packet<i32>,
@@ -31,38 +31,46 @@ impl<const N: usize> Edges<N> {
     /// let fraction = (a & 255) * (x & 255);
     /// assert_eq!(whole + (fraction >> 8), (a * x).div_euclid(256));
     /// ```
+    ///
+    /// An edge `WITHIN_TILE` spans less than a tile each way, and its triangle touches this one. Then 32 bits
+    /// hold `E` itself.
     #[inline(always)]
-    pub fn new<S: Simd>(from: &Vec2<Packet<i32>>, to: &Vec2<Packet<i32>>, origin: [i32; 2]) -> Self {
+    pub fn new<S: Simd, const WITHIN_TILE: bool>(
+        from: &Vec2<Packet<i32>>,
+        to: &Vec2<Packet<i32>>,
+        origin: [i32; 2],
+    ) -> Self {
         let a = from.y.load::<S>() - to.y.load();
         let b = to.x.load::<S>() - from.x.load();
         let x = (origin[0] << SUBPIXEL_BITS) - from.x.load::<S>();
         let y = (origin[1] << SUBPIXEL_BITS) - from.y.load::<S>();
 
+        // A sample exactly on the edge is inside only if that is a left edge (a > 0) or a top one.
+        let owns_its_samples = Ints::select(a.equals(0), b, a).greater(0);
+        let bias = Ints::select(owns_its_samples, 0.into(), (-1).into());
+
         let high = [a >> SUBPIXEL_BITS, b >> SUBPIXEL_BITS];
         let low = [a & 255, b & 255];
         let whole =
             a * (x >> SUBPIXEL_BITS) + b * (y >> SUBPIXEL_BITS) + high[0] * (x & 255) + high[1] * (y & 255);
+        let fraction = low[0] * (x & 255) + low[1] * (y & 255) + bias;
 
         // That wraps only for an edge so far away that the whole tile is on one side of it.
         const FAR: f32 = 1.5 * (1 << 30) as f32;
         let estimate = (a.to_float() * x.to_float() + b.to_float() * y.to_float()) * (1.0 / 256.0);
         let whole = Ints::select(estimate.abs().less(FAR), whole, estimate.clamp(-FAR, FAR).to_int());
 
-        // A sample exactly on the edge is inside only if that is a left edge (a > 0) or a top one.
-        let owns_its_samples = Ints::select(a.equals(0), b, a).greater(0);
-        let fraction =
-            low[0] * (x & 255) + low[1] * (y & 255) - Ints::select(owns_its_samples, 0.into(), 1.into());
-
         let mut thresholds = [Packet::splat(0); N];
         let mut lowest = Ints::from(i32::MAX);
         let mut highest = Ints::from(i32::MIN);
         for (stored, &[right, down]) in thresholds.iter_mut().zip(Samples::of_count(N).positions()) {
-            let value = whole
-                + high[0] * right
-                + high[1] * down
-                + ((fraction + low[0] * right + low[1] * down) >> SUBPIXEL_BITS);
-            // `steps + value ≥ 0` is `steps > −value − 1`, and that is the value with its bits flipped.
-            let threshold = value ^ -1;
+            let value = if WITHIN_TILE {
+                (a * x + b * y + bias + a * right + b * down) >> SUBPIXEL_BITS
+            } else {
+                let fraction = fraction + low[0] * right + low[1] * down;
+                whole + high[0] * right + high[1] * down + (fraction >> SUBPIXEL_BITS)
+            };
+            let threshold = -value;
             *stored = threshold.store();
             lowest = lowest.min(threshold);
             highest = highest.max(threshold);

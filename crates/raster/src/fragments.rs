@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rastrum_math::Packet;
 
-use crate::packets::{Content, Mixed, Piece};
+use crate::packets::{Content, FragmentPacket, Mixed, Piece};
 use crate::queues::Queues;
 
 /// Triangles that are shaded alike: a run of IDs.
@@ -19,41 +19,27 @@ pub struct Group {
 /// The fragments of some of a tile's blocks.
 #[derive(Clone, Debug, Default)]
 pub struct PackedFragments {
-    /// Each packet's group and content.
-    pub(crate) packets: Vec<(u32, Content)>,
+    pub(crate) queues: Queues,
     pub(crate) mixed: Vec<Mixed>,
     pub(crate) pieces: Vec<Piece>,
-    /// Where the pieces of each block start, and where the last block's end.
+    /// For each block of the tile that was gathered, where its pieces start; then where the last one's end.
     pub(crate) starts: Vec<u32>,
-    pub(crate) first_block: usize,
-    pub(crate) queues: Queues,
 }
 
 impl PackedFragments {
-    /// Empties it, for the blocks from `first_block` on.
-    pub(crate) fn restart(&mut self, first_block: usize) {
-        self.first_block = first_block;
-        self.queues.clear();
-        self.packets.clear();
-        self.mixed.clear();
-        self.pieces.clear();
-        self.starts.clear();
-        self.starts.push(0);
-    }
-
-    /// Each group that has fragments, with the numbers of its packets.
-    pub fn groups(&self) -> impl Iterator<Item = (usize, &[u32])> {
+    /// Each group that has fragments, with its packets. This is the order of shading.
+    pub fn groups(&self) -> impl Iterator<Item = (usize, &[FragmentPacket])> {
         self.queues.in_use().iter().map(|queue| (queue.group, queue.packets.as_slice()))
     }
 
     /// The number of packets in all groups.
     pub fn packet_count(&self) -> usize {
-        self.packets.len()
+        self.queues.in_use().last().map_or(0, |last| last.first_place as usize + last.packets.len())
     }
 
     /// The triangle of each of a packet's fragments.
-    pub fn ids(&self, packet: usize) -> Packet<i32> {
-        match self.packets[packet].1 {
+    pub fn ids(&self, packet: FragmentPacket) -> Packet<i32> {
+        match packet.0 {
             Content::Block { id, .. } => Packet::splat(id),
             Content::Mixed(place) => self.mixed[place as usize].ids,
         }
@@ -62,7 +48,6 @@ impl PackedFragments {
     /// A block's pieces, layer by layer.
     #[inline(always)]
     pub(crate) fn pieces_of(&self, block: usize) -> &[Piece] {
-        let index = block - self.first_block;
-        &self.pieces[self.starts[index] as usize..self.starts[index + 1] as usize]
+        &self.pieces[self.starts[block] as usize..self.starts[block + 1] as usize]
     }
 }

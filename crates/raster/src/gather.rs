@@ -1,5 +1,6 @@
 //! From samples to packets of fragments. A set of a block's pixels is 16 bits, one for each lane.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rastrum_math::{Ints, LANES, Mask, Simd, dispatch};
@@ -10,7 +11,7 @@ use crate::plane::sole_id;
 use crate::snapped::permuted;
 use crate::{BLOCKS, Group, Layers, NOTHING, PackedFragments, Plane, Tile};
 
-/// Fragments are gathered until there are this many packets, so that their colours stay in the cache.
+/// Fragments are gathered until there are this many pieces, so that their colours stay in the cache.
 const ROUND: usize = 4096;
 
 /// From this many pixels on, shading a few lanes in vain is cheaper than packing the others.
@@ -28,20 +29,30 @@ impl PackedFragments {
         layers: &Layers,
         with_opaque: bool,
         first_block: usize,
-        group_of: impl Fn(i32) -> Group,
+        group_of: impl Fn(i32) -> Group + Copy,
     ) -> Range<usize> {
-        self.restart(first_block);
+        self.queues.clear();
+        self.mixed.clear();
+        self.pieces.clear();
+        self.starts.resize(BLOCKS + 1, 0);
 
-        with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
-            self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, &group_of)
+        let end = with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
+            self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, first_block, group_of)
         }));
 
-        for (&(group, _), packet) in self.packets.iter().zip(0..) {
-            self.queues.of(group).packets.push(packet);
+        self.queues.number();
+        // With one queue, the places are already right.
+        if let queues @ [_, _, ..] = self.queues.in_use() {
+            for piece in &mut self.pieces {
+                let first = queues[piece.queue as usize].first_place;
+                piece.place += first;
+                piece.spill += first;
+            }
         }
-        first_block..first_block + self.starts.len() - 1
+        first_block..end
     }
 
+    /// Returns the block after the last.
     #[inline(always)]
     fn gather_blocks<S: Simd, const N: usize>(
         &mut self,
@@ -49,31 +60,36 @@ impl PackedFragments {
         tile: &Tile,
         layers: &Layers,
         with_opaque: bool,
-        group_of: &impl Fn(i32) -> Group,
-    ) {
+        first_block: usize,
+        group_of: impl Fn(i32) -> Group,
+    ) -> usize {
         let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
         let used_blocks = &tile.used_blocks[..BLOCKS];
         let with_layers = !layers.is_empty();
-        for (block, opaque) in blocks.iter().enumerate().skip(self.first_block) {
+        let mut groups = Groups { of: group_of, last: Group { index: 0, ids: 0..0 } };
+        self.starts[first_block] = 0;
+        for block in first_block..BLOCKS {
             let mut layer = 0;
             if with_layers {
                 for (planes, sole_id) in
                     layers.block(block).as_chunks::<N>().0.iter().zip(layers.sole_ids(block))
                 {
-                    self.gather_layer::<S, N>(block, layer, planes, *sole_id, group_of);
+                    self.gather_layer::<S, N>(block, layer, planes, *sole_id, &mut groups);
                     layer += 1;
                 }
             }
             if with_opaque && used_blocks[block] {
-                self.gather_layer::<S, N>(block, layer, opaque, sole_id::<S, N>(opaque), group_of);
+                let opaque = &blocks[block];
+                self.gather_layer::<S, N>(block, layer, opaque, sole_id::<S, N>(opaque), &mut groups);
             }
-            self.starts.push(self.pieces.len() as u32);
+            self.starts[block + 1] = self.pieces.len() as u32;
 
             // Rounds end with a row of blocks, which is the unit that is written out.
-            if self.packets.len() >= ROUND && (block + 1).is_multiple_of(BLOCKS_ACROSS) {
-                break;
+            if self.pieces.len() >= ROUND && (block + 1).is_multiple_of(BLOCKS_ACROSS) {
+                return block + 1;
             }
         }
+        BLOCKS
     }
 
     /// `sole_id` is the ID at every sample, if that is known to be the same.
@@ -84,18 +100,14 @@ impl PackedFragments {
         layer: u32,
         planes: &[Plane; N],
         sole_id: Option<i32>,
-        group_of: &impl Fn(i32) -> Group,
+        groups: &mut Groups<impl Fn(i32) -> Group>,
     ) {
         // Most blocks show one triangle, or none.
         if let Some(id) = sole_id {
             if id != NOTHING {
                 let covered = [ALL_PIXELS; MAX_SAMPLES];
-                let whole = Piece { packet: 0, start: None, pixels: ALL_PIXELS, covered, layer };
-                self.push_in_place(
-                    group_of(id).index as u32,
-                    Content::Block { block: block as u16, id },
-                    whole,
-                );
+                let whole = Piece { pixels: ALL_PIXELS, covered, layer, is_whole: true, ..Piece::default() };
+                self.push_in_place((groups.of)(id).index, Content::Block { block: block as u16, id }, whole);
             }
             return;
         }
@@ -110,7 +122,7 @@ impl PackedFragments {
         while waiting.iter().fold(0, |any, bits| any | bits) != 0 {
             let ids = first_waiting::<S, N>(planes, &waiting);
 
-            let mut piece = Piece { packet: 0, start: None, pixels: 0, covered: [0; MAX_SAMPLES], layer };
+            let mut piece = Piece { layer, ..Piece::default() };
             for sample in 0..N {
                 let covered = waiting[sample] & planes[sample].ids.load::<S>().equals(ids).bits();
                 waiting[sample] &= !covered;
@@ -118,31 +130,33 @@ impl PackedFragments {
                 piece.pixels |= covered;
             }
 
-            self.enqueue_by_group(block, ids, piece, group_of);
+            self.enqueue_by_group::<S, N>(block, ids, piece, groups);
         }
     }
 
     /// Hands each of a piece's pixels to the group of its triangle.
     #[inline(always)]
-    fn enqueue_by_group<S: Simd>(
+    fn enqueue_by_group<S: Simd, const N: usize>(
         &mut self,
         block: usize,
         ids: Ints<S>,
         piece: Piece,
-        group_of: &impl Fn(i32) -> Group,
+        groups: &mut Groups<impl Fn(i32) -> Group>,
     ) {
         let stored = ids.store();
-        let mut pixels = piece.pixels;
-        while pixels != 0 {
+        let mut waiting = piece.pixels;
+        while waiting != 0 {
+            let mut pixels = waiting & groups.are_in_last(ids);
+            if pixels == 0 {
+                groups.last = (groups.of)(stored[first_lane(waiting)]);
+                pixels = waiting & groups.are_in_last(ids);
+            }
+            waiting &= !pixels;
+
             let id = stored[first_lane(pixels)];
-            let group = group_of(id);
-
-            let of_triangle = pixels & ids.equals(id).bits();
-            let of_group = pixels & (ids.at_least(group.ids.start) & ids.less(group.ids.end)).bits();
-
-            pixels &= !of_group;
-            let sole_triangle = (of_triangle == of_group).then_some(id);
-            self.enqueue(group.index as u32, block, ids, sole_triangle, Piece { pixels: of_group, ..piece });
+            let sole_triangle = (pixels & !ids.equals(id).bits() == 0).then_some(id);
+            let is_whole = piece.covered[..N].iter().fold(pixels, |all, covered| all & covered) == ALL_PIXELS;
+            self.enqueue(groups.last.index, block, ids, sole_triangle, Piece { pixels, is_whole, ..piece });
         }
     }
 
@@ -150,62 +164,88 @@ impl PackedFragments {
     #[inline(always)]
     fn enqueue<S: Simd>(
         &mut self,
-        group: u32,
+        group: usize,
         block: usize,
         ids: Ints<S>,
         sole_triangle: Option<i32>,
         piece: Piece,
     ) {
-        let first_pixel = (block * LANES) as i32;
+        let pixels = Ints::<S>::lane_numbers() + (block * LANES) as i32;
 
-        if let Some(id) = sole_triangle.filter(|_| piece.pixels.count_ones() >= MOST_OF_A_BLOCK) {
+        if piece.pixels.count_ones() < MOST_OF_A_BLOCK {
+            self.pack(group, ids, pixels, piece);
+        } else if let Some(id) = sole_triangle {
             // One triangle has most of the block.
             self.push_in_place(group, Content::Block { block: block as u16, id }, piece);
         } else if piece.pixels == ALL_PIXELS {
             // Several have all of it.
             self.push_in_place(group, Content::Mixed(self.mixed.len() as u32), piece);
-            let pixels = Ints::<S>::lane_numbers() + first_pixel;
             self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
         } else {
-            self.pack(group, first_pixel, ids, piece);
+            self.pack(group, ids, pixels, piece);
         }
     }
 
     /// Gives a piece a packet of its own, in which each pixel keeps its lane.
     #[inline(always)]
-    fn push_in_place(&mut self, group: u32, content: Content, piece: Piece) {
-        let packet = self.packets.len() as u32;
-        self.packets.push((group, content));
-        self.pieces.push(Piece { packet, ..piece });
+    fn push_in_place(&mut self, group: usize, content: Content, piece: Piece) {
+        let (number, queue) = self.queues.of(group);
+        let place = queue.push(content);
+        self.pieces.push(Piece { place, spill: place, queue: number, ..piece });
     }
 
     /// Moves a piece's pixels into the free lanes of a queue's open packet, and the rest into a new one.
+    ///
+    /// No predictor could tell whether there is a rest. So the new packet is always made, and dropped if there is none.
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, group: u32, first_pixel: i32, ids: Ints<S>, piece: Piece) {
-        let queue = self.queues.of(group);
-        let mut waiting = piece.pixels;
-        while waiting != 0 {
-            if usize::from(queue.filled) == LANES {
-                queue.open_packet = self.packets.len() as u32;
-                queue.open_place = self.mixed.len();
-                queue.filled = 0;
+    fn pack<S: Simd>(&mut self, group: usize, ids: Ints<S>, pixels: Ints<S>, piece: Piece) {
+        let (number, queue) = self.queues.of(group);
+        let start = queue.filled;
+        let count = piece.pixels.count_ones() as u8;
+        let spills = start + count > LANES as u8;
 
-                // A new packet starts as 16 copies of a real fragment, so spare lanes are safe to shade.
-                let lane = first_lane(waiting);
-                let id = Ints::<S>::from(ids.store()[lane]);
-                let pixel = Ints::<S>::from(first_pixel + lane as i32);
-                self.packets.push((group, Content::Mixed(self.mixed.len() as u32)));
-                self.mixed.push(Mixed { ids: id.store(), pixels: pixel.store() });
-            }
+        // The fragments go from lane `start` on, and round. Spare lanes repeat the last, so they are safe to shade.
+        let lanes = Ints::<S>::lane_numbers();
+        let ranks = ((lanes - i32::from(start)) & (LANES as i32 - 1)).min(i32::from(count) - 1);
+        let sources = permuted(lanes.compress(Mask::from_bits(piece.pixels)), ranks);
+        let [ids, pixels] = [permuted(ids, sources), permuted(pixels, sources)];
 
-            let start = queue.filled;
-            let end = (start + waiting.count_ones() as u16).min(LANES as u16);
-            let pixels = fill_lanes(&mut self.mixed[queue.open_place], start..end, waiting, first_pixel, ids);
+        let new_place = self.mixed.len();
+        self.mixed.push(Mixed { ids: ids.store(), pixels: pixels.store() });
+        let new_packet = queue.push(Content::Mixed(new_place as u32));
 
-            waiting &= !pixels;
-            queue.filled = end;
-            self.pieces.push(Piece { packet: queue.open_packet, start: Some(start as u8), pixels, ..piece });
-        }
+        // A queue that has no open packet yet has no free lane, so its stand-in stays as it is.
+        let is_free = lanes.at_least(i32::from(start));
+        let open = &mut self.mixed[queue.open_place];
+        open.ids = Ints::select(is_free, ids, open.ids.load()).store();
+        open.pixels = Ints::select(is_free, pixels, open.pixels.load()).store();
+
+        let place = queue.open_packet;
+        self.mixed.truncate(new_place + usize::from(spills));
+        queue.packets.truncate(new_packet as usize + usize::from(spills));
+        queue.open_packet = select_unpredictable(spills, new_packet, queue.open_packet);
+        queue.open_place = select_unpredictable(spills, new_place, queue.open_place);
+        queue.filled = start + count - u8::from(spills) * LANES as u8;
+        self.pieces.push(Piece {
+            place,
+            spill: queue.open_packet,
+            queue: number,
+            start: Some(start),
+            ..piece
+        });
+    }
+}
+
+/// Finds the groups of triangles. Neighbouring blocks mostly show the same.
+struct Groups<F> {
+    of: F,
+    last: Group,
+}
+
+impl<F> Groups<F> {
+    #[inline(always)]
+    fn are_in_last<S: Simd>(&self, ids: Ints<S>) -> u16 {
+        (ids.at_least(self.last.ids.start) & ids.less(self.last.ids.end)).bits()
     }
 }
 
@@ -222,27 +262,4 @@ fn first_waiting<S: Simd, const N: usize>(planes: &[Plane; N], waiting: &[u16; N
         ids = Ints::select(Mask::from_bits(waiting[sample]), planes[sample].ids.load(), ids);
     }
     ids
-}
-
-/// Fills some lanes of a packet with the first of the waiting pixels. Returns those that got in.
-#[inline(always)]
-fn fill_lanes<S: Simd>(
-    packet: &mut Mixed,
-    lanes: Range<u16>,
-    waiting: u16,
-    first_pixel: i32,
-    ids: Ints<S>,
-) -> u16 {
-    let places = Mask::from_bits(((1_u32 << lanes.end) - (1 << lanes.start)) as u16);
-    // For each of those lanes, the lane of the block that goes there.
-    let sources = Ints::<S>::lane_numbers().compress(Mask::from_bits(waiting)).expand(places);
-
-    packet.ids = Ints::select(places, permuted(ids, sources), packet.ids.load()).store();
-    packet.pixels = Ints::select(places, sources + first_pixel, packet.pixels.load()).store();
-
-    if u32::from(lanes.end - lanes.start) >= waiting.count_ones() {
-        return waiting;
-    }
-    // The packet is full, so its last lane holds the last pixel that got in.
-    waiting & ((2_u32 << sources.store()[LANES - 1]) - 1) as u16
 }

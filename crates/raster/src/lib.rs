@@ -33,7 +33,6 @@ mod blend;
 mod budget;
 mod buffer;
 mod canvas;
-mod cells;
 mod centroid;
 mod convention;
 mod curved;
@@ -60,6 +59,7 @@ mod single;
 mod snapped;
 mod sort;
 mod tile;
+mod visits;
 mod wireframe;
 
 pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
@@ -77,10 +77,11 @@ pub use grid::{BLOCKS, BLOCKS_ACROSS, NOTHING, PixelRect, Samples, TILE, block_o
 pub use layers::Layers;
 pub use locator::Locator;
 pub use masks::{Extent, ObjectMask, TileMask};
+pub use packets::FragmentPacket;
 pub use plane::Plane;
 pub use rasterizer::{Cull, MAX_SIDE, RasterError, Rasterizer, Visibility, Winding};
 pub use rastrum_math as math;
-pub use resolve::{Blending, Resolved, Shaded};
+pub use resolve::{Blending, Resolved, Shaded, ShadedBlock};
 pub use rows::{halve_blocks, interleave, write_rows, write_values};
 pub use setup::ScreenTriangles;
 pub use single::locate_pixels;

@@ -49,7 +49,7 @@ impl<'a> Listing<'a> {
     pub fn add_packet<S: Simd>(&mut self, packet: &Packet<i32>) -> (usize, Ints<S>) {
         let ids = packet.load::<S>();
         let lanes = Ints::<S>::lane_numbers();
-        let leader = leaders::<S>(packet);
+        let leader = packet.first_equal_lanes::<S>();
         let leads = leader.equals(lanes);
 
         // The 16 places start as far back as still leaves one for each of the packet's triangles.
@@ -85,15 +85,4 @@ impl<'a> Listing<'a> {
         Ints::<S>::from(self.last).write(&mut self.ids[self.count..]);
         self.count
     }
-}
-
-/// For each lane, the first lane with the same ID.
-#[inline(always)]
-fn leaders<S: Simd>(packet: &Packet<i32>) -> Ints<S> {
-    let ids = packet.load::<S>();
-    let mut leader = Ints::<S>::lane_numbers();
-    for lane in (0..LANES - 1).rev() {
-        leader = Ints::select(ids.equals(packet[lane]), (lane as i32).into(), leader);
-    }
-    leader
 }

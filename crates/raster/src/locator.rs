@@ -9,7 +9,7 @@ use crate::barycentric::{planes, planes_of_rays};
 use crate::centroid::centroid_offsets;
 use crate::grid::{BLOCKS_ACROSS, PIXELS};
 use crate::listing::{Listing, ROOM};
-use crate::packets::Content;
+use crate::packets::{Content, FragmentPacket};
 use crate::{Interpolation, PackedFragments, Rasterizer, Samples, TILE, Tile};
 
 /// Locates fragments in their triangles, up to [`BATCH`] packets of one group at a time.
@@ -55,7 +55,7 @@ impl Locator {
         &mut self,
         simd: SimdLevel,
         fragments: &PackedFragments,
-        chosen: &[u32],
+        chosen: &[FragmentPacket],
         first_id: i32,
     ) -> bool {
         // A large triangle, or the two of a quad, fill batch after batch. Longer lists seldom repeat.
@@ -70,16 +70,32 @@ impl Locator {
 
     /// Tells each fragment its pixel, and its triangle's place in the list.
     #[inline(always)]
-    fn list_triangles<S: Simd>(&mut self, _: S, fragments: &PackedFragments, chosen: &[u32], first_id: i32) {
+    fn list_triangles<S: Simd>(
+        &mut self,
+        _: S,
+        fragments: &PackedFragments,
+        chosen: &[FragmentPacket],
+        first_id: i32,
+    ) {
         self.len = chosen.len();
+
+        // Every later step branches on `uniform`. Where that would often be mispredicted, and a permutation is one
+        // instruction, it is quicker to treat all packets alike.
+        let mixed = chosen.iter().filter(|packet| matches!(packet.0, Content::Mixed(_))).count();
+        let treats_alike = S::IS_ONE_REGISTER && 8 * mixed >= chosen.len();
 
         let mut listing = Listing::new(&mut self.listed.0);
         for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {
-            match fragments.packets[packet as usize].1 {
+            match packet.0 {
                 Content::Block { block, id } => {
-                    at.pixels = pixels_of_block::<S>(usize::from(block)).store();
+                    let Vec2 { x, y } = pixels_of_block::<S>(usize::from(block));
+                    x.write(&mut at.pixels.x.0);
+                    y.write(&mut at.pixels.y.0);
                     at.first = listing.add_one(id);
-                    at.uniform = true;
+                    at.uniform = !treats_alike;
+                    if treats_alike {
+                        Ints::<S>::from(0).write(&mut at.offsets.0);
+                    }
                 }
                 Content::Mixed(place) => {
                     let mixed = &fragments.mixed[place as usize];
@@ -205,16 +221,22 @@ impl Locator {
 
     /// Moves the batch's fragments, which are opaque and were located with derivatives, from the
     /// centres of their pixels to the centroids of the samples that they cover.
-    pub fn move_to_centroids(&mut self, tile: &Tile, fragments: &PackedFragments, chosen: &[u32]) {
+    pub fn move_to_centroids(&mut self, tile: &Tile, fragments: &PackedFragments, chosen: &[FragmentPacket]) {
         if tile.samples != Samples::One {
             dispatch!(tile.simd, simd => self.move_with(simd, tile, fragments, chosen));
         }
     }
 
     #[inline(always)]
-    fn move_with<S: Simd>(&mut self, _: S, tile: &Tile, fragments: &PackedFragments, chosen: &[u32]) {
+    fn move_with<S: Simd>(
+        &mut self,
+        _: S,
+        tile: &Tile,
+        fragments: &PackedFragments,
+        chosen: &[FragmentPacket],
+    ) {
         for (at, &packet) in self.fragments.iter_mut().zip(chosen) {
-            at.weights = at.weights_at(centroid_offsets::<S>(tile, fragments, packet as usize)).store();
+            at.weights = at.weights_at(centroid_offsets::<S>(tile, fragments, packet)).store();
         }
     }
 

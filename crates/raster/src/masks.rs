@@ -1,6 +1,7 @@
 //! The pixels that each object would cover if nothing hid it.
 
 use rastrum_math::{Simd, dispatch};
+use rayon::prelude::*;
 
 use crate::{BLOCKS, NOTHING, PixelRect, TILE, Tile, block_origin};
 
@@ -115,7 +116,7 @@ impl ObjectMask {
     /// The result is sorted by ID.
     pub fn collect(mut tiles: Vec<TileMask>, ids: &[u32], width: usize) -> Vec<Self> {
         tiles.sort_by_cached_key(|tile| (tile.id, tile.origin));
-        tiles.chunk_by(|a, b| a.id == b.id).map(|tiles| Self::new(tiles, ids, width)).collect()
+        tiles.par_chunk_by(|a, b| a.id == b.id).map(|tiles| Self::new(tiles, ids, width)).collect()
     }
 
     fn new(tiles: &[TileMask], ids: &[u32], width: usize) -> Self {

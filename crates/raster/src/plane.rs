@@ -36,10 +36,12 @@ impl Plane {
     pub(crate) fn draw<S: Simd>(&mut self, covered: Mask<S>, depth: Floats<S>, id: Ints<S>) {
         let held = self.depth.load::<S>();
         let held_ids = self.ids.load::<S>();
-        self.depth = Floats::select(covered, depth.max(held), held).store();
+        // Uncovered samples become NaN, which loses every comparison.
+        let depth = Floats::from_bits(depth.to_bits() | Ints::select(covered, 0.into(), (-1).into()));
+        self.depth = depth.max(held).store();
 
-        let after_ties = Ints::select(covered & depth.equals(held), id.min(held_ids), held_ids);
-        self.ids = Ints::select(covered & depth.greater(held), id, after_ties).store();
+        let after_ties = Ints::select(depth.equals(held), id.min(held_ids), held_ids);
+        self.ids = Ints::select(depth.greater(held), id, after_ties).store();
     }
 
     /// Takes over whatever is nearer in another plane.

@@ -2,17 +2,30 @@
 
 use rastrum_math::LANES;
 
+use crate::packets::{Content, FragmentPacket};
+
 /// The packets of one group.
 #[derive(Clone, Debug, Default)]
 pub struct Queue {
     pub group: usize,
-    pub packets: Vec<u32>,
+    pub packets: Vec<FragmentPacket>,
+    /// The packets in the queues before it, once they are [numbered](Queues::number).
+    pub first_place: u32,
     /// The packet that is being filled.
     pub open_packet: u32,
     /// Its place among the mixed ones.
     pub open_place: usize,
-    /// Its number of fragments; 16 if there is none.
-    pub filled: u16,
+    /// Its number of fragments. Until there is one, the first packet stands in, and counts as full.
+    pub filled: u8,
+}
+
+impl Queue {
+    /// Adds a packet, and returns its number.
+    #[inline(always)]
+    pub fn push(&mut self, content: Content) -> u32 {
+        self.packets.push(FragmentPacket(content));
+        self.packets.len() as u32 - 1
+    }
 }
 
 /// The queues, in the order in which their groups were met. Spare ones keep their memory.
@@ -37,16 +50,26 @@ impl Queues {
         &self.all[..self.in_use]
     }
 
-    /// A group's queue, which is opened if there is none.
-    #[inline(always)]
-    pub fn of(&mut self, group: u32) -> &mut Queue {
-        let index = match self.of_group.get(group as usize) {
-            Some(&queue) if queue > 0 => queue as usize - 1,
-            _ => self.open(group as usize),
-        };
-        &mut self.all[index]
+    /// Counts the packets through all queues.
+    pub fn number(&mut self) {
+        let mut place = 0;
+        for queue in &mut self.all[..self.in_use] {
+            queue.first_place = place;
+            place += queue.packets.len() as u32;
+        }
     }
 
+    /// A group's queue, with its number. It is opened if there is none.
+    #[inline(always)]
+    pub fn of(&mut self, group: usize) -> (u32, &mut Queue) {
+        let index = match self.of_group.get(group) {
+            Some(&queue) if queue > 0 => queue as usize - 1,
+            _ => self.open(group),
+        };
+        (index as u32, &mut self.all[index])
+    }
+
+    #[cold]
     #[inline(never)]
     fn open(&mut self, group: usize) -> usize {
         let index = self.in_use;
@@ -58,7 +81,9 @@ impl Queues {
 
         let queue = &mut self.all[index];
         queue.group = group;
-        queue.filled = LANES as u16;
+        queue.open_packet = 0;
+        queue.open_place = 0;
+        queue.filled = LANES as u8;
         queue.packets.clear();
         index
     }

@@ -3,7 +3,7 @@
 use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, Vec4, dispatch};
 
 use crate::packets::Piece;
-use crate::{Layers, PackedFragments, Samples, Tile};
+use crate::{BLOCKS_ACROSS, Layers, PackedFragments, Tile};
 
 /// What a packet's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,15 +17,15 @@ pub enum Blending {
     Filter,
 }
 
-/// The results of shading, in the order in which packets were shaded.
+/// The results of shading, for each packet of [`PackedFragments::groups`] in turn.
 #[derive(Clone, Debug, Default)]
 pub struct Shaded {
     /// Linear colours with straight alpha.
     pub colors: Vec<Rgba<Packet>>,
     /// The light that passes, where blending is [`Blending::Filter`].
     pub filters: Vec<Rgb<Packet>>,
-    /// For each packet of [`PackedFragments`]: its place in those lists, and how it blends.
-    pub places: Vec<(u32, Blending)>,
+    /// How each blends.
+    pub blendings: Vec<Blending>,
     /// Whether any packet has a filter. If none has, one number says how much light gets through.
     pub has_filters: bool,
 }
@@ -48,46 +48,60 @@ impl<R: Real> Resolved<R> {
     }
 }
 
-impl Piece {
-    /// Moves its fragments' values from their packet to its pixels.
+/// One block's fragments, with what shading made of them.
+#[derive(Clone, Copy, Debug)]
+pub struct ShadedBlock<'a> {
+    pub(crate) number: usize,
+    pub(crate) pieces: &'a [Piece],
+    // These are those of `Shaded`. As slices, loops keep them in registers.
+    pub(crate) colors: &'a [Rgba<Packet>],
+    pub(crate) filters: &'a [Rgb<Packet>],
+    pub(crate) blendings: &'a [Blending],
+    pub(crate) has_filters: bool,
+}
+
+impl<'a> ShadedBlock<'a> {
+    /// Whether it has no fragments.
     #[inline(always)]
-    pub(crate) fn unpack<S: Simd, const N: usize>(&self, packets: [&Packet; N]) -> [Floats<S>; N] {
-        let mut values = [Floats::from(0.0); N];
-        if self.start.is_none() {
-            for (value, packet) in values.iter_mut().zip(packets) {
-                *value = packet.load();
-            }
-        } else {
-            let lanes = self.lanes();
-            for (value, packet) in values.iter_mut().zip(packets) {
-                *value = Floats::lookup(&packet.0, lanes);
-            }
-        }
-        values
+    pub fn is_blank(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    /// The colours of a piece's fragments, at its pixels.
+    #[inline(always)]
+    pub(crate) fn color_of<S: Simd>(&self, piece: &Piece) -> Rgb<Floats<S>> {
+        let channels = piece.unpack(|place| {
+            let Rgba { r, g, b, .. } = &self.colors[place];
+            [r, g, b]
+        });
+        channels.into()
+    }
+
+    /// Its colours if one opaque packet fills it. They need no resolving.
+    #[inline(always)]
+    pub fn sole_colors(&self) -> Option<&'a Rgba<Packet>> {
+        let [Piece { place, is_whole: true, .. }] = *self.pieces else { return None };
+        (self.blendings[place as usize] == Blending::Opaque).then(|| &self.colors[place as usize])
     }
 }
 
 impl PackedFragments {
-    /// Whether a block has no fragments.
+    /// The row of blocks that starts at `first`.
     #[inline(always)]
-    pub fn is_blank(&self, block: usize) -> bool {
-        self.pieces_of(block).is_empty()
-    }
-
-    /// The colours of a block that one opaque packet fills, which need no resolving.
-    #[inline(always)]
-    pub fn sole_colors<'a>(
-        &self,
-        block: usize,
-        samples: Samples,
-        shaded: &'a Shaded,
-    ) -> Option<&'a Rgba<Packet>> {
-        let [piece] = self.pieces_of(block) else { return None };
-        let (place, blending) = shaded.places[piece.packet as usize];
-        let is_whole =
-            piece.covered[..samples.count()].iter().fold(piece.pixels, |all, covered| all & covered)
-                == u16::MAX;
-        (is_whole && blending == Blending::Opaque).then(|| &shaded.colors[place as usize])
+    pub fn row<'a>(&'a self, first: usize, shaded: &'a Shaded) -> impl Iterator<Item = ShadedBlock<'a>> {
+        let pieces = &self.pieces[..];
+        let colors = &shaded.colors[..];
+        let blendings = &shaded.blendings[..colors.len()];
+        let (filters, has_filters) = (&shaded.filters[..], shaded.has_filters);
+        let starts = &self.starts[first..][..BLOCKS_ACROSS + 1];
+        (0..BLOCKS_ACROSS).map(move |column| ShadedBlock {
+            number: first + column,
+            pieces: &pieces[starts[column] as usize..starts[column + 1] as usize],
+            colors,
+            filters,
+            blendings,
+            has_filters,
+        })
     }
 
     /// For each block of the row that starts at `first`, the value of the nearest fragment at each pixel's last
@@ -97,12 +111,11 @@ impl PackedFragments {
         tile: &Tile,
         layers: &Layers,
         first: usize,
-        shaded: &Shaded,
         values: &[Vec4<Packet>],
         row: &mut [Vec4<Packet>],
     ) {
         dispatch!(tile.simd, simd => for (block, pixels) in (first..).zip(row) {
-            *pixels = self.nearest(simd, tile, layers, block, shaded, values).store();
+            *pixels = self.nearest(simd, tile, layers, block, values).store();
         });
     }
 
@@ -113,7 +126,6 @@ impl PackedFragments {
         tile: &Tile,
         layers: &Layers,
         block: usize,
-        shaded: &Shaded,
         values: &[Vec4<Packet>],
     ) -> Vec4<Floats<S>> {
         let samples = tile.samples.count();
@@ -126,8 +138,11 @@ impl PackedFragments {
             let ids = layer.unwrap_or(&tile.block(block)[center]).ids.load::<S>();
             let is_seen = piece.covers(center) & ids.equals(seen);
 
-            let Vec4 { x, y, z, w } = &values[shaded.places[piece.packet as usize].0 as usize];
-            nearest = Vec4::select(is_seen, piece.unpack([x, y, z, w]).into(), nearest);
+            let own = piece.unpack(|place| {
+                let Vec4 { x, y, z, w } = &values[place];
+                [x, y, z, w]
+            });
+            nearest = Vec4::select(is_seen, own.into(), nearest);
         }
         nearest
     }
@@ -135,17 +150,16 @@ impl PackedFragments {
 
 /// Opaque fragments count by the share of a pixel's samples that they cover.
 #[inline(always)]
-pub(crate) fn average<S: Simd, const N: usize>(pieces: &[Piece], shaded: &Shaded) -> Resolved<Floats<S>> {
+pub(crate) fn average<S: Simd, const N: usize>(block: ShadedBlock) -> Resolved<Floats<S>> {
     let mut light = Rgb::BLACK.broadcast();
     let mut through = Floats::<S>::from(1.0);
-    for piece in pieces {
-        let Rgba { r, g, b, .. } = &shaded.colors[shaded.places[piece.packet as usize].0 as usize];
+    for piece in block.pieces {
         let mut share = Floats::from(1.0 / N as f32).masked(piece.covers(0));
         for sample in 1..N {
             share += Floats::from(1.0 / N as f32).masked(piece.covers(sample));
         }
 
-        light += Rgb::from(piece.unpack([r, g, b])) * share;
+        light += block.color_of::<S>(piece) * share;
         through -= share;
     }
     Resolved { light, through: Rgb::splat(through) }

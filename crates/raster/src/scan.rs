@@ -1,15 +1,14 @@
 //! Finding the samples that a triangle covers in a tile, block by block.
 
-use std::hint::select_unpredictable;
+use arrayvec::ArrayVec;
+use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Simd, Vec2};
 
-use rastrum_math::{Floats, Ints, LANES, Mask, Simd, Vec2, set_bits};
-
-use crate::cells::{Cells, block_in_cell};
 use crate::curved::TileRays;
 use crate::depths::Depths;
 use crate::edges::Edges;
-use crate::grid::{BLOCKS_ACROSS, PIXELS};
-use crate::{BLOCKS, ScreenTriangles, TILE, block_origin};
+use crate::grid::BLOCKS_ACROSS;
+use crate::visits::{BlockVisit, Boxes, CELL, PACKETS, Visits, add_large};
+use crate::{ScreenTriangles, TILE};
 
 /// One triangle in one block, at each of `N` samples.
 pub struct Hit<S: Simd, const N: usize> {
@@ -43,6 +42,44 @@ impl Scanned for ScreenTriangles {
     }
 }
 
+/// Sixteen triangles, measured from a tile's first pixel.
+struct Local<const N: usize> {
+    edges: [Edges<N>; 3],
+    depths: Depths<N>,
+    ids: Packet<i32>,
+    /// Their [`Boxes`], a byte to each number.
+    boxes: Packet<i32>,
+}
+
+impl<const N: usize> Local<N> {
+    #[inline(always)]
+    fn new<S: Simd, const WITHIN_TILE: bool>(
+        origin: [i32; 2],
+        packet: &ScreenTriangles,
+        boxes: &Boxes<Ints<S>>,
+    ) -> Self {
+        let [a, b, c] = &packet.corners;
+        Self {
+            edges: [
+                Edges::new::<S, WITHIN_TILE>(a, b, origin),
+                Edges::new::<S, WITHIN_TILE>(b, c, origin),
+                Edges::new::<S, WITHIN_TILE>(c, a, origin),
+            ],
+            depths: Depths::new::<S>(packet, origin),
+            ids: packet.ids.load::<S>().store(),
+            boxes: (boxes.left | boxes.top << 8 | boxes.more_columns << 16 | boxes.more_rows << 24).store(),
+        }
+    }
+}
+
+/// Some packets of triangles, on their way through a tile.
+struct Round<const N: usize> {
+    packets: ArrayVec<Local<N>, PACKETS>,
+    /// The triangles that are not listed yet, a bit for each.
+    large: u64,
+    has_long_edges: bool,
+}
+
 /// Calls `visit` for each block of the tile at `origin` that a triangle may cover.
 ///
 /// Returns the visits of triangles that span more than 2×2 blocks: the work that their number does not bound.
@@ -53,181 +90,142 @@ pub fn scan<S: Simd, const N: usize>(
     mut visit: impl FnMut(Hit<S, N>),
 ) -> usize {
     let mut large_visits = 0;
-    let mut crossed = Cells::default();
-    let last = BLOCKS_ACROSS as i32 - 1;
-    for packet in triangles {
-        // Each triangle's box, in pixels of the tile.
-        let left = packet.min.x.load::<S>() - origin[0];
-        let top = packet.min.y.load::<S>() - origin[1];
-        let right = packet.max.x.load::<S>() - origin[0];
-        let bottom = packet.max.y.load::<S>() - origin[1];
-        let live = packet.live & (left.max(top).less(TILE as i32) & right.min(bottom).at_least(0)).bits();
-        if live == 0 {
-            continue;
+    // The blocks that an edge crosses, and those that need no test.
+    let mut crossed = Visits::new();
+    let mut filled = Visits::new();
+
+    for triangles in triangles.chunks(PACKETS) {
+        let mut round = Round { packets: ArrayVec::new(), large: 0, has_long_edges: false };
+        for packet in triangles {
+            large_visits += round.add::<S>(origin, packet, &mut crossed);
         }
 
-        // The same in blocks, a byte to each number.
-        let left = (left >> 2).max(0);
-        let top = (top >> 2).max(0);
-        let width = (right >> 2).min(last) - left;
-        let height = (bottom >> 2).min(last) - top;
-        let boxes = (left | top << 8 | width << 16 | height << 24).store();
+        while round.large != 0 || crossed.len() > 0 {
+            let small_visits = crossed.len();
+            round.list_large::<S>(&mut filled, &mut crossed);
+            large_visits += filled.len() + crossed.len() - small_visits;
 
-        let [a, b, c] = &packet.corners;
-        let edges = [
-            Edges::<N>::new::<S>(a, b, origin),
-            Edges::new::<S>(b, c, origin),
-            Edges::new::<S>(c, a, origin),
-        ];
-        let depths = Depths::<N>::new::<S>(packet, origin);
-        let first_blocks = (top * BLOCKS_ACROSS as i32 + left).store();
-        // Each triangle's numbers are broadcast from memory, which is cheaper than from a register.
-        let (edges, depths, boxes, first_blocks) =
-            std::hint::black_box((&edges, &depths, &boxes, &first_blocks));
-
-        // One loop serves all small triangles, so that its end is mispredicted once, not for each.
-        let is_short = (edges[0].is_short::<S>() & edges[1].is_short() & edges[2].is_short()).bits();
-        let is_small = (width | height).less(2).bits() & is_short;
-        let mut small_blocks =
-            blocks_of_small_triangles(edges, live & is_small, [left, top], [width, height]);
-        while small_blocks != 0 {
-            let bit = small_blocks.trailing_zeros() as usize;
-            small_blocks &= small_blocks - 1;
-            let lane = bit % LANES;
-            let corner = bit / LANES;
-            let block = first_blocks[lane] as usize + corner / 2 * BLOCKS_ACROSS + corner % 2;
-            visit(hit(packet, Test::Short(edges), depths, lane, block));
-        }
-
-        // The blocks that edges of the larger ones cross are listed first, for the same reason.
-        for lane in set_bits(live & !is_small) {
-            let [left, top, width, height] = boxes[lane].to_le_bytes().map(usize::from);
-            // The box is walked in cells of 4×4 blocks, so that one test sorts out a cell's blocks.
-            let mut across = 0;
-            let mut down = 0;
-            while down <= height {
-                // One bit for each of the cell's blocks that is in the box: its columns, then its rows.
-                let in_box = [0x1111, 0x3333, 0x7777, 0xffff][(width - across).min(3)]
-                    & u16::MAX >> (12 - 4 * (height - down).min(3));
-                let [touched, filled] = test_cell::<S, N>(edges, lane, [left + across, top + down]);
-                let first = (top + down) * BLOCKS_ACROSS + left + across;
-
-                large_visits += (in_box & touched).count_ones() as usize;
-                crossed.push(lane, first, in_box & touched & !filled);
-                for bit in set_bits(in_box & filled) {
-                    visit(hit(packet, Test::None, depths, lane, block_in_cell(first, bit)));
+            for block in filled.iter() {
+                visit(round.hit(block, Test::None));
+            }
+            if round.has_long_edges {
+                for block in crossed.iter() {
+                    visit(round.hit(block, Test::Long));
                 }
-
-                let ends_row = across + 4 > width;
-                across = select_unpredictable(ends_row, 0, across + 4);
-                down += 4 * usize::from(ends_row);
+            } else {
+                for block in crossed.iter() {
+                    visit(round.hit(block, Test::Short));
+                }
             }
-        }
-        if live & !is_short == 0 {
-            for (lane, block) in crossed.drain() {
-                visit(hit(packet, Test::Short(edges), depths, lane, block));
-            }
-        } else {
-            for (lane, block) in crossed.drain() {
-                visit(hit(packet, Test::Long(edges), depths, lane, block));
-            }
+            filled.clear();
+            crossed.clear();
         }
     }
     large_visits
 }
 
-/// Of the 4×4 blocks from a column and row on, those that a triangle may touch, and those that it fills.
-#[inline(always)]
-fn test_cell<S: Simd, const N: usize>(
-    edges: &[Edges<N>; 3],
-    lane: usize,
-    [column, row]: [usize; 2],
-) -> [u16; 2] {
-    let x = (PIXELS[0][0].0.load::<S>() + column as i32) << 2;
-    let y = (PIXELS[1][0].0.load::<S>() + row as i32) << 2;
-    let mut touched = Mask::from(true);
-    let mut filled = Mask::from(true);
-    for edge in edges {
-        let value = edge.at(lane, x, y);
-        let [any, all] = &edge.block_thresholds;
-        touched &= value.greater(any[lane]);
-        filled &= value.greater(all[lane]);
-    }
-    [touched.bits(), filled.bits()]
-}
-
-/// For the `chosen` triangles, whose boxes are at most 2×2 blocks, those blocks that each may cover:
-/// 16 bits for their top left ones, then 16 each for the top right, bottom left and bottom right.
-#[inline(always)]
-fn blocks_of_small_triangles<S: Simd, const N: usize>(
-    edges: &[Edges<N>; 3],
-    chosen: u16,
-    [left, top]: [Ints<S>; 2],
-    [width, height]: [Ints<S>; 2],
-) -> u64 {
-    if chosen == 0 {
-        return 0;
-    }
-    let (is_wide, is_tall) = (width.greater(0), height.greater(0));
-    let mut touched = [Mask::from(true), is_wide, is_tall, is_wide & is_tall];
-    for edge in edges {
-        let (per_x, per_y) = (edge.a.load::<S>() << 2, edge.b.load::<S>() << 2);
-        let first = per_x * left + per_y * top;
-        let values = [first, first + per_x, first + per_y, first + per_x + per_y];
-        for (touched, value) in touched.iter_mut().zip(values) {
-            *touched &= value.greater(edge.block_thresholds[0].load());
-        }
-    }
-    let mut blocks = 0;
-    for (corner, touched) in touched.into_iter().enumerate() {
-        blocks |= u64::from(touched.bits() & chosen) << (corner * LANES);
-    }
-    blocks
-}
-
 /// What a block's samples are tested against.
 #[derive(Clone, Copy)]
-enum Test<'a, const N: usize> {
+enum Test {
     /// The triangle fills the block.
     None,
-    Short(&'a [Edges<N>; 3]),
-    Long(&'a [Edges<N>; 3]),
+    /// Edges that are all [short](Edges::is_short).
+    Short,
+    Long,
 }
 
-#[inline(always)]
-fn hit<S: Simd, const N: usize>(
-    packet: &ScreenTriangles,
-    test: Test<N>,
-    depths: &Depths<N>,
-    lane: usize,
-    block: usize,
-) -> Hit<S, N> {
-    let block = block % BLOCKS;
-    let x = &PIXELS[0][block % BLOCKS_ACROSS];
-    let y = &PIXELS[1][block / BLOCKS_ACROSS];
-    let mut covered = [Mask::from(true); N];
-    let edges = match test {
-        Test::None => &[][..],
-        Test::Short(edges) | Test::Long(edges) => edges,
-    };
-    for edge in edges {
-        let value = match test {
-            Test::Short(_) => edge.short_at(lane, pixels_in_halves::<S>(block)),
-            _ => edge.at(lane, x.0.load(), y.0.load()),
-        };
-        for (covered, threshold) in covered.iter_mut().zip(&edge.thresholds) {
-            *covered &= value.greater(threshold[lane]);
+impl<const N: usize> Round<N> {
+    /// Adds the triangles of a packet that reach the tile, and lists the blocks of the small ones.
+    /// Returns the visits of those among them that span more than 2×2.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, origin: [i32; 2], packet: &ScreenTriangles, crossed: &mut Visits) -> usize {
+        // Each triangle's box, in pixels of the tile.
+        let left = packet.min.x.load::<S>() - origin[0];
+        let top = packet.min.y.load::<S>() - origin[1];
+        let right = packet.max.x.load::<S>() - origin[0];
+        let bottom = packet.max.y.load::<S>() - origin[1];
+        let live =
+            Mask::from_bits(packet.live) & left.max(top).less(TILE as i32) & right.min(bottom).at_least(0);
+        if !live.any() {
+            return 0;
+        }
+
+        // The same in blocks.
+        let last = BLOCKS_ACROSS as i32 - 1;
+        let left = (left >> 2).max(0);
+        let top = (top >> 2).max(0);
+        let more_columns = (right >> 2).min(last) - left;
+        let more_rows = (bottom >> 2).min(last) - top;
+
+        let number = self.packets.len();
+        let boxes = Boxes { left, top, more_columns, more_rows };
+        if packet.spans_tiles {
+            self.packets.push(Local::new::<S, false>(origin, packet, &boxes));
+        } else {
+            self.packets.push(Local::new::<S, true>(origin, packet, &boxes));
+        }
+        let edges = &self.packets[number].edges;
+
+        let is_short = edges[0].is_short::<S>() & edges[1].is_short() & edges[2].is_short();
+        let is_small = live & is_short & (more_columns | more_rows).less(CELL);
+        self.has_long_edges |= (live & !is_short).any();
+        self.large |= u64::from((live ^ is_small).bits()) << (number * LANES);
+
+        match (is_small & (more_columns | more_rows).at_least(2)).bits() {
+            0 => crossed.add_small::<S, N, 2>(number, edges, &boxes, is_small, 0),
+            wider => crossed.add_small::<S, N, CELL>(number, edges, &boxes, is_small, wider),
         }
     }
 
-    let depth = depths.at(packet, lane, Vec2::new(x.1.load(), y.1.load()));
-    Hit { block, id: packet.ids[lane], covered, depth }
-}
+    /// Lists as many of the large triangles as there is room for.
+    #[inline(always)]
+    fn list_large<S: Simd>(&mut self, filled: &mut Visits, crossed: &mut Visits) {
+        while self.large != 0 && filled.has_room() && crossed.has_room() {
+            let triangle = self.large.trailing_zeros() as usize;
+            self.large &= self.large - 1;
 
-/// Each pixel of a block, with its column in the low half and its row in the high one.
-#[inline(always)]
-fn pixels_in_halves<S: Simd>(block: usize) -> Ints<S> {
-    let [left, top] = block_origin(block);
-    let lanes = Ints::<S>::lane_numbers();
-    (lanes & 3 | (lanes >> 2) << 16) + (left | top << 16) as i32
+            let Local { edges, boxes, .. } = &self.packets[triangle / LANES];
+            let [left, top, more_columns, more_rows] = boxes[triangle % LANES].to_le_bytes().map(i32::from);
+            add_large::<S, N>(triangle, edges, Boxes { left, top, more_columns, more_rows }, filled, crossed);
+        }
+    }
+
+    #[inline(always)]
+    fn hit<S: Simd>(&self, visit: BlockVisit, test: Test) -> Hit<S, N> {
+        let (packet, lane) = visit.triangle();
+        let Local { edges, depths, ids, .. } = &self.packets[packet];
+        let pixels = visit.pixels::<S>();
+        let x = pixels & 0xffff;
+        let y = pixels >> 16;
+
+        let mut covered = [Mask::from(true); N];
+        match test {
+            Test::None => {}
+            Test::Short => {
+                // A sign is set for each edge that the sample lies outside of.
+                let mut signs = [Ints::<S>::from(0); N];
+                for edge in edges {
+                    let value = edge.short_at(lane, pixels);
+                    for (signs, threshold) in signs.iter_mut().zip(&edge.thresholds) {
+                        *signs |= value - threshold[lane];
+                    }
+                }
+                for (covered, signs) in covered.iter_mut().zip(signs) {
+                    *covered = signs.at_least(0);
+                }
+            }
+            // Here that difference could overflow.
+            Test::Long => {
+                for edge in edges {
+                    let value = edge.at(lane, x, y);
+                    for (covered, threshold) in covered.iter_mut().zip(&edge.thresholds) {
+                        *covered &= value.at_least(threshold[lane]);
+                    }
+                }
+            }
+        }
+
+        let depth = depths.at(lane, Vec2::new(x.to_float(), y.to_float()));
+        Hit { block: visit.block(), id: ids[lane], covered, depth }
+    }
 }

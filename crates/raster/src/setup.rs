@@ -5,7 +5,7 @@ use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, Triangles, Vec
 
 use crate::grid::SUBPIXEL_BITS;
 use crate::snapped::{Snapped, choose};
-use crate::{Cull, MAX_SIDE, Rasterizer, Samples, Visibility, Winding};
+use crate::{Cull, MAX_SIDE, Rasterizer, Samples, TILE, Visibility, Winding};
 
 const PACKETS_AT_ONCE: usize = 4;
 
@@ -22,6 +22,8 @@ pub struct ScreenTriangles {
     pub(crate) depth_slope: Vec2<Packet>,
     pub(crate) ids: Packet<i32>,
     pub(crate) live: u16,
+    /// Whether any spans a tile's side or more, counting its parts outside the picture.
+    pub(crate) spans_tiles: bool,
 }
 
 impl Rasterizer {
@@ -128,6 +130,7 @@ impl Rasterizer {
             depth_slope: slope.store(),
             ids: snapped.ids.store(),
             live: snapped.live,
+            spans_tiles: snapped.live & snapped.extents().1.at_least(256 * TILE as i32).bits() != 0,
         }
     }
 

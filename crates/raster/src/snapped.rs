@@ -36,6 +36,17 @@ impl<S: Simd> Snapped<S> {
         [Vec2::new(b.x - a.x, b.y - a.y), Vec2::new(c.x - a.x, c.y - a.y)]
     }
 
+    /// The top left of each box, and its width and height joined by `|`, for comparing both with a power of two.
+    #[inline(always)]
+    pub fn extents(&self) -> (Vec2<Ints<S>>, Ints<S>) {
+        let [a, b, c] = self.corners;
+        let left = a.x.min(b.x).min(c.x);
+        let top = a.y.min(b.y).min(c.y);
+        let width = a.x.max(b.x).max(c.x) - left;
+        let height = a.y.max(b.y).max(c.y) - top;
+        (Vec2::new(left, top), width | height)
+    }
+
     /// Positive where the corners run clockwise.
     #[inline(always)]
     pub fn doubled_area(&self) -> Floats<S> {
@@ -43,18 +54,15 @@ impl<S: Simd> Snapped<S> {
         doubled_area(ab, ac)
     }
 
-    /// Drops the triangles that are smaller than a pixel and lie between the samples, as most such do.
+    /// Drops the triangles that are under two pixels across and lie between the samples, as many such do.
     ///
-    /// Each sample recurs once a pixel, so at most one of its copies is in the box of such a triangle.
-    /// That one's barycentric weights are tested, for 16 triangles at once. A sample on an edge counts as inside.
+    /// Each sample recurs once a pixel, so at most 2×2 of its copies are in the box of such a triangle.
+    /// Their barycentric weights are tested, for 16 triangles at once. A sample on an edge counts as inside.
     #[inline(always)]
     pub fn drop_those_between(&mut self, samples: Samples) {
-        let [a, b, c] = self.corners;
-        let left = a.x.min(b.x).min(c.x);
-        let top = a.y.min(b.y).min(c.y);
-        let width = a.x.max(b.x).max(c.x) - left;
-        let height = a.y.max(b.y).max(c.y) - top;
-        let tiny = (width | height).less(PIXEL).bits() & self.live;
+        let a = self.corners[0];
+        let (Vec2 { x: left, y: top }, sides) = self.extents();
+        let tiny = sides.less(2 * PIXEL).bits() & self.live;
         if tiny == 0 {
             return;
         }
@@ -71,16 +79,18 @@ impl<S: Simd> Snapped<S> {
         let beta_at_first = for_beta.dot_halves(first);
         let gamma_at_first = for_gamma.dot_halves(first);
 
-        // The copy lies (sample − corner) mod 256 into the box. Adding 256 keeps the halves from borrowing.
+        // The first copy lies (sample − corner) mod 256 into the box. Adding 256 keeps the halves from borrowing.
         let within_pixel = (PIXEL - 1) << 16 | (PIXEL - 1);
         let corner = halves(left, top) & within_pixel;
         // Its sign is set while each sample so far has had a negative weight.
         let mut misses = Ints::<S>::from(-1);
         for &[right, down] in samples.positions() {
             let point = (Ints::from((down + PIXEL) << 16 | (right + PIXEL)) - corner) & within_pixel;
-            let beta = for_beta.dot_halves(point) - beta_at_first;
-            let gamma = for_gamma.dot_halves(point) - gamma_at_first;
-            misses &= beta | gamma | (area - beta - gamma);
+            for step in [0, PIXEL, PIXEL << 16, PIXEL << 16 | PIXEL] {
+                let beta = for_beta.dot_halves(point + step) - beta_at_first;
+                let gamma = for_gamma.dot_halves(point + step) - gamma_at_first;
+                misses &= beta | gamma | (area - beta - gamma);
+            }
         }
         self.live &= !(tiny & misses.less(0).bits());
     }

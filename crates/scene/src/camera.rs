@@ -47,9 +47,7 @@ pub enum Lens {
 /// The simplest lens that has it.
 impl From<Calibration> for Lens {
     fn from(mut calibration: Calibration) -> Self {
-        if calibration.distortion == Distortion::OpenCv([0.0; 8]) {
-            calibration.distortion = Distortion::None;
-        }
+        calibration.distortion = calibration.distortion.simplified();
         match calibration {
             Calibration { focal, principal, skew: 0.0, distortion: Distortion::None } => {
                 Self::Intrinsics { focal, principal }

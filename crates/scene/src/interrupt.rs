@@ -14,6 +14,7 @@ impl Interrupt {
     }
 
     /// Whether work should stop.
+    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -29,12 +29,12 @@ impl EnvironmentLight {
     /// Blurs a map. That takes some tens of milliseconds, so keep the result.
     pub fn new(map: EnvironmentMap) -> Result<Self, TextureError> {
         let sharp = map.to_cube(map.resolution().next_power_of_two().clamp(16, 256))?;
-        Self::from_cube(map, &sharp, &prefilter::FINE)
+        Self::from_cube(map, sharp, &prefilter::FINE)
     }
 
-    fn from_cube(map: EnvironmentMap, sharp: &CubeMap, plan: &prefilter::Plan) -> Result<Self, TextureError> {
+    fn from_cube(map: EnvironmentMap, sharp: CubeMap, plan: &prefilter::Plan) -> Result<Self, TextureError> {
         let mean = sharp.texels(usize::MAX).fold(Rgb::BLACK, |sum, (_, _, color)| sum + color.rgb()) / 6.0;
-        let patches = prefilter::patches(sharp, mean, plan);
+        let patches = prefilter::patches(&sharp, mean, plan);
         Ok(Self {
             map,
             diffuse: prefilter::diffuse(&patches, plan)?,
@@ -49,7 +49,7 @@ impl EnvironmentLight {
     pub fn studio() -> Arc<Self> {
         static STUDIO: LazyLock<Arc<EnvironmentLight>> = LazyLock::new(|| {
             let light = studio::cube().and_then(|cube| {
-                EnvironmentLight::from_cube(EnvironmentMap::Cube(cube.clone()), &cube, &prefilter::QUICK)
+                EnvironmentLight::from_cube(EnvironmentMap::Cube(cube.clone()), cube, &prefilter::QUICK)
             });
             Arc::new(light.expect("the studio's sizes are valid"))
         });

@@ -4,7 +4,6 @@ use std::f32::consts::{PI, TAU};
 
 use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
 use rastrum_texture::{CubeMap, Lookups, TextureError};
-use rayon::prelude::*;
 
 use crate::glare::Glare;
 use crate::pbr;
@@ -32,6 +31,20 @@ pub struct Plan {
     glares: bool,
     /// Whether threads share the work.
     is_parallel: bool,
+}
+
+impl Plan {
+    /// A cube whose texels are coloured from their directions, by functions that `new_radiance` makes.
+    fn cube<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
+        &self,
+        side: u32,
+        new_radiance: impl Fn() -> R + Sync,
+    ) -> Result<CubeMap, TextureError> {
+        match self.is_parallel {
+            true => CubeMap::from_directions_in_parallel(side, new_radiance),
+            false => CubeMap::from_directions(side, new_radiance()),
+        }
+    }
 }
 
 /// For photographs, which may have a sun in them.
@@ -110,31 +123,27 @@ pub fn half_vector<R: Real>(index: usize, count: usize, alpha: R) -> Vec3<R> {
 
 /// The cosine-weighted mean radiance around each normal.
 pub fn diffuse(patches: &[SkyLight], plan: &Plan) -> Result<CubeMap, TextureError> {
-    summed(patches, None, plan.diffuse_side)
+    summed(patches, None, plan.diffuse_side, plan)
 }
 
 /// The GGX-weighted mean radiance around each direction, seen face on, for each roughness.
 pub fn specular(
-    sharp: &CubeMap,
+    sharp: CubeMap,
     patches: &[SkyLight],
     mean: Rgb,
     plan: &Plan,
 ) -> Result<CubeMap, TextureError> {
-    let sum = |level: usize| summed(patches, Some(alpha_of(level)), plan.sides[level - 1]);
-    let split = || if plan.glares { Glare::split_off(sharp, mean) } else { None };
-    let (glare, rough): (_, Result<Vec<_>, _>) = match plan.is_parallel {
-        true => {
-            rayon::join(split, || (2..ROUGHEST_LEVEL + 1).into_par_iter().with_max_len(1).map(sum).collect())
-        }
-        false => (split(), (2..=ROUGHEST_LEVEL).map(sum).collect()),
-    };
+    let sum = |level: usize| summed(patches, Some(alpha_of(level)), plan.sides[level - 1], plan);
+    let split = || if plan.glares { Glare::split_off(&sharp, mean) } else { None };
+    let sum_all = || (2..=ROUGHEST_LEVEL).map(sum).collect::<Result<Vec<_>, _>>();
+    let (glare, rough) = if plan.is_parallel { rayon::join(split, sum_all) } else { (split(), sum_all()) };
     let rough = rough?;
-    let glossy = sampled(sharp, glare.as_ref(), &rough[0], plan)?;
-    Ok(rough.into_iter().fold(sharp.first_level().followed_by(glossy), CubeMap::followed_by))
+    let glossy = sampled(&sharp, glare.as_ref(), &rough[0], plan)?;
+    Ok(rough.into_iter().fold(sharp.into_first_level().followed_by(glossy), CubeMap::followed_by))
 }
 
 /// The mean of all patches, weighted by GGX's [`lobe`] if there is an α, or else by the cosine.
-fn summed(patches: &[SkyLight], alpha: Option<f32>, side: u32) -> Result<CubeMap, TextureError> {
+fn summed(patches: &[SkyLight], alpha: Option<f32>, side: u32, plan: &Plan) -> Result<CubeMap, TextureError> {
     #[inline(always)]
     fn sum<S: Simd>(
         _: S,
@@ -157,9 +166,10 @@ fn summed(patches: &[SkyLight], alpha: Option<f32>, side: u32) -> Result<CubeMap
             *color = (sum / sum.a).store();
         }
     }
-    CubeMap::from_directions(side, |normals, colors| {
+    let radiance = |normals: &[_], colors: &mut [_]| {
         dispatch!(SimdLevel::best(), simd => sum(simd, patches, alpha, normals, colors));
-    })
+    };
+    plan.cube(side, || radiance)
 }
 
 /// `max(x, 0)`, with its corner rounded from `−width` to `width`.
@@ -195,12 +205,15 @@ fn sampled(
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();
     samples.iter_mut().for_each(|sample| sample.weight *= TAIL.complement() / total);
 
-    let mut lookups = Lookups::new(SimdLevel::best());
-    CubeMap::from_directions(plan.sides[0].min(sharp.side()), |normals, colors| {
-        lookups.sample_cube(next, normals, &[], colors);
-        dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, &samples, &mut lookups, normals, colors));
-        if let Some(glare) = glare {
-            dispatch!(SimdLevel::best(), simd => glare.add(simd, normals, colors));
+    let samples = &samples[..];
+    plan.cube(plan.sides[0].min(sharp.side()), || {
+        let mut lookups = Lookups::new(SimdLevel::best());
+        move |normals: &[_], colors: &mut [_]| {
+            lookups.sample_cube(next, normals, &[], colors);
+            dispatch!(SimdLevel::best(), simd => add_samples(simd, sharp, samples, &mut lookups, normals, colors));
+            if let Some(glare) = glare {
+                dispatch!(SimdLevel::best(), simd => glare.add(simd, normals, colors));
+            }
         }
     })
 }

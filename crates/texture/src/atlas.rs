@@ -6,7 +6,7 @@ use rastrum_math::{Floats, Real, Rgba, Vec2, Vec3};
 use crate::faces::locate;
 use crate::level::Level;
 use crate::texel::Float;
-use crate::texture::checked_size;
+use crate::texture::{checked_size, tamed};
 use crate::traced::Bound;
 use crate::{Texture, Wrap};
 
@@ -36,12 +36,12 @@ impl Atlas {
             let side = level.width;
             for (face, y) in (0..6).flat_map(|face| (0..side).map(move |y| (face, y))) {
                 let start = (top + face / 3 * side + y) * width + face % 3 * side;
-                (0..side).for_each(|x| texels[start + x] = level.texel(x, face * side + y));
+                (0..side).for_each(|x| texels[start + x] = level.texel(x, face * side + y).map(tamed));
             }
             places.push([side as f32, top as f32]);
             top += 2 * side;
         }
-        Self { texture: Texture::from_texels(size, texels).ok(), places }
+        Self { texture: Some(Texture::on_this_thread(size, texels)), places }
     }
 
     /// The colour in a direction. Without a level, it is that of the first.

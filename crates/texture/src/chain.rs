@@ -8,7 +8,7 @@ use image::Rgba32FImage;
 use crate::fetch::Levels;
 use crate::grid::{Grid, Pixels};
 use crate::level::Level;
-use crate::mipmap::{halve_in_pool, level_count, level_size};
+use crate::mipmap::{halve, halve_in_pool, level_count, level_size};
 use crate::patch::Patch;
 use crate::plan::Tap;
 use crate::texel::Texel;
@@ -32,11 +32,25 @@ impl<T: Texel> Chain<T> {
         source: Vec<Channel>,
         decode: impl Fn([Channel; N]) -> T + Send + Sync + 'static,
     ) -> Self {
+        Self::above(size, Pixels { channels: source, decode }, true)
+    }
+
+    /// For a caller that holds a lock. A thread that waited for help might take up a job that wants the same lock.
+    pub fn on_this_thread(size: [u32; 2], texels: Vec<T>) -> Self {
+        Self::above(size, texels, false)
+    }
+
+    fn above(size: [u32; 2], first: impl Grid<T> + 'static, may_share: bool) -> Self {
         let mut mips = Vec::with_capacity(level_count(size));
-        mips.push(Mip::new(size, Pixels { channels: source, decode }));
+        mips.push(Mip::new(size, first));
         for level in 1..level_count(size) {
             let Mip { size: [width, height], grid, .. } = &mips[level - 1];
-            let halved = halve_in_pool([*width, *height], |y, row| grid.read(y * width, row));
+            let read = |y: usize, row: &mut [T]| grid.read(y * width, row);
+            let halved = if may_share {
+                halve_in_pool([*width, *height], read)
+            } else {
+                halve([*width, *height], read)
+            };
             mips.push(Mip::new(level_size(size, level), halved));
         }
         Self(mips)

@@ -4,17 +4,20 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use image::Rgba32FImage;
-use rastrum_math::{Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Vec2, Vec3, dispatch, set_bits};
+use rastrum_math::{
+    BATCH, Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch, set_bits,
+};
 
 use crate::atlas::Atlas;
 use crate::detail::LevelOfDetail;
 use crate::faces::{
-    assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of, write_directions,
+    assemble, assemble_in_parallel, coordinate, direction, face_texel, from_skybox, locate, mirrored,
+    side_of, write_directions,
 };
 use crate::level::Level;
 use crate::limits::{MAX_FACE_SIDE, MAX_LEVELS};
 use crate::mipmap::halve;
-use crate::plan::Plan;
+use crate::plan::{Plan, Unweighted};
 use crate::strips::strip_step;
 use crate::texel::Float;
 use crate::texture::checked_size;
@@ -77,26 +80,19 @@ impl CubeMap {
     /// A cube of one level, whose texels `radiance` colours from their unit directions.
     pub fn from_directions(
         side: u32,
-        mut radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
+        radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
     ) -> Result<Self, TextureError> {
         let side = Self::checked_side(side)?;
-        // Small faces are coloured whole, so that their packets are full.
-        let rows = (256 / side).clamp(1, side);
-        let packets = (rows * side).div_ceil(LANES);
-        let mut directions = vec![Vec3::default(); packets];
-        let mut colors = vec![Rgba::default(); packets];
+        Ok(Self::new(vec![assemble(side, rows_of(side, radiance))]))
+    }
 
-        let fill = |face, y: usize, row: &mut [Float]| {
-            if y.is_multiple_of(rows) {
-                dispatch!(SimdLevel::best(), simd => write_directions(simd, face, side, y, &mut directions));
-                radiance(&directions, &mut colors);
-            }
-
-            for (index, texel) in (y % rows * side..).zip(row) {
-                *texel = colors[index / LANES].lane(index % LANES).to_array();
-            }
-        };
-        Ok(Self::new(vec![assemble(side, fill)]))
+    /// [`from_directions`](Self::from_directions) on all threads. Each face gets a `radiance` of its own.
+    pub fn from_directions_in_parallel<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
+        side: u32,
+        new_radiance: impl Fn() -> R + Sync,
+    ) -> Result<Self, TextureError> {
+        let side = Self::checked_side(side)?;
+        Ok(Self::new(vec![assemble_in_parallel(side, || rows_of(side, new_radiance()))]))
     }
 
     /// Adds levels, each half the size of the last, down to one texel a face.
@@ -125,9 +121,10 @@ impl CubeMap {
         Self::new(vec![assemble(side_of(level), fill)])
     }
 
-    /// A copy of the first level alone.
-    pub fn first_level(&self) -> Self {
-        Self::new(self.levels[..1].to_vec())
+    /// Without its other levels.
+    pub fn into_first_level(mut self) -> Self {
+        self.levels.truncate(1);
+        Self::new(self.levels)
     }
 
     /// Adds the levels of another cube, of any size, after this one's.
@@ -216,20 +213,65 @@ impl CubeMap {
 
     #[inline(always)]
     fn plan<S: Simd>(&self, _: S, directions: &[Vec3<Packet>], levels: &[Packet], plan: &mut Plan) {
-        for (packet, direction) in directions.iter().enumerate() {
-            let (face, at) = locate(direction.load::<S>());
-            let wanted = levels.get(packet).or(levels.last()).unwrap_or(&Packet([0.0; LANES]));
-            let detail = LevelOfDetail::new(wanted.load(), self.levels.len().min(MAX_LEVELS));
+        let levels = if levels.is_empty() { &[Packet([0.0; LANES])] } else { levels };
+        for (batch, directions) in directions.chunks(BATCH).enumerate() {
+            self.plan_batch::<S>(directions, &levels[(batch * BATCH).min(levels.len() - 1)..], plan);
+        }
+    }
 
-            for level in set_bits(detail.levels()) {
+    /// Each step is a loop of its own, so that several packets take it at once. There is at least one level.
+    #[inline(always)]
+    fn plan_batch<S: Simd>(&self, directions: &[Vec3<Packet>], levels: &[Packet], plan: &mut Plan) {
+        let mut details = Staged::new();
+        for wanted in levels.iter().take(directions.len()) {
+            let detail = LevelOfDetail::<S>::new(wanted.load(), self.levels.len().min(MAX_LEVELS));
+            details.push((detail, detail.levels()));
+        }
+        let mut places = Staged::new();
+        for direction in directions {
+            places.push(locate(direction.load::<S>()));
+        }
+
+        for (packet, &(face, at)) in places.iter().enumerate() {
+            let (detail, weighted) = details[packet.min(details.len() - 1)];
+            for level in set_bits(weighted) {
                 let padded = self.levels[level].width;
                 // Both the level's border and the face's lie before the first texel.
                 let position: Vec2<Floats<S>> =
                     at.scaled((padded - 2) as f32 * 256.0) + Vec2::splat(384.5.into());
                 let y = position.y.to_int() + face.to_int() * (padded as i32 * 256);
-                plan.push(level, strip_step(6 * padded), [position.x.to_int(), y], detail.weight(level));
+                plan.push(
+                    Unweighted::Stay,
+                    level,
+                    strip_step(6 * padded),
+                    [position.x.to_int(), y],
+                    detail.weight(level),
+                );
             }
             plan.end_packet();
+        }
+    }
+}
+
+/// Fills the rows of faces, from top to bottom, with the colours that `radiance` gives their directions.
+fn rows_of(
+    side: usize,
+    mut radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
+) -> impl FnMut(usize, usize, &mut [Float]) {
+    // Small faces are coloured whole, so that their packets are full.
+    let rows = (256 / side).clamp(1, side);
+    let packets = (rows * side).div_ceil(LANES);
+    let mut directions = vec![Vec3::default(); packets];
+    let mut colors = vec![Rgba::default(); packets];
+
+    move |face, y, row| {
+        if y.is_multiple_of(rows) {
+            dispatch!(SimdLevel::best(), simd => write_directions(simd, face, side, y, &mut directions));
+            radiance(&directions, &mut colors);
+        }
+
+        for (index, texel) in (y % rows * side..).zip(row) {
+            *texel = colors[index / LANES].lane(index % LANES).to_array();
         }
     }
 }

@@ -50,10 +50,13 @@ impl EnvironmentMap {
 
     /// The same light as a cube map with mip levels.
     pub fn to_cube(&self, side: u32) -> Result<CubeMap, TextureError> {
-        let mut lookups = Lookups::new(SimdLevel::best());
-        let radiance =
-            |directions: &[_], colors: &mut [_]| lookups.sample_environment(self, directions, side, colors);
-        Ok(CubeMap::from_directions(side, radiance)?.with_mipmaps())
+        let new_radiance = || {
+            let mut lookups = Lookups::new(SimdLevel::best());
+            move |directions: &[_], colors: &mut [_]| {
+                lookups.sample_environment(self, directions, side, colors)
+            }
+        };
+        Ok(CubeMap::from_directions_in_parallel(side, new_radiance)?.with_mipmaps())
     }
 
     /// The same light as a picture in a layout, `height` texels tall.

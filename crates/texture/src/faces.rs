@@ -1,6 +1,7 @@
 //! The six faces of a cube: the directions that they show, and the borders that join them.
 
 use rastrum_math::{Ints, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::level::Level;
 use crate::texel::Float;
@@ -90,15 +91,42 @@ pub fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Floa
     level.texel(x + 1, face * level.width + y + 1)
 }
 
-/// Makes a level from the rows of its faces, and gives each face its border.
+/// Makes a level from the rows of its faces.
 pub fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Level<Float> {
+    let mut grid = vec![[0.0; 4]; 6 * (side + 2).pow(2)];
+    for (face, texels) in grid.chunks_mut((side + 2).pow(2)).enumerate() {
+        fill_face(side, face, texels, &mut fill);
+    }
+    with_borders(side, grid)
+}
+
+/// The same on all threads. Each face gets a `fill` of its own.
+pub fn assemble_in_parallel<Fill: FnMut(usize, usize, &mut [Float])>(
+    side: usize,
+    new_fill: impl Fn() -> Fill + Sync,
+) -> Level<Float> {
+    let mut grid = vec![[0.0; 4]; 6 * (side + 2).pow(2)];
+    let faces = grid.par_chunks_mut((side + 2).pow(2)).enumerate().with_max_len(1);
+    faces.for_each(|(face, texels)| fill_face(side, face, texels, new_fill()));
+    with_borders(side, grid)
+}
+
+/// Leaves the border out.
+fn fill_face(
+    side: usize,
+    face: usize,
+    texels: &mut [Float],
+    mut fill: impl FnMut(usize, usize, &mut [Float]),
+) {
+    for (y, row) in texels.chunks_mut(side + 2).skip(1).take(side).enumerate() {
+        fill(face, y, &mut row[1..=side]);
+    }
+}
+
+/// Gives each face its border.
+fn with_borders(side: usize, mut grid: Vec<Float>) -> Level<Float> {
     let padded = side + 2;
     let place = |face: usize, x: usize, y: usize| (face * padded + y) * padded + x;
-    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
-    for (face, y) in (0..6).flat_map(|face| (0..side).map(move |y| (face, y))) {
-        fill(face, y, &mut grid[place(face, 1, y + 1)..][..side]);
-    }
-
     for face in 0..6 {
         for (along, edge) in (1..=side).flat_map(|along| [(along, 0), (along, side + 1)]) {
             for (x, y) in [(along, edge), (edge, along)] {

@@ -9,9 +9,6 @@ use crate::plan::{Plan, Tap};
 use crate::strips::STRIDE;
 use crate::texel::Texel;
 
-/// Texels mostly come from far memory, so they are asked for this many taps before they are due.
-const AHEAD: usize = 16;
-
 /// Where a fetch finds its texels.
 pub trait Levels<T> {
     /// The level, unless it is not worth laying out for this visit.
@@ -60,18 +57,15 @@ fn sum<S: Simd, T: Texel, const PATCHES: bool>(
     levels: &impl Levels<T>,
     colors: &mut [Rgba<Packet>],
 ) {
-    for tap in taps.iter().take(AHEAD) {
+    // Texels mostly come from far memory. Asked for all at once, they arrive side by side.
+    for tap in taps {
         request(texels[tap.level % MAX_LEVELS], tap);
     }
 
     let mut patch = None;
     let mut colors = colors.iter_mut();
     let mut sum = T::zero::<S>();
-    for (number, tap) in taps.iter().enumerate() {
-        if let Some(later) = taps.get(number + AHEAD) {
-            request(texels[later.level % MAX_LEVELS], later);
-        }
-
+    for tap in taps {
         let mut texels = texels[tap.level % MAX_LEVELS];
         let mut index = &tap.index;
         if PATCHES && texels.is_empty() {
@@ -99,6 +93,7 @@ fn request<T>(texels: &[T], tap: &Tap) {
     for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
         let first = tap.index[lane] as usize;
         prefetch(texels, first);
-        prefetch(texels, first + STRIDE + 1);
+        // Loads are 16 bytes wide.
+        prefetch(texels, first + STRIDE + (16 / size_of::<T>() - 1).max(1));
     }
 }

@@ -4,7 +4,7 @@ use rastrum_math::{BATCH, Floats, Ints, Mask, Packet, Real, Simd, Staged, Vec2, 
 
 use crate::detail::{LevelOfDetail, level_of_squared, mip_level};
 use crate::mipmap::level_size;
-use crate::plan::{FULL_WEIGHT, Plan};
+use crate::plan::{FULL_WEIGHT, Plan, Unweighted};
 use crate::scales::{Scale, Scales};
 use crate::{Filter, Footprint, Mipmapping, TexelFilter};
 
@@ -27,22 +27,25 @@ pub(crate) fn plan<S: Simd>(
         _ => (Nearest, Nearest, Mipmapping::Off),
     };
 
-    if (magnify, minify, mipmapping) == (Linear, Linear, Mipmapping::Linear) {
-        for footprints in footprints.chunks(BATCH) {
+    for footprints in footprints.chunks(BATCH) {
+        if (magnify, minify, mipmapping) == (Linear, Linear, Mipmapping::Linear) {
             planner.trilinear::<S>(footprints);
+            continue;
         }
-        return;
-    }
+        if filter == Filter::Anisotropic {
+            planner.anisotropic::<S>(footprints);
+            continue;
+        }
 
-    for footprint in footprints {
-        let footprint = footprint.load::<S>();
-        match filter {
-            Filter::Bilinear => planner.bilinear(0, planner.fold(footprint.uv), FULL_WEIGHT.into()),
-            Filter::Bicubic => planner.bicubic(footprint.uv),
-            Filter::Anisotropic => planner.anisotropic(&footprint),
-            _ => planner.mixed(&footprint, magnify, minify, mipmapping),
+        for footprint in footprints {
+            let footprint = footprint.load::<S>();
+            match filter {
+                Filter::Bilinear => planner.bilinear(0, planner.fold(footprint.uv), FULL_WEIGHT.into()),
+                Filter::Bicubic => planner.bicubic(footprint.uv),
+                _ => planner.mixed(&footprint, magnify, minify, mipmapping),
+            }
+            planner.plan.end_packet();
         }
-        planner.plan.end_packet();
     }
 }
 
@@ -60,7 +63,13 @@ impl Planner<'_> {
     #[inline(always)]
     fn bilinear<S: Simd>(&mut self, level: usize, folded: Vec2<Floats<S>>, weight: Ints<S>) {
         let Scale { sides: [across, down], strip_step } = &self.scales.levels[level];
-        self.plan.push(level, *strip_step, [across.position(folded.x), down.position(folded.y)], weight);
+        self.plan.push(
+            Unweighted::ReadTheFirstTexel,
+            level,
+            *strip_step,
+            [across.position(folded.x), down.position(folded.y)],
+            weight,
+        );
     }
 
     #[inline(always)]
@@ -68,12 +77,17 @@ impl Planner<'_> {
         // All levels are chosen first, so that no tap waits for that.
         let mut details = Staged::new();
         for footprint in footprints {
-            let detail =
-                LevelOfDetail::new(mip_level(self.scales.size, &footprint.load::<S>()), self.scales.count);
-            details.push((detail, detail.levels()));
+            details.push(LevelOfDetail::new(
+                mip_level(self.scales.size, &footprint.load::<S>()),
+                self.scales.count,
+            ));
+        }
+        let mut levels = Staged::new();
+        for detail in &details {
+            levels.push(detail.levels());
         }
 
-        for (footprint, (detail, levels)) in footprints.iter().zip(&details) {
+        for ((footprint, detail), levels) in footprints.iter().zip(&details).zip(&levels) {
             let folded = self.fold(footprint.uv.load::<S>());
             for level in set_bits(*levels) {
                 self.bilinear(level, folded, detail.weight(level));
@@ -106,7 +120,7 @@ impl Planner<'_> {
             let y = down.position(folded.y);
             let position =
                 [Ints::select(nearest, (x + 128) & !255, x), Ints::select(nearest, (y + 128) & !255, y)];
-            self.plan.push(level, strip_step, position, weight);
+            self.plan.push(Unweighted::ReadTheFirstTexel, level, strip_step, position, weight);
         }
     }
 
@@ -129,22 +143,34 @@ impl Planner<'_> {
 
     /// A row of trilinear samples along the longer side, in the level that suits the breadth.
     #[inline(always)]
-    fn anisotropic<S: Simd>(&mut self, footprint: &Footprint<Floats<S>>) {
-        let Row { start, step, count, level } = Row::of(self.scales.size, footprint);
-        let detail = LevelOfDetail::new(level, self.scales.count);
+    fn anisotropic<S: Simd>(&mut self, footprints: &[Footprint<Packet>]) {
+        let mut rows = Staged::new();
+        for footprint in footprints {
+            rows.push(Row::of(self.scales.size, &footprint.load::<S>()));
+        }
+        let mut details = Staged::new();
+        for row in &rows {
+            let detail = LevelOfDetail::new(row.level, self.scales.count);
+            let most_taps = row.count.to_int().largest();
+            details.push((detail, detail.levels(), most_taps));
+        }
 
-        let most = count.largest() as usize;
-        for level in set_bits(detail.levels()) {
-            let weight = detail.weight(level);
-            // Each tap gets the step in a rounded running total, so the weights add up exactly.
-            let share = weight.to_float() / count;
-            let mut given = Ints::from(0);
-            for tap in 0..most {
-                let is_last = count.at_most(tap as f32 + 1.0);
-                let total = Ints::select(is_last, weight, (share * (tap as f32 + 1.0)).to_int());
-                self.bilinear(level, self.fold(start + step.scaled(tap as f32)), total - given);
-                given = total;
+        for (&Row { start, step, count, .. }, &(detail, levels, most_taps)) in rows.iter().zip(&details) {
+            for level in set_bits(levels) {
+                let weight = detail.weight(level);
+                // Each tap gets the step in a rounded running total, so the weights add up exactly.
+                let share = weight.to_float() / count;
+                let mut given = Ints::from(0);
+                let mut taken = Floats::<S>::from(0.0);
+                for _ in 0..most_taps {
+                    let uv = start + step * taken;
+                    taken += 1.0;
+                    let total = Ints::select(count.at_most(taken), weight, (share * taken).to_int());
+                    self.bilinear(level, self.fold(uv), total - given);
+                    given = total;
+                }
             }
+            self.plan.end_packet();
         }
     }
 }

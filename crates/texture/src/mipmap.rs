@@ -19,6 +19,10 @@ pub fn level_size([width, height]: [u32; 2], level: usize) -> [u32; 2] {
     [(width >> level).max(1), (height >> level).max(1)]
 }
 
+fn halved_size(size: [usize; 2]) -> [usize; 2] {
+    level_size(size.map(|side| side as u32), 1).map(|side| side as usize)
+}
+
 /// The source texels under one texel of the halved side, each with the share that it covers.
 ///
 /// A side of `2h + 1` shrinks to `h`, so a new texel spans `2 + 1/h` old ones and starts `index/h`
@@ -41,7 +45,7 @@ fn box_taps(side: usize, index: usize) -> [(usize, f32); 3] {
 
 /// Averages an image of any size down to the next level, in reading order. `read` writes a row of it.
 pub fn halve<T: Texel>(size: [usize; 2], read: impl Fn(usize, &mut [T])) -> Vec<T> {
-    let [width, height] = size.map(|side| (side / 2).max(1));
+    let [width, height] = halved_size(size);
     let mut halved = bytemuck::zeroed_vec(width * height);
     halve_rows(size, &read, 0, &mut halved);
     halved
@@ -49,7 +53,7 @@ pub fn halve<T: Texel>(size: [usize; 2], read: impl Fn(usize, &mut [T])) -> Vec<
 
 /// The same, shared among the threads of the pool that the caller runs in. Outside one, it starts none.
 pub fn halve_in_pool<T: Texel>(size: [usize; 2], read: impl Fn(usize, &mut [T]) + Sync) -> Vec<T> {
-    let [width, height] = size.map(|side| (side / 2).max(1));
+    let [width, height] = halved_size(size);
     if width * height <= BAND || rayon::current_thread_index().is_none() {
         return halve(size, read);
     }
@@ -71,7 +75,7 @@ fn halve_rows<T: Texel>(
     let mut rows = [(); 3].map(|()| vec![T::zeroed(); width]);
     let is_even = width.is_multiple_of(2) && height.is_multiple_of(2);
 
-    for (y, new_row) in (first..).zip(halved.chunks_exact_mut((width / 2).max(1))) {
+    for (y, new_row) in (first..).zip(halved.chunks_exact_mut(halved_size([width, height])[0])) {
         let down = box_taps(height, y);
         for (row, (y, _)) in rows.iter_mut().zip(down).filter(|(_, (_, share))| *share > 0.0) {
             read(y, row);

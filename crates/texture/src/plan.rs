@@ -30,6 +30,14 @@ impl Tap {
     }
 }
 
+/// What the lanes do that have no weight in a tap.
+#[derive(Clone, Copy)]
+pub enum Unweighted {
+    ReadTheFirstTexel,
+    /// For small levels, of which a whole packet often reads one square.
+    Stay,
+}
+
 /// The taps of some packets of lookups.
 #[derive(Default)]
 pub struct Plan {
@@ -49,10 +57,21 @@ impl Plan {
     ///
     /// The textbook's weights are `(1 − s)(1 − t)`, `s(1 − t)`, `(1 − s)t` and `st`, for the fractions
     /// `s` and `t` of the position. Here `1 − t` takes what `t` leaves, so rounding loses nothing.
+    ///
+    /// A lane that has no weight may be sent to the first texel, so that it does not wait for one that lies far away.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, level: usize, strip_step: i32, [x, y]: [Ints<S>; 2], weight: Ints<S>) {
+    pub fn push<S: Simd>(
+        &mut self,
+        unweighted: Unweighted,
+        level: usize,
+        strip_step: i32,
+        [x, y]: [Ints<S>; 2],
+        weight: Ints<S>,
+    ) {
         let lower = (weight * (y & 255)) >> 8;
         let index = texel_index(x >> 8, y >> 8, strip_step);
+        let is_sent = weight.equals(0) & matches!(unweighted, Unweighted::ReadTheFirstTexel);
+        let index = Ints::select(is_sent, 0.into(), index);
         let weights = [split(weight - lower, x & 255).store(), split(lower, x & 255).store()];
         self.taps.push(Tap { index: index.store(), weights, level, is_last: false });
         self.levels |= 1 << level;

@@ -75,7 +75,7 @@ macro_rules! integer_texel {
 
             #[inline(always)]
             fn add<S: Simd>(sum: &mut TexelSum<S>, texels: &[Self], tap: &Tap, index: &Packet<i32>) {
-                sum.$add(texels, STRIDE, index.load(), [tap.weights[0].load(), tap.weights[1].load()]);
+                sum.$add(texels, STRIDE, index, [tap.weights[0].load(), tap.weights[1].load()]);
             }
 
             #[inline(always)]
@@ -126,10 +126,10 @@ impl Texel for Float {
             }
             return;
         }
-        gather_square(
+        gather_square::<S>(
             texels,
             STRIDE,
-            index.load::<S>(),
+            index,
             #[inline(always)]
             |corner, texel| *sum += Rgba::from(texel) * tap.weight::<S>(corner),
         );

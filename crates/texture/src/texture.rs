@@ -48,7 +48,7 @@ fn widen(value: f32) -> u16 {
 
 /// One infinite or NaN texel would spread through every level.
 #[inline(always)]
-fn tamed(value: f32) -> f32 {
+pub(crate) fn tamed(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-1e9, 1e9) }
 }
 
@@ -159,6 +159,12 @@ impl Texture {
     pub fn from_texels([width, height]: [u32; 2], texels: Vec<[f32; 4]>) -> Result<Self, TextureError> {
         let image = Rgba32FImage::from_raw(width, height, texels.into_flattened());
         Self::new(image.ok_or(TextureError::Size(width, height))?, ColorSpace::Linear)
+    }
+
+    /// [`from_texels`](Self::from_texels) that are finite, without help from other threads.
+    pub(crate) fn on_this_thread(size: [u32; 2], texels: Vec<Float>) -> Self {
+        let texels = Arc::new(Texels::Float(Chain::on_this_thread(size, texels)));
+        Self { size, has_alpha: true, space: ColorSpace::Linear, texels }
     }
 
     /// The width and height of the full-size image.

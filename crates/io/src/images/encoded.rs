@@ -1,6 +1,7 @@
 //! An image before it is decoded: its format, and the memory that it will take.
 
 use std::borrow::Cow;
+use std::io::BufReader;
 use std::path::Path;
 
 use image::codecs::hdr::HdrDecoder;
@@ -120,8 +121,8 @@ impl<'a> Encoded<'a> {
             Format::Common(ImageFormat::Dds) => Box::new(DdsDecoder::new(bytes, self.bytes.len())?),
             Format::Common(ImageFormat::Hdr) => {
                 frames::check_radiance_header(&self.bytes)?;
-                // The strict form knows only one signature.
-                Box::new(HdrDecoder::new_nonstrict(bytes)?)
+                // The strict form knows only one signature. Both read byte by byte.
+                Box::new(HdrDecoder::new_nonstrict(BufReader::new(bytes))?)
             }
             Format::Common(format) => {
                 let mut limits = Limits::no_limits();

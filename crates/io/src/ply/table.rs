@@ -8,8 +8,8 @@ use crate::text::{self, Fault, quoted};
 
 /// The rows that one thread reads at a time.
 const RUN: usize = 4096;
-/// The runs that are read before their results are gathered, which bounds the extra memory.
-const WAVE: usize = 64;
+/// The runs that are read together. Two such waves are all the extra memory.
+const WAVE: usize = 32;
 
 /// The longest list that is not charged for as it is read. A wave of these takes little.
 const SHORT_LIST: usize = 8;
@@ -75,7 +75,7 @@ impl<'a, V: Values<'a>> Table<'a, V> {
         columns: &Columns<VALUES, LISTS>,
         context: &Context,
         add: impl Fn(&mut T, &Row<VALUES, LISTS>) -> Result<(), Cause> + Sync,
-        mut gather: impl FnMut(T) -> Result<(), Cause>,
+        mut gather: impl FnMut(T) -> Result<(), Cause> + Send,
     ) -> Result<(), Fault> {
         let plan: Vec<_> = (self.element.properties.iter())
             .map(|property| {
@@ -94,9 +94,15 @@ impl<'a, V: Values<'a>> Table<'a, V> {
             }
             Ok(folded)
         };
-        for wave in self.runs.chunks(WAVE) {
-            let results = text::parse_all(wave, context, read_run)?;
-            results.into_iter().try_for_each(&mut gather).map_err(Fault::of_file)?;
+        // One wave is gathered while the next is read. The last is empty.
+        let mut results = Vec::new();
+        for wave in self.runs.chunks(WAVE).chain([&[][..]]) {
+            let (gathered, read) = rayon::join(
+                || results.drain(..).try_for_each(&mut gather),
+                || text::parse_all(wave, context, read_run),
+            );
+            gathered.map_err(Fault::of_file)?;
+            results = read?;
         }
         Ok(())
     }

@@ -47,7 +47,7 @@ impl Entry<'_> {
                 "k4 is ambiguous, unless the camera_model is {RATIONAL} or {FISHEYE}"
             )));
         }
-        Ok(if coefficients == [0.0; 8] { Distortion::None } else { Distortion::OpenCv(coefficients) })
+        Ok(Distortion::OpenCv(coefficients).simplified())
     }
 
     /// As in Nerfstudio, the list counts before the single keys, and the entry before the top.

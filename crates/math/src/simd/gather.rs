@@ -12,36 +12,50 @@ use super::{Floats, Ints, LANES, Packet, Simd};
 use crate::Real;
 use crate::trace::Words;
 
-/// For each lane, the start of a run of `RUN` elements that is known to lie within a slice.
+/// For each lane, the start of a run of `RUN` elements that is known to lie within a slice. Starts count in
+/// steps of `STEP` elements.
 #[derive(Clone, Copy)]
-pub(super) struct Runs<'a, T, const RUN: usize> {
+pub(super) struct Runs<'a, T, const RUN: usize, const STEP: usize = 1> {
     data: &'a [T],
     starts: &'a Packet<i32>,
 }
 
-impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
-    /// Keeps the starts in `room`. One that is out of range moves to the last run that leaves
-    /// `slack` more elements after it. Panics if there is no such run.
+impl<'a, T: Pod, const RUN: usize, const STEP: usize> Runs<'a, T, RUN, STEP> {
+    /// The last start of a run that leaves `slack` more elements after it. Panics if there is no such run.
     #[cfg_attr(optimized, inline(always))]
-    pub fn new<S: Simd>(data: &'a [T], slack: usize, starts: Ints<S>, room: &'a mut Packet<i32>) -> Self {
-        across_lanes::<S>("a gather of texels, or of values that are not 32 bits wide");
+    fn last_start(data: &[T], slack: usize) -> u32 {
         let last =
             data.len().checked_sub(RUN.saturating_add(slack)).expect("gathering from too short a slice");
-        *room = starts.at_most_unsigned(last.min(u32::MAX as usize) as u32).store();
-        // Taking starts out of a register costs more than the loads that they address, so hide
-        // from the compiler that it still has them there.
-        Self { data, starts: std::hint::black_box(room) }
+        (last / STEP).min(u32::MAX as usize) as u32
     }
 
-    /// [`new`](Self::new), and also the runs that lie `below` elements after those.
+    /// Panics if a start is out of range. The loads need not wait for this test, as they must for a limit.
     #[cfg_attr(optimized, inline(always))]
-    pub fn in_two_rows<S: Simd>(
-        data: &'a [T],
-        below: usize,
-        starts: Ints<S>,
-        room: &'a mut Packet<i32>,
-    ) -> [Self; 2] {
-        let upper = Self::new(data, below, starts, room);
+    pub fn checked<S: Simd>(data: &'a [T], slack: usize, starts: &'a Packet<i32>) -> Self {
+        let last = Self::last_start(data, slack);
+        assert!(!starts.load::<S>().exceeds_unsigned(last).any(), "gathering from outside a slice");
+        Self::trusted::<S>(data, starts)
+    }
+
+    /// Keeps the starts in `room`. One that is out of range moves to the last that is not.
+    #[cfg_attr(optimized, inline(always))]
+    fn limited<S: Simd>(data: &'a [T], starts: Ints<S>, room: &'a mut Packet<i32>) -> Self {
+        *room = starts.at_most_unsigned(Self::last_start(data, 0)).store();
+        Self::trusted::<S>(data, room)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn trusted<S: Simd>(data: &'a [T], starts: &'a Packet<i32>) -> Self {
+        across_lanes::<S>("a gather of texels, or of values that are not 32 bits wide");
+        // Taking starts out of a register costs more than the loads that they address, so hide
+        // from the compiler that it still has them there.
+        Self { data, starts: std::hint::black_box(starts) }
+    }
+
+    /// [`checked`](Self::checked) runs, and also those that lie `below` elements after them.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn in_two_rows<S: Simd>(data: &'a [T], below: usize, starts: &'a Packet<i32>) -> [Self; 2] {
+        let upper = Self::checked::<S>(data, below, starts);
         [upper, Self { data: &data[below..], ..upper }]
     }
 
@@ -50,9 +64,11 @@ impl<'a, T: Pod, const RUN: usize> Runs<'a, T, RUN> {
     #[allow(unsafe_code)]
     pub fn get<U: Pod>(&self, lane: usize) -> U {
         const { assert!(size_of::<U>() == RUN * size_of::<T>()) };
-        // SAFETY: the constructors limited every start, so the run is inside `data`, and any bytes
-        // are a `U`. One vector `min` stands in for 16 or 32 compares and branches.
-        unsafe { self.data.as_ptr().add(self.starts[lane] as u32 as usize).cast::<U>().read_unaligned() }
+        // SAFETY: the constructors checked or limited every start, so the run is inside `data`, and any
+        // bytes are a `U`. One vector operation stands in for 16 or 32 compares and branches.
+        unsafe {
+            self.data.as_ptr().add(self.starts[lane] as u32 as usize * STEP).cast::<U>().read_unaligned()
+        }
     }
 
     /// The 16-byte runs of lanes `first`, `first + 4`, `first + 8` and `first + 12`, side by side.
@@ -95,7 +111,7 @@ pub fn gather<S: Simd, T: Pod>(data: &[T], index: Ints<S>) -> Packet<T> {
         return Packet::splat(bytemuck::pod_read_unaligned(&marker));
     }
     let mut room = Packet::default();
-    let runs = Runs::<T, 1>::new(data, 0, index, &mut room);
+    let runs = Runs::<T, 1>::limited(data, index, &mut room);
     let mut values = Packet::splat(T::zeroed());
     for lane in 0..LANES {
         values[lane] = runs.get(lane);
@@ -113,23 +129,35 @@ pub fn gather4<S: Simd>(data: &[f32], start: Ints<S>) -> [Floats<S>; 4] {
         return Words::of(bytemuck::cast_slice(data)).at(start.traced()).map(Floats::generic);
     }
     let mut room = Packet::default();
-    Runs::<f32, 4>::new(data, 0, start, &mut room).floats()
+    Runs::<f32, 4>::limited(data, start, &mut room).floats()
+}
+
+/// [`gather4`] from `data[WIDTH · record]` on. It is the quicker where the numbers are already in memory.
+///
+/// # Panics
+/// If any four values reach outside `data`.
+#[cfg_attr(optimized, inline(always))]
+pub fn gather_records<S: Simd, const WIDTH: usize>(data: &[f32], records: &Packet<i32>) -> [Floats<S>; 4] {
+    if S::IS_TRACED {
+        let record = records.load::<S>();
+        return gather4(data, (1..WIDTH).fold(record, |start, _| start + record));
+    }
+    Runs::<f32, 4, WIDTH>::checked::<S>(data, 0, records).floats()
 }
 
 /// The four-channel texels of a square in each lane, in reading order: `texels[first]`, the one after
-/// it, and the two that lie `stride` further. A square out of range moves to the last that is not.
+/// it, and the two that lie `stride` further.
 ///
 /// # Panics
-/// If there is no such square.
+/// If a square reaches outside `texels`.
 #[cfg_attr(optimized, inline(always))]
 pub fn gather_square<S: Simd>(
     texels: &[[f32; 4]],
     stride: usize,
-    first: Ints<S>,
+    first: &Packet<i32>,
     mut corner: impl FnMut(usize, [Floats<S>; 4]),
 ) {
-    let mut room = Packet::default();
-    let Runs { starts, .. } = Runs::<_, 1>::new(texels, stride.saturating_add(1), first, &mut room);
+    let Runs { starts, .. } = Runs::<_, 1>::checked::<S>(texels, stride.saturating_add(1), first);
     for (number, offset) in [0, 1, stride, stride + 1].into_iter().enumerate() {
         corner(number, Runs::<_, 1> { data: &texels[offset..], starts }.floats());
     }

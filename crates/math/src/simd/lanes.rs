@@ -8,9 +8,10 @@ use std::ops::{
     MulAssign, Neg, Not, Shl, Shr, Sub, SubAssign,
 };
 
+use arrayvec::ArrayVec;
 use fearless_simd::{
-    Bytes, Select, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, SimdSplit, f32x16, i16x32, i32x16,
-    mask32x16, u32x16,
+    Bytes, Select, Simd as _, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, SimdSplit, f32x16,
+    i16x32, i32x16, mask32x16, u32x16,
 };
 
 use super::inlining::check_inlining;
@@ -361,6 +362,36 @@ impl<S: Simd> Ints<S> {
             return (self >> 16) * (other >> 16) + (self << 16 >> 16) * (other << 16 >> 16);
         }
         Self(self.0.bitcast::<i16x32<S::Token>>().pairwise_dot_product(other.0.bitcast::<i16x32<S::Token>>()))
+    }
+
+    /// Appends the chosen lanes to a list, in order and without a branch.
+    ///
+    /// # Panics
+    /// If the list has no room for all 16.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn append_to<const N: usize>(self, chosen: Mask<S>, list: &mut ArrayVec<i32, N>) {
+        #[cfg_attr(optimized, inline(always))]
+        fn append<const N: usize>(list: &mut ArrayVec<i32, N>, values: &[i32], chosen: u16) {
+            let len = list.len() + chosen.count_ones() as usize;
+            list.try_extend_from_slice(values).expect("the list has room for a whole packet");
+            list.truncate(len);
+        }
+
+        let bits = chosen.bits();
+        if S::IS_ONE_REGISTER {
+            return append(list, &self.compress(chosen).store().0, bits);
+        }
+        // Joining two compressed halves in registers would cost more than a second store.
+        let (low, high) = self.0.split();
+        let (of_low, of_high) = S::token().split_mask32x16(chosen.0);
+        append(list, &low.compress(of_low).to_array(), bits & 0xff);
+        append(list, &high.compress(of_high).to_array(), bits >> 8);
+    }
+
+    /// Whether each lane, read as unsigned, is above a limit.
+    #[inline]
+    pub(super) fn exceeds_unsigned(self, limit: u32) -> Mask<S> {
+        Mask(self.0.bitcast::<u32x16<S::Token>>().simd_gt(limit))
     }
 
     /// Limits each lane, read as unsigned, so that it is safe as an index.

@@ -75,6 +75,9 @@ pub trait Simd: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
     /// Whether it is [`Traced`], whose lanes hold no numbers.
     const IS_TRACED: bool = false;
 
+    /// Whether all 16 lanes lie in one register, which makes moving them about cheap.
+    const IS_ONE_REGISTER: bool = matches!(Self::LEVEL.0, Kind::Avx512);
+
     #[doc(hidden)]
     type Token: fearless_simd::Simd;
 

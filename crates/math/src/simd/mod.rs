@@ -9,7 +9,7 @@ mod shuffle;
 mod texel_sum;
 mod traced;
 
-pub use gather::{gather, gather_square, gather4, prefetch, prefetch_all};
+pub use gather::{gather, gather_records, gather_square, gather4, prefetch, prefetch_all};
 pub(crate) use inlining::check_inlining;
 pub use inlining::runs_apart;
 pub use lanes::{Floats, Ints, Mask};

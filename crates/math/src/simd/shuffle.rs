@@ -2,7 +2,25 @@
 
 use fearless_simd::SimdBase;
 
+use super::traced::across_lanes;
 use super::{Floats, Ints, LANES, Packet, Simd};
+
+impl Packet<i32> {
+    /// For each lane, the first lane with the same value.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn first_equal_lanes<S: Simd>(&self) -> Ints<S> {
+        across_lanes::<S>("`first_equal_lanes`");
+        #[cfg(target_arch = "x86_64")]
+        if let Some(found) = x86::first_equal_lanes::<S>(self.0) {
+            return Ints::from_slice(&found);
+        }
+        let mut first = Ints::<S>::lane_numbers();
+        for lane in (0..LANES - 1).rev() {
+            first = Ints::select(self.load::<S>().equals(self[lane]), (lane as i32).into(), first);
+        }
+        first
+    }
+}
 
 impl<S: Simd> Floats<S> {
     /// `table[index]` in each lane, for a table of 16 values. Indices wrap.
@@ -86,6 +104,21 @@ mod x86 {
             }
             _ => None,
         }
+    }
+
+    #[inline(always)]
+    pub fn first_equal_lanes<S: Simd>(values: [i32; 16]) -> Option<[i32; 16]> {
+        kernel!(
+            #[inline(always)]
+            fn wide(_token: Avx512, values: __m512i, own_bits: __m512i) -> __m512i {
+                let equal_lanes = _mm512_or_si512(_mm512_conflict_epi32(values), own_bits);
+                let lowest_bit =
+                    _mm512_and_si512(equal_lanes, _mm512_sub_epi32(_mm512_setzero_si512(), equal_lanes));
+                _mm512_sub_epi32(_mm512_set1_epi32(31), _mm512_lzcnt_epi32(lowest_bit))
+            }
+        );
+        let own_bits: [i32; 16] = std::array::from_fn(|lane| 1 << lane);
+        Some(cast(wide(S::token().level().as_avx512()?, cast(values), cast(own_bits))))
     }
 
     #[inline(always)]

@@ -24,10 +24,18 @@ impl<S: Simd> TexelSum<S> {
     }
 
     /// Adds a square of texels: `texels[first]`, the one after it, and the two that lie `stride` further.
+    ///
+    /// # Panics
+    /// If a square reaches outside `texels`.
     #[cfg_attr(optimized, inline(always))]
-    pub fn add_wide(&mut self, texels: &[[u16; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
-        let mut room = Packet::default();
-        let [upper, lower] = Runs::<_, 2>::in_two_rows(texels, stride, first, &mut room);
+    pub fn add_wide(
+        &mut self,
+        texels: &[[u16; 4]],
+        stride: usize,
+        first: &Packet<i32>,
+        weights: [Ints<S>; 2],
+    ) {
+        let [upper, lower] = Runs::<_, 2>::in_two_rows::<S>(texels, stride, first);
         self.add_pairs::<true, _, _>(&upper, weights[0]);
         self.add_pairs::<true, _, _>(&lower, weights[1]);
     }
@@ -35,9 +43,14 @@ impl<S: Simd> TexelSum<S> {
     /// [`add_wide`](Self::add_wide) for 8-bit channels. Two more texels must follow the square, since
     /// it is quicker to load too many.
     #[cfg_attr(optimized, inline(always))]
-    pub fn add_narrow(&mut self, texels: &[[u8; 4]], stride: usize, first: Ints<S>, weights: [Ints<S>; 2]) {
-        let mut room = Packet::default();
-        let [upper, lower] = Runs::<_, 4>::in_two_rows(texels, stride, first, &mut room);
+    pub fn add_narrow(
+        &mut self,
+        texels: &[[u8; 4]],
+        stride: usize,
+        first: &Packet<i32>,
+        weights: [Ints<S>; 2],
+    ) {
+        let [upper, lower] = Runs::<_, 4>::in_two_rows::<S>(texels, stride, first);
         self.add_pairs::<false, _, _>(&upper, weights[0]);
         self.add_pairs::<false, _, _>(&lower, weights[1]);
     }

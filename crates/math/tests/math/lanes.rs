@@ -1,6 +1,8 @@
+use arrayvec::ArrayVec;
 use proptest::prelude::*;
 use rastrum_math::{
-    Floats, Mask, Packet, Real, Simd, SimdLevel, TexelSum, dispatch, gather, gather4, linear_to_srgb,
+    Floats, Mask, Packet, Real, Simd, SimdLevel, TexelSum, dispatch, gather, gather_records, gather4,
+    linear_to_srgb,
 };
 
 #[inline(always)]
@@ -52,9 +54,35 @@ fn texel_sums<S: Simd>(
     weights: &Packet<i32>,
 ) -> [Packet; 4] {
     let mut sum = TexelSum::<S>::zero();
-    sum.add_wide(wide, 3, left.load(), [weights.load(), 0.into()]);
-    sum.add_narrow(narrow, 3, left.load(), [0.into(), weights.load()]);
+    sum.add_wide(wide, 3, left, [weights.load(), 0.into()]);
+    sum.add_narrow(narrow, 3, left, [0.into(), weights.load()]);
     sum.finish().map(Floats::store)
+}
+
+#[inline(always)]
+fn records<S: Simd>(_: S, data: &[f32], numbers: &Packet<i32>) -> [Packet; 4] {
+    gather_records::<S, 3>(data, numbers).map(Floats::store)
+}
+
+#[inline(always)]
+fn listed<S: Simd>(_: S, values: &Packet<i32>, bits: u16) -> (Packet<i32>, Vec<i32>) {
+    let mut list = ArrayVec::<i32, 17>::from_iter([-1]);
+    values.load::<S>().append_to(Mask::from_bits(bits), &mut list);
+    (values.first_equal_lanes::<S>().store(), list.to_vec())
+}
+
+#[test]
+fn a_record_outside_the_slice_is_not_read() {
+    // The last whole run of four starts at record 5.
+    let data = [0.0; 19];
+    for (level, number) in
+        SimdLevel::available().flat_map(|level| [6, -1, i32::MAX].map(|number| (level, number)))
+    {
+        let numbers = Packet::from_fn(|lane| if lane == 11 { number } else { 5 });
+        assert!(
+            std::panic::catch_unwind(|| dispatch!(level, simd => records(simd, &data, &numbers))).is_err()
+        );
+    }
 }
 
 fn awkward() -> impl Strategy<Value = f32> {
@@ -115,6 +143,26 @@ proptest! {
             for (step, run) in (0..).zip(runs) {
                 prop_assert_eq!(run.0, index.map(|index| (index.cast_unsigned().min(16) + step) as f32));
             }
+        }
+    }
+
+    #[test]
+    fn records_are_gathered_whole(numbers in proptest::array::uniform16(0..6)) {
+        let data: Vec<f32> = (0..19).map(|value| value as f32).collect();
+        for level in SimdLevel::available() {
+            for (step, run) in (0..).zip(dispatch!(level, simd => records(simd, &data, &Packet(numbers)))) {
+                prop_assert_eq!(run.0, numbers.map(|number| (3 * number + step) as f32));
+            }
+        }
+    }
+
+    #[test]
+    fn repeats_are_found_and_chosen_lanes_listed(values in proptest::array::uniform16(0..9), bits: u16) {
+        let first_equal = values.map(|value| values.iter().position(|&other| other == value).unwrap() as i32);
+        let chosen = (0..16).filter(|lane| bits >> lane & 1 == 1).map(|lane| values[lane]);
+        let expected = (Packet(first_equal), [-1].into_iter().chain(chosen).collect());
+        for level in SimdLevel::available() {
+            prop_assert_eq!(&dispatch!(level, simd => listed(simd, &Packet(values), bits)), &expected);
         }
     }
 

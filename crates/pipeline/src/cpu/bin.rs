@@ -1,6 +1,6 @@
 //! Listing, for each tile, the clusters that may show in it.
 
-use rastrum_geometry::{CLUSTER_SIZE, ClusterBalls, prefetch_bounds};
+use rastrum_geometry::{CLUSTER_SIZE, ClusterBalls, Topology, prefetch_bounds, prefetch_positions};
 use rastrum_math::{CurvedLens, LANES, Triangles, prefetch_all, set_bits};
 use rastrum_raster::{CurvedTriangles, PixelRect, ScreenTriangles, ordered_bits};
 
@@ -21,6 +21,8 @@ pub const TRANSLUCENT: u64 = 1 << 63;
 /// A cluster in a tile's list.
 #[derive(Clone, Copy)]
 pub struct Entry {
+    /// Its number in the scene, with the top bit set if it is translucent.
+    rank: u32,
     pub nearest: f32,
     /// Its number in its mesh.
     pub cluster: u32,
@@ -29,6 +31,7 @@ pub struct Entry {
     pub rect: PixelRect,
     /// Its part of [`Bins::triangles`]; empty if it is not set up yet.
     pub packets: [u32; 2],
+    pub needs_clipping: bool,
 }
 
 /// What one thread has binned.
@@ -87,14 +90,30 @@ impl Bins {
         Ok(())
     }
 
+    pub fn draw_of(&self, entry: &Entry) -> &Draw {
+        &self.draws[entry.draw as usize]
+    }
+
+    /// None, unless it is set up.
+    pub fn triangles_of(&self, entry: &Entry) -> &[ScreenTriangles] {
+        &self.triangles[entry.packets[0] as usize..entry.packets[1] as usize]
+    }
+
     /// Asks for the triangles of an entry, ahead of their use.
-    pub fn prefetch(&self, drawing: &Drawing, tile: usize, place: u32) {
-        let entry = &self.tiles[tile][place as usize];
-        if entry.packets[0] == entry.packets[1] {
-            let mesh = drawing.culler.mesh(&self.draws[entry.draw as usize]);
-            prefetch_all(mesh.clusters().triangles(entry.cluster as usize));
+    pub fn prefetch_triangles(&self, drawing: &Drawing, entry: &Entry) {
+        match entry.is_set_up() {
+            true => prefetch_all(self.triangles_of(entry)),
+            false => prefetch_all(
+                drawing.culler.mesh(self.draw_of(entry)).clusters().triangles(entry.cluster as usize),
+            ),
         }
-        prefetch_all(&self.triangles[entry.packets[0] as usize..entry.packets[1] as usize]);
+    }
+
+    /// The same for their corners.
+    pub fn prefetch_positions(&self, drawing: &Drawing, entry: &Entry) {
+        if !entry.is_set_up() {
+            prefetch_positions(drawing.culler.mesh(self.draw_of(entry)), entry.cluster as usize);
+        }
     }
 
     fn add_group(&mut self, drawing: &Drawing, draw: &Draw, group: usize) {
@@ -108,6 +127,7 @@ impl Bins {
             let end = drawing.culler.mesh(draw).clusters().len().min(first + LANES);
             return (first..end).for_each(|cluster| self.set_up(drawing, draw, cluster));
         };
+        let is_surface = drawing.culler.mesh(draw).topology() == Topology::Triangles;
         for lane in set_bits(extents.visible) {
             let cluster = first + lane;
             let rect = drawing.rasterizer.pixel_rect(extents.min.lane(lane), extents.max.lane(lane));
@@ -116,7 +136,9 @@ impl Bins {
                 self.set_up(drawing, draw, cluster);
                 continue;
             }
-            let entry = Entry { nearest: extents.nearest[lane], rect, ..self.entry(cluster) };
+            // Points and lines are widened after their corners are placed.
+            let needs_clipping = extents.inside >> lane & 1 == 0 || !is_surface;
+            let entry = Entry { nearest: extents.nearest[lane], rect, needs_clipping, ..self.entry(cluster) };
             self.entry_count += columns.len() * rows.len();
             for row in rows {
                 self.tiles[row * drawing.tiles_across()..][columns.clone()]
@@ -151,8 +173,17 @@ impl Bins {
 
     /// That of a cluster of the last draw, of which nothing is known yet.
     fn entry(&self, cluster: usize) -> Entry {
-        let draw = self.draws.len() as u32 - 1;
-        Entry { nearest: f32::INFINITY, cluster: cluster as u32, draw, rect: PixelRect::ALL, packets: [0; 2] }
+        let draw = self.draws.last().expect("a draw is being binned");
+        let in_scene = draw.first_id as usize / CLUSTER_SIZE + cluster;
+        Entry {
+            rank: u32::from(!draw.traits.transparency.hides_objects()) << 31 | in_scene as u32,
+            nearest: f32::INFINITY,
+            cluster: cluster as u32,
+            draw: self.draws.len() as u32 - 1,
+            rect: PixelRect::ALL,
+            packets: [0; 2],
+            needs_clipping: true,
+        }
     }
 
     fn set_up(&mut self, drawing: &Drawing, draw: &Draw, cluster: usize) {
@@ -169,7 +200,8 @@ impl Bins {
             });
         }
 
-        let nearest = drawing.set_up(draw, triangles, &mut self.scratch, &mut self.triangles);
+        let nearest =
+            drawing.set_up(draw, triangles, entry.needs_clipping, &mut self.scratch, &mut self.triangles);
         let Some(rect) = ScreenTriangles::pixel_rect(simd, &self.triangles[start..]) else { return };
         self.covered_pixels += ScreenTriangles::covered_pixels(simd, &self.triangles[start..]);
         let packets = [start as u32, self.triangles.len() as u32];
@@ -182,12 +214,16 @@ impl Bins {
 }
 
 impl Entry {
+    pub fn is_set_up(&self) -> bool {
+        self.packets[0] != self.packets[1]
+    }
+
     /// Sorts opaque clusters first and near ones first. No two in a tile have the same key, so the
     /// order does not depend on which thread binned what.
-    pub fn order(&self, draw: &Draw) -> u64 {
+    pub fn order(&self) -> u64 {
         let farness = i32::MAX.abs_diff(ordered_bits(self.nearest));
-        let cluster = draw.first_id as u64 / CLUSTER_SIZE as u64 + u64::from(self.cluster);
-        let kind = if draw.traits.transparency.hides_objects() { 0 } else { TRANSLUCENT };
-        kind | u64::from(farness) << 31 | cluster
+        let kind = (u64::from(self.rank) << 32) & TRANSLUCENT;
+        let cluster = self.rank & (u32::MAX >> 1);
+        kind | u64::from(farness) << 31 | u64::from(cluster)
     }
 }

@@ -36,7 +36,7 @@ impl Colors {
         if self.shaded.colors.len() < packets {
             self.shaded.colors.resize(packets, Default::default());
             self.shaded.filters.resize(packets, Default::default());
-            self.shaded.places.resize(packets, Default::default());
+            self.shaded.blendings.resize(packets, Default::default());
         }
     }
 

@@ -104,16 +104,20 @@ impl<'a> Drawing<'a> {
         })
     }
 
-    /// Takes triangles through the vertex shader, the clipper and set-up. Returns their greatest nearness.
+    /// Takes triangles through the vertex shader, the clipper if they need it, and set-up. Returns their
+    /// greatest nearness.
     pub fn set_up(
         &self,
         draw: &Draw,
         triangles: &[Primitives],
+        needs_clipping: bool,
         scratch: &mut Vec<Triangles>,
         output: &mut Vec<ScreenTriangles>,
     ) -> f32 {
         let rasterizer = self.project(draw, triangles, scratch);
-        draw.volume.clip_all(rasterizer.simd, scratch);
+        if needs_clipping {
+            draw.volume.clip_all(rasterizer.simd, scratch);
+        }
         rasterizer.set_up(scratch, output)
     }
 

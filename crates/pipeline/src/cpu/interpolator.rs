@@ -5,7 +5,7 @@ use rastrum_math::{
     Barycentrics, Corners, Floats, Mask, Packet, PlainVaryings, RayField, Simd, Triangles, Vec3, Vec4,
     dispatch,
 };
-use rastrum_raster::{BLOCKS_ACROSS, Shaded, Tile, write_values};
+use rastrum_raster::{BLOCKS_ACROSS, Tile, write_values};
 use rastrum_scene::MotionScratch;
 use rastrum_shading::facing_normal;
 
@@ -77,14 +77,7 @@ impl Interpolator {
     }
 
     /// Writes the nearest fragments' values for the row of blocks that starts at `first`.
-    pub fn write_row(
-        &mut self,
-        drawing: &Drawing,
-        visible: &Visible,
-        shaded: &Shaded,
-        first: usize,
-        rows: &mut TileRows,
-    ) {
+    pub fn write_row(&mut self, drawing: &Drawing, visible: &Visible, first: usize, rows: &mut TileRows) {
         let Visible { tile, translucent, fragments } = visible;
         for (&(layer, source), values) in drawing.sources.interpolated.iter().zip(&self.values) {
             let (channel, channels) = match source {
@@ -93,7 +86,7 @@ impl Interpolator {
                 }
                 _ => (0, layer.channels()),
             };
-            fragments.nearest_in_row(tile, translucent, first, shaded, values, &mut self.row);
+            fragments.nearest_in_row(tile, translucent, first, values, &mut self.row);
             let rows = rows.from(layer, first / BLOCKS_ACROSS * 4);
             write_values(drawing.rasterizer.simd, rows, &self.row, channel, channels);
         }

@@ -58,8 +58,20 @@ impl DrawList {
 
     #[inline(always)]
     pub fn group_of(&self, id: i32) -> Group {
-        let index = self.objects_of_clusters[id as usize / CLUSTER_SIZE] as usize;
-        let first_id = |object: usize| (self.first_clusters[object] as usize * CLUSTER_SIZE) as i32;
-        Group { index, ids: first_id(index)..first_id(index + 1) }
+        self.groups()(id)
+    }
+
+    /// [`group_of`](Self::group_of), for a loop to keep at hand.
+    #[inline(always)]
+    pub fn groups(&self) -> impl Fn(i32) -> Group + Copy {
+        let (objects, first_clusters) = (&self.objects_of_clusters[..], &self.first_clusters[..]);
+        // Since this cannot fail, it costs nothing where only the index is used.
+        let first_id = move |object: usize| {
+            first_clusters.get(object).map_or(0, |&cluster| cluster * CLUSTER_SIZE as u32)
+        };
+        move |id| {
+            let index = objects[id as usize / CLUSTER_SIZE] as usize;
+            Group { index, ids: first_id(index) as i32..first_id(index + 1) as i32 }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use rastrum_geometry::{Primitives, assemble};
 use rastrum_math::{Corners, Triangles};
-use rastrum_raster::{Locator, PackedFragments, Tile};
+use rastrum_raster::{FragmentPacket, Locator, PackedFragments, Tile};
 
 use super::Drawing;
 use crate::plan::{Draw, Placement};
@@ -26,7 +26,7 @@ impl Located {
         draw: &Draw,
         tile: &Tile,
         fragments: &PackedFragments,
-        chosen: &[u32],
+        chosen: &[FragmentPacket],
         is_new_draw: bool,
     ) {
         let simd = drawing.rasterizer.simd;

@@ -1,9 +1,12 @@
 //! Running a pass on the processor: list the objects, bin their clusters, then draw each tile from start to end.
 
 mod bin;
+mod binned;
+mod blanks;
 mod colors;
 mod drawing;
 mod ground_truth;
+mod handover;
 mod interpolator;
 mod list;
 mod located;
@@ -21,11 +24,13 @@ use rastrum_raster::{Budget, TileMask, TileRun};
 use rayon::prelude::*;
 
 use self::bin::{Bins, CLUSTERS_PER_JOB};
+use self::binned::Binned;
+pub use self::blanks::Blanks;
 pub use self::drawing::Drawing;
 use self::list::DrawList;
-pub use self::shadows::Shadows;
+pub use self::shadows::{DepthPictures, Shadows};
 use self::targets::Targets;
-use self::tile::{Binned, TileWorker};
+use self::tile::TileWorker;
 use crate::{Error, PassPicture};
 
 /// The memory that passes work in: one share for each thread.
@@ -40,7 +45,17 @@ pub struct Tiler {
 
 impl Tiler {
     pub fn run(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {
-        let result = self.bin_and_draw(drawing, targets);
+        self.run_again(drawing, targets, None)
+    }
+
+    /// [`run`](Self::run)s a pass over an earlier one's picture, and keeps its `blanks` up to date.
+    pub fn run_again(
+        &mut self,
+        drawing: &Drawing,
+        targets: Targets,
+        blanks: Option<&mut Blanks>,
+    ) -> Result<(), Error> {
+        let result = self.bin_and_draw(drawing, targets, blanks);
         if result.is_err() {
             // They may be half filled, and may be large.
             self.bins.clear();
@@ -58,10 +73,19 @@ impl Tiler {
             .collect()
     }
 
-    fn bin_and_draw(&mut self, drawing: &Drawing, targets: Targets) -> Result<(), Error> {
+    fn bin_and_draw(
+        &mut self,
+        drawing: &Drawing,
+        targets: Targets,
+        mut blanks: Option<&mut Blanks>,
+    ) -> Result<(), Error> {
         self.list.fill(drawing.scene)?;
         let list = &self.list;
         if let Some(back_end) = drawing.settings.device.back_end() {
+            // A GPU writes every tile.
+            if let Some(blanks) = blanks {
+                *blanks = Blanks::default();
+            }
             let picture = PassPicture::new(drawing, &list.first_numbers);
             return match drawing.outputs.objects {
                 true => back_end.masks(&picture).map(|masks| self.masks = masks),
@@ -85,17 +109,21 @@ impl Tiler {
             })
         })?;
 
-        let binned = Binned { list, bins };
+        if let Some(blanks) = &mut blanks {
+            blanks.fit(drawing);
+        }
+        let binned = Binned { list, bins, blanks: blanks.as_deref() };
         let limits = budget.for_tiles(drawing.lighting.lights.len(), threads);
         let tiles = Mutex::new(targets.into_tiles(drawing.scale));
         let has_failed = AtomicBool::new(false);
         let workers = first(&mut self.workers, threads.min(drawing.tile_count()));
         workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
+            worker.begin_pass();
             let mut run = TileRun::default();
-            let mut tile = TileRun::default();
+            let mut front = TileRun::default();
             while tiles.lock().is_ok_and(|mut tiles| tiles.take(threads, &mut run)) {
-                while run.split_off(1, &mut tile) && !has_failed.load(Ordering::Relaxed) {
-                    let result = worker.draw(drawing, binned, &limits, tile.position(), &mut tile.rows);
+                while !run.is_empty() && !has_failed.load(Ordering::Relaxed) {
+                    let result = worker.draw_next(drawing, binned, &limits, &mut run, &mut front);
                     result.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))?;
                 }
             }

@@ -22,21 +22,19 @@ pub struct Picture {
     linear: Row<[Packet; 4]>,
 }
 
-/// Fills every layer of a tile that nothing is drawn in, unless its backdrop needs painting.
-pub fn write_blank(drawing: &Drawing, rows: &mut TileRows) -> bool {
-    let Some((color, encoded)) = drawing.backdrop.plain().zip(drawing.backdrop.encoded()) else {
-        return false;
-    };
+/// Fills every layer of tiles that nothing is drawn in, where the backdrop is this colour, and these bytes.
+pub fn write_blank(drawing: &Drawing, (color, encoded): (Rgba, [u8; 4]), rows: &mut TileRows) {
     for layer in drawing.outputs.layers() {
         for row in rows.from(layer, 0) {
             match layer {
-                Layer::Color => row.as_chunks_mut().0.fill(encoded),
+                Layer::Color => {
+                    dispatch!(drawing.rasterizer.simd, _simd => row.as_chunks_mut().0.fill(encoded))
+                }
                 Layer::Linear => row.as_chunks_mut().0.fill(bytemuck::cast::<_, [u8; 16]>(color.to_array())),
                 _ => row.fill(0),
             }
         }
     }
-    true
 }
 
 impl Picture {
@@ -108,18 +106,18 @@ impl Picture {
 
         let mut unencoded = 0;
         let pending = &mut self.pending[first / BLOCKS_ACROSS % drawing.scale];
-        for (column, (color, encoded)) in pending.iter_mut().zip(&mut self.encoded).enumerate() {
-            let block = first + column;
-            if let Some(blank) = blank.filter(|_| is_direct && fragments.is_blank(block)) {
+        let blocks = fragments.row(first, shaded).zip(pending).zip(&mut self.encoded);
+        for (column, ((block, color), encoded)) in blocks.enumerate() {
+            if let Some(blank) = blank.filter(|_| is_direct && block.is_blank()) {
                 *encoded = [Floats::<S>::from(blank).store()];
-            } else if let Some(sole) = fragments.sole_colors(block, samples, shaded).filter(|_| is_direct) {
+            } else if let Some(sole) = block.sole_colors().filter(|_| is_direct) {
                 *encoded = encode::<S>(sole.load().rgb().opaque());
             } else {
                 let behind = match plain {
                     Some(color) => color.broadcast(),
                     None => self.backdrop[column].load::<S>(),
                 };
-                let surfaces = self.blender.resolve::<S>(fragments, translucent, block, samples, shaded);
+                let surfaces = self.blender.resolve::<S>(block, translucent, samples);
                 *color = surfaces.over(behind).store();
                 unencoded |= 1 << column;
             }

@@ -52,6 +52,7 @@ impl TileShader {
                 Transparency::Filter | Transparency::Window => Blending::Filter,
             };
             self.colors.shaded.has_filters |= blending == Blending::Filter;
+            self.colors.shaded.blendings[first..][..packets.len()].fill(blending);
 
             for (index, chosen) in packets.chunks(BATCH).enumerate() {
                 self.located.locate(drawing, draw, tile, fragments, chosen, index == 0);
@@ -65,9 +66,6 @@ impl TileShader {
                         }
                         self.colors.paint(drawing, draw, &self.located, &place, first);
                     }
-                }
-                for (&packet, place) in chosen.iter().zip(first..) {
-                    self.colors.shaded.places[packet as usize] = (place as u32, blending);
                 }
                 first += chosen.len();
             }

@@ -5,8 +5,17 @@ use std::sync::Arc;
 use rastrum_scene::Revision;
 use rastrum_shading::{ShadowMap, ShadowView, SkyMaps};
 
+use super::Blanks;
 use crate::plan::{FramePlan, Target};
 use crate::{Device, Error};
+
+/// Pictures of depths, one after the other, whose memory is used again.
+#[derive(Default)]
+pub struct DepthPictures {
+    pub distances: Vec<f32>,
+    /// For each picture.
+    pub blanks: Vec<Blanks>,
+}
 
 /// What the last frame's passes of shadow casters gave.
 #[derive(Default)]
@@ -14,10 +23,10 @@ pub struct Shadows {
     casters: Revision,
     /// A GPU's maps must not get into the processor's bytes.
     device: Device,
-    maps: Vec<Arc<ShadowMap>>,
+    maps: Vec<(Arc<ShadowMap>, Vec<Blanks>)>,
     pub sky: Option<Arc<SkyMaps>>,
     /// The memory of the maps that this frame dropped, the first one last.
-    spare: Vec<Vec<f32>>,
+    spare: Vec<DepthPictures>,
     pub maps_drawn: u64,
 }
 
@@ -31,9 +40,11 @@ impl Shadows {
         let is_wanted = |map: &ShadowMap| {
             targets().any(|target| matches!(target, Target::ShadowMap(view) if **view == *map.view()))
         };
-        let dropped = self.maps.extract_if(.., |map| !is_wanted(map));
+        let dropped = self.maps.extract_if(.., |(map, _)| !is_wanted(map));
         self.spare.clear();
-        self.spare.extend(dropped.filter_map(Arc::into_inner).map(ShadowMap::into_distances));
+        self.spare.extend(dropped.filter_map(|(map, blanks)| {
+            Some(DepthPictures { distances: Arc::into_inner(map)?.into_distances(), blanks })
+        }));
         self.spare.reverse();
         self.sky.take_if(|kept| {
             before != plan.casters
@@ -46,17 +57,17 @@ impl Shadows {
     pub fn provide_map(
         &mut self,
         view: &ShadowView,
-        draw: impl FnOnce(Vec<f32>) -> Result<Vec<f32>, Error>,
+        draw: impl FnOnce(DepthPictures) -> Result<DepthPictures, Error>,
     ) -> Result<(), Error> {
         if self.map(view).is_none() {
-            let distances = draw(self.spare.pop().unwrap_or_default())?;
-            self.maps.push(Arc::new(ShadowMap::new(*view, distances)));
+            let DepthPictures { distances, blanks } = draw(self.spare.pop().unwrap_or_default())?;
+            self.maps.push((Arc::new(ShadowMap::new(*view, distances)), blanks));
             self.maps_drawn += 1;
         }
         Ok(())
     }
 
     pub fn map(&self, view: &ShadowView) -> Option<Arc<ShadowMap>> {
-        self.maps.iter().find(|map| map.view() == view).cloned()
+        self.maps.iter().map(|(map, _)| map).find(|map| map.view() == view).cloned()
     }
 }

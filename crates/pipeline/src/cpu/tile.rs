@@ -6,34 +6,24 @@ use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
 use rastrum_raster::{
     BLOCKS, BLOCKS_ACROSS, CurvedTriangles, Cutouts, Layers, Meter, PackedFragments, ScreenTriangles, SetUp,
-    Tile, TileLimits, TileMask,
+    TILE, Tile, TileLimits, TileMask, TileRun,
 };
 use rastrum_shading::Pass;
 
 use super::Drawing;
-use super::bin::{Bins, TRANSLUCENT};
+use super::bin::TRANSLUCENT;
+use super::binned::{Binned, Place};
 use super::ground_truth::write_seen;
-use super::list::DrawList;
+use super::handover::Handover;
 use super::picture::{Picture, write_blank};
 use super::shade::TileShader;
 use super::targets::TileRows;
-use crate::Error;
-use crate::plan::Draw;
+use crate::{Error, Layer};
 
 /// Cutouts are tested once this many layers wait, so that those which pass can hide the next ones.
 const CUTOUT_BACKLOG: usize = 256;
 const CLUSTERS_IN_CACHE: usize = 256;
-
-/// What binning hands on to the tiles.
-#[derive(Clone, Copy)]
-pub struct Binned<'a> {
-    pub list: &'a DrawList,
-    /// One for each thread.
-    pub bins: &'a [Bins],
-}
-
-/// The thread that binned something, and its place in that thread's list.
-type Place = (u32, u32);
+const MESHES_AT_ONCE: usize = 32;
 
 /// What shows in a tile.
 #[derive(Default)]
@@ -55,6 +45,8 @@ pub struct TileWorker {
     draws: Vec<Place>,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
+    from_left: Handover,
+    for_right: Handover,
     curved: Vec<CurvedTriangles>,
     cutouts: Cutouts,
     visible: Visible,
@@ -64,7 +56,39 @@ pub struct TileWorker {
 }
 
 impl TileWorker {
-    pub fn draw(
+    pub fn begin_pass(&mut self) {
+        self.for_right.restart(None);
+    }
+
+    /// Draws the first tile of a run, or all that are blank at its start, and moves them into `front`.
+    pub fn draw_next<'a>(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        limits: &TileLimits,
+        run: &mut TileRun<'a, { Layer::ALL.len() }>,
+        front: &mut TileRun<'a, { Layer::ALL.len() }>,
+    ) -> Result<(), Error> {
+        let [column, row] = run.position();
+        let first = row * drawing.tiles_across() + column;
+        let blank = (first..first + run.len()).take_while(|&tile| binned.is_blank(tile)).count();
+        let backdrop = drawing.backdrop.plain().zip(drawing.backdrop.encoded()).filter(|_| blank > 0);
+
+        // Long rows are filled more quickly than short ones.
+        let count = if backdrop.is_some() { blank } else { 1 };
+        run.split_off(count, front);
+        let were_blank =
+            binned.blanks.is_some_and(|blanks| blanks.replace(first..first + count, backdrop.is_some()));
+        if let Some(backdrop) = backdrop {
+            if !were_blank {
+                write_blank(drawing, backdrop, &mut front.rows);
+            }
+            return Ok(());
+        }
+        self.draw(drawing, binned, limits, [column, row], &mut front.rows)
+    }
+
+    fn draw(
         &mut self,
         drawing: &Drawing,
         binned: Binned,
@@ -73,19 +97,11 @@ impl TileWorker {
         rows: &mut TileRows,
     ) -> Result<(), Error> {
         self.index = position[1] * drawing.tiles_across() + position[0];
+        std::mem::swap(&mut self.from_left, &mut self.for_right);
+        self.from_left.open(self.index);
+        self.for_right.restart(Some(self.index + 1));
         self.collect_entries(binned);
-        if self.entries.is_empty() && write_blank(drawing, rows) {
-            return Ok(());
-        }
         rows.prefetch();
-        let draws = self.entries.iter().map(|&(_, (thread, place))| {
-            let bins = &binned.bins[thread as usize];
-            &bins.draws[bins.tiles[self.index][place as usize].draw as usize]
-        });
-        let meshes_are_small = binned.list.cluster_count() < 4 * drawing.scene.objects.len();
-        if meshes_are_small {
-            prefetch_triangles(draws.map(|draw| drawing.culler.mesh(draw)));
-        }
         self.visible.tile.reset(&drawing.rasterizer, position);
         self.visible.translucent.clear();
         self.draws.resize(drawing.scene.objects.len(), (0, 0));
@@ -116,10 +132,7 @@ impl TileWorker {
         self.entries.clear();
         for (bins, thread) in binned.bins.iter().zip(0..) {
             let entries = bins.tiles[self.index].iter().zip(0..);
-            self.entries.extend(
-                entries
-                    .map(|(entry, place)| (entry.order(&bins.draws[entry.draw as usize]), (thread, place))),
-            );
+            self.entries.extend(entries.map(|(entry, place)| (entry.order(), (thread, place))));
         }
         self.entries.sort_unstable_by_key(|&(order, _)| order);
     }
@@ -127,9 +140,9 @@ impl TileWorker {
     /// Draws the objects of each ID into the empty tile, and keeps what they cover.
     fn find_masks(&mut self, drawing: &Drawing, binned: Binned, meter: &mut Meter) -> Result<(), Error> {
         let tile = self.index;
-        let id_of = |&(_, (thread, place)): &(u64, Place)| {
-            let bins = &binned.bins[thread as usize];
-            drawing.culler.object(&bins.draws[bins.tiles[tile][place as usize].draw as usize]).id
+        let id_of = |&(_, place): &(u64, Place)| {
+            let (bins, entry) = binned.entry(tile, place);
+            drawing.culler.object(bins.draw_of(entry)).id
         };
         self.entries.sort_by_key(id_of);
 
@@ -155,12 +168,8 @@ impl TileWorker {
     ) -> Result<(), Error> {
         let mut hidden_in_a_row = 0_u32;
         for index in entries {
-            let looks_ahead = hidden_in_a_row < 2 && binned.list.cluster_count() > CLUSTERS_IN_CACHE;
-            if let Some(&(_, (thread, place))) = self.entries.get(index + 1).filter(|_| looks_ahead) {
-                binned.bins[thread as usize].prefetch(drawing, self.index, place);
-            }
-            let (_, (thread, place)) = self.entries[index];
-            let entry = &binned.bins[thread as usize].tiles[self.index][place as usize];
+            self.look_ahead(drawing, binned, index, hidden_in_a_row < 2);
+            let (_, entry) = binned.entry(self.index, self.entries[index].1);
             if self.visible.tile.hides(&entry.rect, entry.nearest) {
                 hidden_in_a_row += 1;
                 // The rest are further still, so one look at the whole tile may dismiss them all.
@@ -186,6 +195,32 @@ impl TileWorker {
         Ok(())
     }
 
+    /// Asks for the memory of the entries from `index` on: of many small meshes at once, or else of the next
+    /// clusters, if those are `likely_seen`.
+    fn look_ahead(&self, drawing: &Drawing, binned: Binned, index: usize, likely_seen: bool) {
+        let clusters = binned.list.cluster_count();
+        if clusters <= CLUSTERS_IN_CACHE {
+            return;
+        }
+        let later =
+            |step: usize| self.entries.get(index + step).map(|&(_, place)| binned.entry(self.index, place));
+
+        if clusters < 4 * drawing.scene.objects.len() {
+            if index.is_multiple_of(MESHES_AT_ONCE) {
+                let entries = (0..MESHES_AT_ONCE).map_while(later);
+                prefetch_triangles(entries.map(|(bins, entry)| drawing.culler.mesh(bins.draw_of(entry))));
+            }
+        } else if likely_seen {
+            // Only a cluster's triangles tell where its vertices are, so they come a step earlier.
+            if let Some((bins, entry)) = later(2) {
+                bins.prefetch_triangles(drawing, entry);
+            }
+            if let Some((bins, entry)) = later(1) {
+                bins.prefetch_positions(drawing, entry);
+            }
+        }
+    }
+
     /// Draws one of the entries into the Z-buffer, or into the layers that suit it.
     fn rasterize(
         &mut self,
@@ -194,10 +229,9 @@ impl TileWorker {
         meter: &mut Meter,
         index: usize,
     ) -> Result<(), Error> {
-        let (_, (thread, place)) = self.entries[index];
-        let bins = &binned.bins[thread as usize];
-        let entry = &bins.tiles[self.index][place as usize];
-        let draw = &bins.draws[entry.draw as usize];
+        let (key, place @ (thread, _)) = self.entries[index];
+        let (bins, entry) = binned.entry(self.index, place);
+        let draw = bins.draw_of(entry);
         self.draws[draw.object] = (thread, entry.draw);
 
         let Visible { tile, translucent, .. } = &mut self.visible;
@@ -206,12 +240,24 @@ impl TileWorker {
             tile.look_through(&drawing.rasterizer, lens);
             drawing.set_up_curved(draw, lens, cluster(), &mut self.clip_space, &mut self.curved);
             SetUp::Curved(&self.curved)
-        } else if entry.packets[0] == entry.packets[1] {
-            self.screen_space.clear();
-            drawing.set_up(draw, cluster(), &mut self.clip_space, &mut self.screen_space);
-            SetUp::Straight(&self.screen_space)
+        } else if entry.is_set_up() {
+            SetUp::Straight(bins.triangles_of(entry))
         } else {
-            SetUp::Straight(&bins.triangles[entry.packets[0] as usize..entry.packets[1] as usize])
+            let column = tile.origin()[0] as usize / TILE;
+            let [columns, _] = entry.rect.tiles();
+            let mut set_up = |output: &mut _| {
+                drawing.set_up(draw, cluster(), entry.needs_clipping, &mut self.clip_space, output);
+            };
+            let kept = if columns.start < column { self.from_left.find(key) } else { None };
+            SetUp::Straight(if let Some(kept) = kept {
+                kept
+            } else if column + 1 < columns.end && self.for_right.has_room() {
+                self.for_right.keep(key, set_up)
+            } else {
+                self.screen_space.clear();
+                set_up(&mut self.screen_space);
+                &self.screen_space
+            })
         };
 
         let layers = match (draw.traits.discards, draw.traits.transparency.hides_objects()) {
@@ -225,8 +271,8 @@ impl TileWorker {
     }
 
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
-        let group_of = |id| binned.list.group_of(id);
-        let draw_of = |object| find(&self.draws, binned.bins, object);
+        let group_of = binned.list.groups();
+        let draw_of = |object: usize| binned.draw(self.draws[object]);
         let Visible { tile, translucent, fragments } = &mut self.visible;
         let mut block = 0;
         while block < BLOCKS {
@@ -239,8 +285,8 @@ impl TileWorker {
     }
 
     fn shade(&mut self, drawing: &Drawing, binned: Binned, rows: &mut TileRows) -> Result<(), Error> {
-        let group_of = |id| binned.list.group_of(id);
-        let draw_of = |object| find(&self.draws, binned.bins, object);
+        let group_of = binned.list.groups();
+        let draw_of = |object: usize| binned.draw(self.draws[object]);
         let mut block = 0;
         while block < BLOCKS {
             drawing.check_interrupt()?;
@@ -254,14 +300,9 @@ impl TileWorker {
                 if drawing.sources.color.is_some() {
                     self.picture.write_row(drawing, &self.visible, colors, first, rows);
                 }
-                interpolator.write_row(drawing, &self.visible, &colors.shaded, first, rows);
+                interpolator.write_row(drawing, &self.visible, first, rows);
             }
         }
         Ok(())
     }
-}
-
-fn find<'a>(places: &[Place], bins: &'a [Bins], object: usize) -> &'a Draw {
-    let (thread, place) = places[object];
-    &bins[thread as usize].draws[place as usize]
 }

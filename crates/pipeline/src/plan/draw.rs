@@ -209,6 +209,7 @@ impl<'a> Culler<'a> {
     }
 
     /// What its vertex shader gets.
+    #[inline]
     pub fn vertex_input(&self, draw: &Draw) -> VertexInput<'a> {
         let mesh = self.mesh(draw);
         let settings = self.settings;

@@ -76,16 +76,15 @@ fn what_is_behind_a_cutout_shows_through_its_holes() {
     let mut fragments = PackedFragments::default();
     let blocks = fragments.gather(&tile, &cutouts.layers, false, 0, |_| Group { index: 0, ids: 1..2 });
 
-    let packets: Vec<u32> = (0..fragments.packet_count() as u32).collect();
     let mut locator = Locator::default();
-    locator.start(rasterizer.simd, &fragments, &packets, 1);
+    locator.start(rasterizer.simd, &fragments, &crate::shading::packets(&fragments), 1);
     locator.set_up(&rasterizer, [0, 0], &Triangles::pack(&fence, 1), Interpolation::Perspective, false);
 
     let mut shaded = Shaded::default();
-    for (at, place) in locator.fragments().iter().zip(0..) {
+    for at in locator.fragments() {
         let alpha = |lane: usize| f32::from(!is_hole(at.pixels.x[lane] as u32, at.pixels.y[lane] as u32));
         shaded.colors.push(Rgba::from_fn(|lane| Rgb::WHITE.with_alpha(alpha(lane))));
-        shaded.places.push((place, Blending::Opaque));
+        shaded.blendings.push(Blending::Opaque);
     }
     cutouts.discard(&tile, &fragments, blocks, &shaded);
     cutouts.commit(&mut tile, None);

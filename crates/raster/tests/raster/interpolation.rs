@@ -1,3 +1,4 @@
+use crate::shading::packets;
 use proptest::array::uniform3;
 use proptest::prelude::*;
 use rastrum_math::nalgebra::{Matrix3, Point2, Vector3, Vector4};
@@ -109,7 +110,7 @@ proptest! {
         for simd in SimdLevel::available() {
             rasterizer.simd = simd;
             let mut locator = Locator::default();
-            locator.start(simd, &fragments, &[block as u32], 0);
+            locator.start(simd, &fragments, &packets(&fragments)[block as usize..][..1], 0);
             locator.set_up(&rasterizer, [128, 64], &Triangles::pack(&[triangle], 0), Interpolation::Perspective, false);
             locator.locate(simd, true);
             for (lane, at) in [locator.fragments()[0]; 16].iter().enumerate() {

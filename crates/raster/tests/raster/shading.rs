@@ -3,8 +3,8 @@
 use rastrum_math::nalgebra::Vector4;
 use rastrum_math::{Packet, Rgba, Simd, Triangles, dispatch};
 use rastrum_raster::{
-    BLOCKS, BLOCKS_ACROSS, Blender, Blending, Group, Layers, PackedFragments, Rasterizer, Samples,
-    ScreenTriangles, Shaded, Tile,
+    BLOCKS, BLOCKS_ACROSS, Blender, Blending, FragmentPacket, Group, Layers, PackedFragments, Rasterizer,
+    Samples, ScreenTriangles, Shaded, ShadedBlock, Tile,
 };
 
 pub fn set_up(
@@ -47,33 +47,27 @@ pub fn shaded_blocks(
         let blocks = fragments.gather(&tile, &layers, true, resolved.len(), group);
 
         let mut shaded = Shaded::default();
-        for (ids, place) in (0..fragments.packet_count()).map(|packet| fragments.ids(packet)).zip(0..) {
+        for ids in packets(&fragments).into_iter().map(|packet| fragments.ids(packet)) {
             shaded.colors.push(Rgba::from_fn(|lane| color(ids[lane] as usize)));
-            shaded.places.push((place, if ids[0] < run { Blending::Opaque } else { Blending::Alpha }));
+            shaded.blendings.push(if ids[0] < run { Blending::Opaque } else { Blending::Alpha });
         }
 
-        for block in blocks {
-            let samples = rasterizer.samples;
+        for block in blocks.step_by(BLOCKS_ACROSS).flat_map(|first| fragments.row(first, &shaded)) {
             resolved
-                .push(dispatch!(rasterizer.simd, simd => resolve(simd, &fragments, &layers, block, samples, &shaded)));
+                .push(dispatch!(rasterizer.simd, simd => resolve(simd, block, &layers, rasterizer.samples)));
         }
     }
     resolved
 }
 
+/// All of them, in the order of shading.
+pub fn packets(fragments: &PackedFragments) -> Vec<FragmentPacket> {
+    fragments.groups().flat_map(|(_, packets)| packets).copied().collect()
+}
+
 #[inline(always)]
-fn resolve<S: Simd>(
-    _: S,
-    fragments: &PackedFragments,
-    layers: &Layers,
-    block: usize,
-    samples: Samples,
-    shaded: &Shaded,
-) -> Rgba<Packet> {
-    Blender::default()
-        .resolve::<S>(fragments, layers, block, samples, shaded)
-        .over(Rgba::TRANSPARENT.broadcast())
-        .store()
+fn resolve<S: Simd>(_: S, block: ShadedBlock, layers: &Layers, samples: Samples) -> Rgba<Packet> {
+    Blender::default().resolve::<S>(block, layers, samples).over(Rgba::TRANSPARENT.broadcast()).store()
 }
 
 /// The block and the lane of a pixel of the first tile.

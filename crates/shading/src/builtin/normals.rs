@@ -8,15 +8,44 @@ use super::inputs::{Inputs, footprint, solid_footprint};
 use crate::reflection::{Point, Points};
 use crate::{Facet, ImageMap, Map, ScaledMap, bump_normal, mapped_normal, tangent_from_steps};
 
-/// A packet's point before any map bends it.
 #[inline(always)]
-fn smooth_point<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> Point<Floats<S>> {
-    let view = match fragments.toward_eye(packet) {
+fn view<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> Vec3<Floats<S>> {
+    match fragments.toward_eye(packet) {
         Some(view) => view,
         None if fragments.lighting().is_seen_head_on => fragments.varyings(packet).normal,
         None => fragments.lighting().toward_eye(fragments.varyings(packet).position),
-    };
-    Point::new(fragments.varyings(packet).normal, side(fragments, packet), view)
+    }
+}
+
+/// Whether the corners of a packet's triangles have one normal, as on a wall or a machined part.
+#[inline(always)]
+fn is_flat<S: Simd>(fragments: &MaterialFragments<S>, packet: usize) -> bool {
+    let [to_second, to_third] = fragments.steps(packet);
+    let Vec3 { x, y, z } = to_second.normal.abs() + to_third.normal.abs();
+    (x + y + z).equals(0.0).all()
+}
+
+/// Finds the unit normals of fronts, packet after packet. Those of a flat triangle share one.
+struct SmoothNormals<S: Simd> {
+    /// Of the last packet.
+    normal: Vec3<Floats<S>>,
+    triangle: Option<usize>,
+    is_flat: bool,
+}
+
+impl<S: Simd> SmoothNormals<S> {
+    #[inline(always)]
+    fn at(&mut self, fragments: &MaterialFragments<S>, packet: usize) -> Vec3<Floats<S>> {
+        let triangle = fragments.sole_triangle(packet);
+        if triangle != self.triangle {
+            self.triangle = triangle;
+            self.is_flat = triangle.is_some() && is_flat(fragments, packet);
+        } else if self.is_flat {
+            return self.normal;
+        }
+        self.normal = fragments.varyings(packet).normal.renormalize();
+        self.normal
+    }
 }
 
 /// Fills in the points of a batch.
@@ -31,8 +60,11 @@ pub fn locate<'m, S: Simd>(
         #[inline(always)]
         || {
             let needs_places = Points::<S>::needs_places(fragments.lighting());
+            let mut normals =
+                SmoothNormals { normal: Vec3::splat(0.0.into()), triangle: None, is_flat: false };
             for packet in fragments.packets() {
-                let point = smooth_point(fragments, packet);
+                let normal = normals.at(fragments, packet) * side(fragments, packet);
+                let point = Point::with_unit_normal(normal, view(fragments, packet));
                 points.points.push(point);
                 if needs_places {
                     points.places.push([fragments.varyings(packet).position, point.normal]);

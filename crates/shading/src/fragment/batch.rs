@@ -176,6 +176,14 @@ impl<'a, S: Simd, F> Fragments<'a, S, F> {
         Some(toward_eye.times(self.batch.packets[packet].pixels.load().to_array()).into())
     }
 
+    /// If all of a packet's fragments are known to lie in one triangle, a number that tells it from the batch's
+    /// others. Use it only to skip work that would change no lane.
+    #[inline(always)]
+    pub fn sole_triangle(&self, packet: usize) -> Option<usize> {
+        let at = &self.batch.packets[packet];
+        (at.uniform && !S::IS_TRACED).then_some(at.first)
+    }
+
     /// The fragments whose triangle faces the eye.
     #[inline(always)]
     pub fn front_facing(&self, packet: usize) -> Mask<S> {
@@ -270,6 +278,13 @@ impl<S: Simd, F: FragmentShader> Fragments<'_, S, F> {
     #[inline(always)]
     pub fn varyings_with_neighbors(&self, packet: usize) -> [Interpolated<S, F>; 3] {
         self.batch.varyings.interpolate_with_neighbors(&self.batch.packets[packet])
+    }
+
+    /// How the varyings change from the first corner of each fragment's triangle to the two others.
+    #[inline(always)]
+    pub fn steps(&self, packet: usize) -> [Interpolated<S, F>; 2] {
+        let [_, to_second, to_third] = self.batch.varyings.raw::<S, _>(&self.batch.packets[packet]);
+        [to_second, to_third]
     }
 
     /// Each fragment's triangle, for [smooth terminators](crate::PlacedLight::visibility_on). `place`

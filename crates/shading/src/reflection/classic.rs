@@ -1,6 +1,6 @@
 //! Lambert, Phong and Blinn-Phong over a batch.
 
-use rastrum_math::{Floats, Rgb, Rgba, Simd, trace};
+use rastrum_math::{Floats, Packet, Rgb, Rgba, Simd, trace};
 
 use super::{Incidence, Lobes, Points, Specular, Values};
 use crate::classic::{ambient, blinn_phong, highlight_albedo, lambert, phong, roughness_of_exponent};
@@ -22,6 +22,48 @@ pub struct ClassicTerms<'a, S: Simd> {
     pub ambient: Rgb,
 }
 
+/// The same at one packet.
+#[derive(Clone, Copy)]
+struct Terms<R> {
+    model: Reflectance,
+    kd: Rgba<R>,
+    ks: Rgb<R>,
+    exponent: R,
+    occlusion: R,
+    glow: Rgb<R>,
+    ambient: Rgb<R>,
+}
+
+impl<S: Simd> Terms<Floats<S>> {
+    /// The colour before any light but the ambient is reflected.
+    #[inline(always)]
+    fn unlit(&self) -> Rgba<Floats<S>> {
+        (self.glow + ambient(self.kd.rgb(), self.ambient, self.occlusion)).with_alpha(self.kd.a)
+    }
+
+    #[inline(always)]
+    fn add_light(
+        &self,
+        color: &mut Rgba<Packet>,
+        cosines: Option<Cosines<Floats<S>>>,
+        intensity: Rgb<Floats<S>>,
+        is_first: bool,
+    ) {
+        let before = if is_first { self.unlit() } else { color.load() };
+        let Some(cosines) = &cosines else {
+            *color = before.store();
+            return;
+        };
+        let highlight = match self.model {
+            Reflectance::BlinnPhong => blinn_phong(cosines, self.exponent),
+            Reflectance::Phong => phong(cosines, self.exponent),
+            _ => 0.0.into(),
+        };
+        let reflected = self.kd.rgb() * lambert(cosines) + self.ks * highlight;
+        *color = (before.rgb() + reflected * intensity).with_alpha(before.a).store();
+    }
+}
+
 impl<S: Simd> ClassicTerms<'_, S> {
     /// Sets the colours: the glow, plus what is reflected of ambient light, every light and the environment.
     pub fn reflect(&self, fragments: &mut Fragments<S>, points: &Points<S>) {
@@ -32,7 +74,7 @@ impl<S: Simd> ClassicTerms<'_, S> {
                 // Otherwise the first light sets the colours, which saves a pass over them.
                 if lighting.lights.is_empty() || self.model == Reflectance::Ambient {
                     for packet in fragments.packets() {
-                        fragments.set_color(packet, self.unlit(packet, packet));
+                        fragments.set_color(packet, self.at(packet).unlit());
                     }
                 }
                 if self.model == Reflectance::Ambient {
@@ -54,13 +96,17 @@ impl<S: Simd> ClassicTerms<'_, S> {
         );
     }
 
-    /// The colour before any light but the ambient is reflected. Parameters but kd are those of `parameter_packet`.
     #[inline(always)]
-    fn unlit(&self, packet: usize, parameter_packet: usize) -> Rgba<Floats<S>> {
-        let kd = self.kd[packet];
-        (self.glow[parameter_packet]
-            + ambient(kd.rgb(), self.ambient.broadcast(), self.occlusion[parameter_packet]))
-        .with_alpha(kd.a)
+    fn at(&self, packet: usize) -> Terms<Floats<S>> {
+        Terms {
+            model: self.model,
+            kd: self.kd[packet],
+            ks: self.ks[packet],
+            exponent: self.exponent[packet],
+            occlusion: self.occlusion[packet],
+            glow: self.glow[packet],
+            ambient: self.ambient.broadcast(),
+        }
     }
 
     /// Adds what is reflected of one light: to the unlit colour if it `is_first`, or else to the colours so far.
@@ -75,11 +121,13 @@ impl<S: Simd> ClassicTerms<'_, S> {
         let is_constant =
             [self.ks.len(), self.exponent.len(), self.glow.len(), self.occlusion.len()] == [1; 4];
         match light.uniform_arrival() {
-            // The loop then holds few lookups.
+            // All but kd then stays in registers.
             Some(Arrival { direction, intensity }) if is_constant => {
-                for (packet, point) in points.points.iter().enumerate() {
+                let constants = self.at(0);
+                let colors = fragments.batch.colors.iter_mut();
+                for ((point, color), &kd) in points.points.iter().zip(colors).zip(self.kd.iter().cycle()) {
                     let cosines = point.cosines(direction.broadcast());
-                    self.add_light(fragments, packet, 0, cosines, intensity.broadcast(), is_first);
+                    Terms { kd, ..constants }.add_light(color, cosines, intensity.broadcast(), is_first);
                 }
             }
             _ => S::apart(
@@ -87,40 +135,13 @@ impl<S: Simd> ClassicTerms<'_, S> {
                 || {
                     let mut incidence = Incidence::empty();
                     points.meet(light, &mut incidence);
-                    for (packet, cosines) in incidence.cosines.iter().enumerate() {
-                        self.add_light(
-                            fragments,
-                            packet,
-                            packet,
-                            *cosines,
-                            incidence.intensities[packet],
-                            is_first,
-                        );
+                    let colors = fragments.batch.colors.iter_mut();
+                    for (packet, (&cosines, color)) in incidence.cosines.iter().zip(colors).enumerate() {
+                        self.at(packet).add_light(color, cosines, incidence.intensities[packet], is_first);
                     }
                 },
             ),
         }
-    }
-
-    #[inline(always)]
-    fn add_light(
-        &self,
-        fragments: &mut Fragments<S>,
-        packet: usize,
-        parameter_packet: usize,
-        cosines: Option<Cosines<Floats<S>>>,
-        intensity: Rgb<Floats<S>>,
-        is_first: bool,
-    ) {
-        let before = if is_first { self.unlit(packet, parameter_packet) } else { fragments.color(packet) };
-        let Some(cosines) = &cosines else { return fragments.set_color(packet, before) };
-        let highlight = match self.model {
-            Reflectance::BlinnPhong => blinn_phong(cosines, self.exponent[parameter_packet]),
-            Reflectance::Phong => phong(cosines, self.exponent[parameter_packet]),
-            _ => 0.0.into(),
-        };
-        let reflected = self.kd[packet].rgb() * lambert(cosines) + self.ks[parameter_packet] * highlight;
-        fragments.set_color(packet, (before.rgb() + reflected * intensity).with_alpha(before.a));
     }
 
     #[inline(always)]

@@ -20,7 +20,13 @@ impl<R: Real> Point<R> {
     /// From vectors of any length. `side` is 1, or −1 to turn the normal round.
     #[inline(always)]
     pub fn new(normal: Vec3<R>, side: R, view: Vec3<R>) -> Self {
-        Self { to_unit: view.inverse_length(), normal: normal.renormalize() * side, view }
+        Self::with_unit_normal(normal.renormalize() * side, view)
+    }
+
+    /// From its normal as it is, and a `view` of any length.
+    #[inline(always)]
+    pub fn with_unit_normal(normal: Vec3<R>, view: Vec3<R>) -> Self {
+        Self { to_unit: view.inverse_length(), normal, view }
     }
 
     /// The unit vector towards the eye.

@@ -173,6 +173,29 @@ fn holes_and_glass_let_light_through_and_a_moved_object_takes_its_shadow_along()
 }
 
 #[test]
+fn a_map_that_is_drawn_over_an_earlier_one_keeps_nothing_of_that() {
+    let point = Light::point(Point3::new(0.0, 0.0, 5.0), Rgb::WHITE * 20.0).unwrap();
+    let lights = Some(vec![Light::directional(Vector3::z(), Rgb::WHITE).unwrap(), point]);
+    let settings = Settings { lights, shadows: true, ..settings() };
+    let camera = camera([0.0, 0.0, 3.0]);
+
+    // The wall is in no map, so their tiles go from blank to used and back. Two posts hold the bounds still.
+    let mut scene = Scene::default();
+    scene.add(shapes::quad(4.0, 4.0).unwrap(), white()).casts_shadows = false;
+    for place in [[-2.0, -2.0, 0.0], [2.0, 2.0, 1.0], [0.0; 3]] {
+        scene.add(shapes::quad(0.6, 0.6).unwrap(), white()).place(place.into(), Vector3::zeros(), 1.0);
+    }
+
+    let mut renderer = Renderer::new();
+    for x in [-0.8, 0.8, 0.0, 0.0001, -0.8] {
+        scene.objects[3].place([x, 0.5, 0.5].into(), Vector3::zeros(), 1.0);
+        let fresh = render(&scene, &camera, &settings);
+        assert!(renderer.render(&scene, &camera, &settings).unwrap().linear == fresh.linear, "at {x}");
+        assert!(!fresh.linear.is_empty());
+    }
+}
+
+#[test]
 fn the_ground_shadow_lies_under_what_stands_on_the_ground() {
     for up in [Axis::X, Axis::Y, Axis::Z] {
         let place = |x: f64, y: f64, z: f64| Point3::from(up.from_y_up() * Vector3::new(x, y, z));

@@ -1,0 +1,34 @@
+//! What binning hands on to the tiles.
+
+use super::Blanks;
+use super::bin::{Bins, Entry};
+use super::list::DrawList;
+use crate::plan::Draw;
+
+/// The thread that binned something, and its place in that thread's list.
+pub type Place = (u32, u32);
+
+#[derive(Clone, Copy)]
+pub struct Binned<'a> {
+    pub list: &'a DrawList,
+    /// One for each thread.
+    pub bins: &'a [Bins],
+    pub blanks: Option<&'a Blanks>,
+}
+
+impl<'a> Binned<'a> {
+    /// Whether nothing may show in a tile.
+    pub fn is_blank(&self, tile: usize) -> bool {
+        self.bins.iter().all(|bins| bins.tiles[tile].is_empty())
+    }
+
+    /// One of a tile's entries, with the bins that it is in.
+    pub fn entry(&self, tile: usize, (thread, place): Place) -> (&'a Bins, &'a Entry) {
+        let bins = &self.bins[thread as usize];
+        (bins, &bins.tiles[tile][place as usize])
+    }
+
+    pub fn draw(&self, (thread, place): Place) -> &'a Draw {
+        &self.bins[thread as usize].draws[place as usize]
+    }
+}
