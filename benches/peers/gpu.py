@@ -2,8 +2,8 @@
 
 Each case is drawn as a series of large frames and as many small views. All sides prepare their meshes, textures
 and shaders before the clock starts. OpenGL also culls and sorts before it starts; rastrum does not.
-Exits 1 if a picture differs or a ratio falls short. A software driver is refused, unless --software
-is given to try the script: its times say nothing of a GPU.
+Exits 1 if a picture differs, a ratio falls short, or pyrender is not there to compare with.
+A software driver is refused, unless --software is given to try the script: its times say nothing of a GPU.
 """
 
 import argparse
@@ -23,6 +23,7 @@ SOFTWARE = ("llvmpipe", "swiftshader", "basic render")
 # The width, the height, the frames, and the ratio to OpenGL that is aimed at.
 WORKLOADS = [(1920, 1080, 64, 2), (128, 128, 1024, 10)]
 PYRENDER_RATIO = 10
+HAS_PYRENDER = importlib.util.find_spec("pyrender") is not None
 
 
 def peer(script: str, case: Case, picture: Path, software: bool) -> dict:
@@ -44,7 +45,7 @@ def compare(case: Case, wanted: float, options: argparse.Namespace, out: Path) -
     ratio, match = opengl["series_ms"] / own["series_ms"], psnr(theirs, ours)
     holds = ratio >= wanted and match >= case.min_psnr
     line = f"{case.name:20}{case.frames:5} at {case.width:<5}{own['series_ms']:11.1f}{ratio:9.2f}{match:7.1f}"
-    if importlib.util.find_spec("pyrender"):
+    if HAS_PYRENDER:
         ratio = (
             peer("pyrender_series.py", case, theirs.with_suffix(".pyrender.png"), options.software)["series_ms"]
             / own["series_ms"]
@@ -65,17 +66,19 @@ def main() -> int:
     options = parser.parse_args()
     out = Path(tempfile.mkdtemp(prefix="rastrum-gpu-"))
 
-    if not importlib.util.find_spec("pyrender"):
-        print("pyrender is not installed, and is left out")
     print(f"pictures in {out}\n{'case':34}{'rastrum ms':>11}{'x OpenGL':>9}{'PSNR':>7}{'x pyrender':>11}")
-    holds = True
+    verdicts = []
     for case in cases.load(HERE / "cases.toml", options.models):
         if case.shading == "depth" or (options.names and case.name not in options.names):
             continue
         for width, height, frames, wanted in WORKLOADS:
             sized = dataclasses.replace(case, width=width, height=height, frames=min(frames, options.frames or frames))
-            holds &= compare(sized, wanted, options, out)
-    return int(not holds)
+            verdicts.append(compare(sized, wanted, options, out))
+    if not verdicts:
+        sys.exit("no case with colour has such a name")
+    if not HAS_PYRENDER:
+        sys.exit("pyrender is not installed, so the ratio to it is unmeasured")
+    return int(not all(verdicts))
 
 
 if __name__ == "__main__":
