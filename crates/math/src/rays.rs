@@ -88,6 +88,12 @@ impl RayField {
         let (ray, exists) = lens.ray(points.times(pixel.to_array()).into());
         Vec3::from(self.directions.times(ray.to_array())) * R::from_mask(exists)
     }
+
+    /// Its point at a depth.
+    #[inline(always)]
+    pub fn point<R: Real>(&self, pixel: Vec2<R>, depth: R) -> Vec3<R> {
+        self.origin(pixel) + self.direction(pixel) * depth
+    }
 }
 
 fn shift(corner: [i32; 2]) -> Matrix3<f64> {

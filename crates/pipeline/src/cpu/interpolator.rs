@@ -106,8 +106,7 @@ fn place_on_rays<S: Simd>(
     for (at, value) in fragments.iter().zip(values) {
         let pixel = at.pixels.load::<S>();
         let depth = drawing.projection.depth(clip.interpolate::<S, Vec4<_>>(at));
-        let from_eye = rays.origin(pixel) + rays.direction(pixel) * depth;
-        *value = (from_eye + drawing.eye.broadcast()).extend(0.0.into()).store();
+        *value = (rays.point(pixel, depth) + drawing.eye.broadcast()).extend(0.0.into()).store();
     }
 }
 
