@@ -9,7 +9,7 @@ use rastrum_math::{Floats, Packet, Real, Rgb, Simd};
 
 use crate::packets::Piece;
 use crate::resolve::average;
-use crate::{Blending, Layers, Plane, Resolved, Samples, ShadedBlock};
+use crate::{Blending, Layers, Plane, Resolved, Samples, ShadedBlock, shares};
 
 /// The most layers that are blended pair by pair. [`Layers::sort`] orders a deeper stack. Sorting
 /// gains more from a pixel's samples being alike.
@@ -75,7 +75,7 @@ impl Blender {
         for sample in 0..N {
             let behind = find_visible_shares::<S, N, CHANNELS>(block, sample, passing, visible);
             for (sum, behind) in through.iter_mut().zip(behind) {
-                *sum += behind * (1.0 / N as f32);
+                *sum = shares::add_sample::<_, N>(*sum, behind);
             }
         }
         Resolved { light: add_light(block, visible), through: spread(through) }
@@ -98,7 +98,7 @@ fn alpha<S: Simd>(piece: &Piece, shaded: ShadedBlock) -> Floats<S> {
     }
 }
 
-/// A fragment lets `1 − α` pass, and of the rest what its filter does. A gap lets all pass.
+/// Fills in what [passes](shares::passing) each fragment. A gap lets all pass.
 #[inline(always)]
 fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
     Block { shaded, .. }: Block,
@@ -114,7 +114,7 @@ fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
                 [r, g, b]
             });
             for (share, filter) in shares.iter_mut().zip(filters) {
-                *share += alpha * filter;
+                *share = shares::passing(alpha, filter);
             }
         }
 
@@ -158,16 +158,18 @@ fn find_visible_shares<S: Simd, const N: usize, const CHANNELS: usize>(
                 let is_nearer = other[sample].is_hidden_by(depth, ids);
                 for channel in 0..CHANNELS {
                     let theirs = &mut their_visible[sample][channel];
-                    *theirs = (theirs.load() * Floats::select(is_nearer, own[channel], 1.0.into())).store();
-                    shown[channel] *=
-                        Floats::select(is_nearer, 1.0.into(), their_passing[sample][channel].load());
+                    let both_shown = [shown[channel], theirs.load()];
+                    let both_passing = [own[channel], their_passing[sample][channel].load()];
+                    let dimmed = shares::dim_farther(is_nearer, both_shown, both_passing);
+                    shown[channel] = dimmed[0];
+                    *theirs = dimmed[1].store();
                 }
             }
         }
 
         for channel in 0..CHANNELS {
             visible[layer][sample][channel] = shown[channel].store();
-            behind_all[channel] *= own[channel];
+            behind_all[channel] = shares::dimmed(behind_all[channel], own[channel]);
         }
     }
     behind_all
@@ -182,14 +184,16 @@ fn add_light<S: Simd, const N: usize, const CHANNELS: usize>(
     let mut light = Rgb::BLACK.broadcast::<Floats<S>>();
     for piece in shaded.pieces {
         let visible = &visible[piece.layer as usize];
-        let alpha = alpha::<S>(piece, shaded) * (1.0 / N as f32);
+        let alpha = alpha::<S>(piece, shaded);
         let mut weights = [alpha; CHANNELS];
         for (channel, weight) in weights.iter_mut().enumerate() {
-            let mut sum = visible[0][channel].load::<S>().masked(piece.covers(0));
-            for (sample, visible) in visible.iter().enumerate().skip(1) {
-                sum += visible[channel].load::<S>().masked(piece.covers(sample));
+            let mut shown = [alpha; N];
+            let mut covers = [piece.covers::<S>(0); N];
+            for sample in 0..N {
+                shown[sample] = visible[sample][channel].load();
+                covers[sample] = piece.covers(sample);
             }
-            *weight *= sum;
+            *weight = shares::weight(alpha, shown, covers);
         }
 
         light += shaded.color_of::<S>(piece) * spread(weights);

@@ -55,6 +55,7 @@ mod resolve;
 mod rows;
 mod scan;
 mod setup;
+pub mod shares;
 mod single;
 mod snapped;
 mod sort;
@@ -83,7 +84,7 @@ pub use rasterizer::{Cull, MAX_SIDE, RasterError, Rasterizer, Visibility, Windin
 pub use rastrum_math as math;
 pub use resolve::{Blending, Resolved, Shaded, ShadedBlock};
 pub use rows::{halve_blocks, interleave, write_rows, write_values};
-pub use setup::ScreenTriangles;
+pub use setup::{ScreenTriangles, depth_error};
 pub use single::locate_pixels;
 pub use sort::ordered_bits;
 pub use tile::Tile;

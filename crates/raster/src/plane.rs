@@ -19,7 +19,7 @@ impl Plane {
 
     /// The depth test. At equal depth the lower ID wins, so the order of drawing does not matter.
     #[inline(always)]
-    pub(crate) fn is_hidden_by<S: Simd>(&self, depth: Floats<S>, ids: Ints<S>) -> Mask<S> {
+    pub fn is_hidden_by<S: Simd>(&self, depth: Floats<S>, ids: Ints<S>) -> Mask<S> {
         let held = self.depth.load::<S>();
         depth.greater(held) | (depth.equals(held) & ids.less(self.ids.load()))
     }

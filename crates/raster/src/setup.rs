@@ -176,7 +176,7 @@ impl Rasterizer {
 ///
 /// Back faces are moved away by this much, so that of two opposite twins the one that faces the eye shows.
 #[inline(always)]
-fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
+pub fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
     (slope.x.abs() + slope.y.abs()) * (1.25 / 256.0) + depth.abs() * 2e-6
 }
 
