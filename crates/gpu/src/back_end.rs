@@ -5,13 +5,19 @@ use rastrum_pipeline::{BackEnd, Error, Layer, PassPicture, Settings};
 use rastrum_raster::TileMask;
 use rastrum_scene::{Camera, Scene};
 
-use crate::recorder::Recorder;
+use crate::linker::Linker;
 use crate::script::{Goal, Script};
 use crate::{Gpu, GpuError};
 
 impl BackEnd for Gpu {
     fn name(&self) -> &str {
         self.name()
+    }
+
+    fn warning(&self) -> Option<String> {
+        let name = self.name();
+        self.is_software()
+            .then(|| format!("{name:?} is no graphics card, but a driver that runs on the processor"))
     }
 
     fn check(&self, _: &Scene, camera: &Camera, settings: &Settings) -> Result<(), Error> {
@@ -85,7 +91,7 @@ impl Gpu {
         layers: &mut [&mut [u8]],
     ) -> Result<(), Error> {
         self.health()?;
-        let script = Script::new(Recorder::new(&self.context, &mut self.kept()), picture, draws, goal)?;
+        let script = Script::new(Linker::new(&self.context, &mut self.kept()), picture, draws, goal)?;
         self.run(&script, layers, &picture.settings.interrupt)
     }
 }

@@ -1,7 +1,7 @@
 //! Running a script in bands that fit the device's buffers, and reading them back.
 //!
 //! How many fragments a band has is known only once it is drawn. If they did not fit, it is drawn again
-//! with more room or with fewer rows.
+//! with more room or with fewer rows, and the next pictures start with as much.
 
 use std::sync::mpsc;
 
@@ -42,8 +42,9 @@ impl Gpu {
         let most_rows =
             (MOST_PIXELS / row_pixels).clamp(1, picture_rows).min((largest - COUNTER_BYTES) / row_bytes);
 
-        let mut density =
-            if script.shading.is_some() { self.kept().workspace.fragments_per_pixel.max(1.0) } else { 0.0 };
+        let is_shaded = script.shading.is_some();
+        let mut density = if is_shaded { self.kept().densities.expected(script.size) } else { 0.0 };
+        let mut fullest = 0.0;
         let mut row = 0;
         while row < picture_rows {
             if interrupt.is_raised() {
@@ -60,6 +61,8 @@ impl Gpu {
             };
 
             let fragments = self.draw_band(script, &pool, &band, layers)?;
+            let found = fragments as f64 / (rows * row_pixels) as f64;
+            fullest = found.max(fullest);
             if fragments <= band.capacity.into() {
                 row += rows;
                 continue;
@@ -67,9 +70,14 @@ impl Gpu {
             if rows == 1 {
                 GpuError::unless_within("the fragments in one row", fragments, most_fragments)?;
             }
-            density = fragments as f64 / (rows * row_pixels) as f64;
-            // One odd picture must not leave all later ones with thin bands.
-            self.kept().workspace.fragments_per_pixel = density.min(1.5);
+            density = found;
+            self.kept().redrawn_bands += 1;
+        }
+
+        let mut kept = self.kept();
+        kept.triangles += script.triangles();
+        if is_shaded {
+            kept.densities.remember(script.size, density, fullest);
         }
         Ok(())
     }

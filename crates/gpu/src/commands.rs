@@ -58,14 +58,15 @@ fn batches(script: &Script) -> &[Dispatch] {
     script.shading.as_ref().map_or(&[], |shading| &shading.batches)
 }
 
-/// The `Job` of `wgsl/common.wgsl` for each writer, and then for each batch. Other steps take the first.
+/// The `Job` of `wgsl/common.wgsl` for each writer, for each batch, and for dimming. Other steps take the first.
 fn jobs(script: &Script, band: &Band) -> Vec<u32> {
     let mut words = Vec::new();
-    for dispatch in script.writers.iter().chain(batches(script)) {
+    let dim = script.shading.iter().flat_map(|shading| &shading.dim);
+    for dispatch in script.writers.iter().chain(batches(script)).chain(dim) {
+        words.extend(dispatch.uniforms);
         words.extend([script.size[0], band.rows.start, band.rows.len() as u32, script.scale, band.capacity]);
         words.extend(script.draws);
         words.extend([batches(script).len() as u32, dispatch.batch]);
-        words.extend(dispatch.uniforms);
         words.resize(words.len().next_multiple_of(JOB_BYTES as usize / 4), 0);
     }
     words.resize(words.len().max(JOB_BYTES as usize / 4), 0);
@@ -123,7 +124,7 @@ impl Commands<'_> {
         if is_translucent {
             pass.set_bind_group(1, &self.room.group, &[]);
         }
-        for Run { bound, ids, faces } in runs {
+        for Run { bound, ids, faces } in runs.iter().filter(|run| !run.ids.is_empty()) {
             let instance = u32::from(*faces == Faces::Back);
             pass.set_pipeline(&bound.pipeline);
             pass.set_bind_group(2, &bound.images, &[]);
@@ -140,8 +141,8 @@ impl Commands<'_> {
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         self.for_pixels(&mut pass, &shading.gather, 0, 1);
-        self.for_items(&mut pass, &shading.allot, shading.batches.len() as u32);
-        self.for_items(&mut pass, &shading.sort, band.capacity);
+        self.for_items(&mut pass, &shading.allot, 0, shading.batches.len() as u32);
+        self.for_items(&mut pass, &shading.sort, 0, band.capacity);
         drop(pass);
         encoder.copy_buffer_to_buffer(&room.counters, 0, &room.sizes, 0, room.counters.size());
 
@@ -154,7 +155,7 @@ impl Commands<'_> {
             );
         }
         if let Some(dim) = &shading.dim {
-            self.for_items(&mut pass, dim, band.capacity);
+            self.for_items(&mut pass, dim, script.writers.len() + shading.batches.len(), band.capacity);
         }
     }
 
@@ -165,8 +166,8 @@ impl Commands<'_> {
         pass.dispatch_workgroups(across, down, 1);
     }
 
-    fn for_items(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, count: u32) {
-        self.prepare(pass, dispatch, 0);
+    fn for_items(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, job: usize, count: u32) {
+        self.prepare(pass, dispatch, job);
         pass.dispatch_workgroups(count.div_ceil(64), 1, 1);
     }
 

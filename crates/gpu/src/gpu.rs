@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::GpuError;
+use crate::density::Densities;
 use crate::functions::Scratch;
 use crate::heap::Heap;
 use crate::images::Images;
@@ -13,6 +14,8 @@ use crate::workspace::Workspace;
 
 /// Shaders count the bytes of a buffer in 32 bits.
 const LARGEST_BUFFER: u64 = 1 << 31;
+/// Textures of 32-bit floats are filtered by the hardware.
+const NEEDED: wgpu::Features = wgpu::Features::FLOAT32_FILTERABLE;
 
 /// A graphics card, or a driver that stands in for one. An `Arc` of it is a [`Device`](rastrum_pipeline::Device).
 ///
@@ -20,6 +23,7 @@ const LARGEST_BUFFER: u64 = 1 << 31;
 /// renderers and threads may share it.
 pub struct Gpu {
     name: String,
+    is_software: bool,
     pub(crate) context: Context,
     /// The first thing that went wrong. Nothing on the device is trusted after that.
     fault: Arc<OnceLock<GpuError>>,
@@ -46,6 +50,9 @@ pub struct Kept {
     pub pipelines: Pipelines,
     pub workspace: Workspace,
     pub scratch: Scratch,
+    pub densities: Densities,
+    pub redrawn_bands: u64,
+    pub triangles: u64,
 }
 
 /// The slow things that a [`Gpu`] has done since it was opened.
@@ -55,6 +62,8 @@ pub struct Counts {
     pub pipelines: usize,
     /// The bytes of meshes, textures and maps that it has been sent.
     pub uploaded_bytes: u64,
+    /// The bands that it has drawn again, since their fragments did not fit.
+    pub redrawn_bands: u64,
 }
 
 impl Gpu {
@@ -69,7 +78,7 @@ impl Gpu {
         }
     }
 
-    /// Opens the fastest adapter, or the first whose name holds the variable `WGPU_ADAPTER_NAME`.
+    /// Opens the fastest adapter that can draw, among those whose names hold the variable `WGPU_ADAPTER_NAME`.
     pub fn open() -> Result<Arc<Self>, GpuError> {
         Self::with_largest_buffer(u64::MAX)
     }
@@ -77,10 +86,11 @@ impl Gpu {
     /// The same, but no buffer takes more than so many bytes. Pictures are then drawn in thinner bands.
     pub fn with_largest_buffer(bytes: u64) -> Result<Arc<Self>, GpuError> {
         let adapter = find_adapter()?;
-        let name = adapter.get_info().name;
+        let wgpu::AdapterInfo { name, device_type, .. } = adapter.get_info();
+        let is_software = device_type == wgpu::DeviceType::Cpu;
         let limits = adapter.limits();
         let wanted = wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::FLOAT32_FILTERABLE,
+            required_features: NEEDED,
             required_limits: limits.clone(),
             ..Default::default()
         };
@@ -92,7 +102,8 @@ impl Gpu {
             bytes.min(LARGEST_BUFFER).min(limits.max_buffer_size).min(limits.max_storage_buffer_binding_size);
         let layouts = Layouts::new(&device);
         let context = Context { device, queue, limits, largest_buffer: largest_buffer & !3, layouts };
-        let gpu = Self { name, context, fault, process: std::process::id(), kept: Mutex::default() };
+        let gpu =
+            Self { name, is_software, context, fault, process: std::process::id(), kept: Mutex::default() };
         gpu.health().map(|()| Arc::new(gpu))
     }
 
@@ -101,10 +112,24 @@ impl Gpu {
         &self.name
     }
 
+    /// Whether it is no card, but a driver that runs on the processor.
+    pub fn is_software(&self) -> bool {
+        self.is_software
+    }
+
     /// What it has compiled and uploaded so far.
     pub fn counts(&self) -> Counts {
         let kept = self.kept();
-        Counts { pipelines: kept.pipelines.len(), uploaded_bytes: kept.heap.uploaded + kept.images.uploaded }
+        Counts {
+            pipelines: kept.pipelines.len(),
+            uploaded_bytes: kept.heap.uploaded + kept.images.uploaded,
+            redrawn_bands: kept.redrawn_bands,
+        }
+    }
+
+    /// The triangles of all its pictures so far, but for those of objects that were out of view.
+    pub fn triangles_drawn(&self) -> u64 {
+        self.kept().triangles
     }
 
     /// Gives the device's memory back now, whoever still holds it. To them it is lost.
@@ -150,13 +175,18 @@ fn find_adapter() -> Result<wgpu::Adapter, GpuError> {
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     let named =
         adapters.into_iter().filter(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
-    let best = named.min_by_key(|adapter| match adapter.get_info().device_type {
+    // One that lacks a feature is taken last, only so that the error can name it.
+    let best = named.min_by_key(|adapter| (!adapter.features().contains(NEEDED), slowness(adapter)));
+    best.ok_or(GpuError::NoSuchName(names))
+}
+
+fn slowness(adapter: &wgpu::Adapter) -> u8 {
+    match adapter.get_info().device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
         wgpu::DeviceType::Cpu => 3,
-    });
-    best.ok_or(GpuError::NoSuchName(names))
+    }
 }
 
 /// Keeps the device's first error. wgpu would otherwise panic.

@@ -8,12 +8,13 @@ use rastrum_geometry::Topology;
 use rastrum_math::trace::Resident;
 use rastrum_pipeline::plan::Draw;
 use rastrum_pipeline::{Layer, PassPicture};
+use rastrum_raster::Cull;
 use rastrum_scene::{Appearance, Object};
 
 use crate::GpuError;
 use crate::depth::DepthScale;
 use crate::functions::{Scratch, TRANSFORM_WORDS, fragment, truth, vertex};
-use crate::recorder::{Function, Recorder};
+use crate::linker::{Function, Linker};
 
 /// Those that `wgsl/common.wgsl` names, and the transforms.
 pub const DRAW_WORDS: usize = 9 + TRANSFORM_WORDS;
@@ -24,6 +25,7 @@ const MOST_TRIANGLES: u32 = u32::MAX / 3;
 /// A draw with its functions.
 pub struct Entry {
     pub draw: Draw,
+    /// There are none if it is culled.
     pub ids: Range<u32>,
     pub place: Function,
     pub corners: Option<Function>,
@@ -68,7 +70,7 @@ enum Likeness {
 
 pub struct Lister<'a, 'r> {
     picture: &'a PassPicture<'a>,
-    recorder: &'a mut Recorder<'r>,
+    linker: &'a mut Linker<'r>,
     depths: DepthScale,
     lights: Vec<Resident>,
     known: HashMap<(&'static str, Likeness), Function>,
@@ -78,29 +80,31 @@ pub struct Lister<'a, 'r> {
 impl<'a, 'r> Lister<'a, 'r> {
     pub fn new(
         picture: &'a PassPicture,
-        recorder: &'a mut Recorder<'r>,
+        linker: &'a mut Linker<'r>,
         depths: DepthScale,
     ) -> Result<Self, GpuError> {
-        let lights = recorder.place(picture.lighting.tables())?;
-        Ok(Self { picture, recorder, depths, lights, known: HashMap::default(), next_id: 0 })
+        let lights = linker.place(picture.lighting.tables())?;
+        Ok(Self { picture, linker, depths, lights, known: HashMap::default(), next_id: 0 })
     }
 
     /// The next entry. It is `shaded`, or else measured for some `layers`, of which there may be none.
     pub fn entry(&mut self, draw: &Draw, shaded: bool, layers: &[(Layer, usize)]) -> Result<Entry, GpuError> {
         let Self { picture, depths, .. } = *self;
         let mesh = picture.culler.mesh(draw);
-        let end = u64::from(self.next_id) + mesh.drawn_triangle_count() as u64;
+        // A draw that is culled is still traced, so that nothing is compiled or uploaded when it comes into view.
+        let triangles = if is_in_view(picture, draw) { mesh.drawn_triangle_count() } else { 0 };
+        let end = u64::from(self.next_id) + triangles as u64;
         GpuError::unless_within("the triangles", end, MOST_TRIANGLES.into())?;
         let ids = std::mem::replace(&mut self.next_id, end as u32)..end as u32;
 
-        let place =
-            self.of_vertices("place", draw, &mut |scratch| vertex::place(picture, draw, depths, scratch))?;
+        let place = self
+            .of_vertices("place", draw, None, &mut |scratch| vertex::place(picture, draw, depths, scratch))?;
         let mut entry =
             Entry { draw: *draw, ids, place, corners: None, coverage: None, shade: None, measure: None };
         let discards = draw.traits.discards || mesh.point_radius().is_some();
         if shaded || discards {
             let body = &mut |scratch: &mut _| vertex::corners(picture, draw, scratch);
-            entry.corners = Some(self.of_vertices("corners", draw, body)?);
+            entry.corners = Some(self.of_vertices("corners", draw, None, body)?);
         }
         if discards {
             let body = &mut |scratch: &mut _| fragment::coverage(picture, draw, scratch);
@@ -111,22 +115,23 @@ impl<'a, 'r> Lister<'a, 'r> {
             entry.shade = Some(self.of_fragments("shade", draw, body)?);
         }
         if !layers.is_empty() {
-            let body = &mut |scratch: &mut _| truth::measure(picture, draw, layers, scratch);
-            entry.measure = Some(self.of_vertices("measure", draw, body)?);
+            let body = &mut |scratch: &mut _| truth::measure(picture, draw, depths, layers, scratch);
+            let earlier = picture.motion.map(|motion| motion.counterpart(draw.object));
+            entry.measure = Some(self.of_vertices("measure", draw, earlier, body)?);
         }
         Ok(entry)
     }
 
+    /// The function may also read the mesh of an `earlier` object.
     fn of_vertices(
         &mut self,
         name: &'static str,
         draw: &Draw,
+        earlier: Option<&Object>,
         body: &mut dyn FnMut(&mut Scratch),
     ) -> Result<Function, GpuError> {
         let object = self.picture.culler.object(draw);
         let input = self.picture.culler.vertex_input(draw);
-        let earlier =
-            self.picture.motion.filter(|_| name == "measure").map(|motion| motion.counterpart(draw.object));
         let likeness = if vertex::is_shared(self.picture, draw) && earlier.is_none() {
             let address = Arc::as_ptr(&object.mesh).addr();
             Likeness::Vertices(address, input.transforms.is_mirrored(), draw.is_plain, input.tangent_set)
@@ -139,8 +144,8 @@ impl<'a, 'r> Lister<'a, 'r> {
             return Ok(known);
         }
         let meshes = [object].into_iter().chain(earlier).flat_map(|object| object.mesh.tables());
-        let resident = self.recorder.place(meshes)?;
-        let function = self.recorder.record(name, &resident, &|| blame(object), body)?;
+        let resident = self.linker.place(meshes)?;
+        let function = self.linker.record(name, &resident, &|| blame(object), body)?;
         Ok(*self.known.entry(key).or_insert(function))
     }
 
@@ -166,9 +171,18 @@ impl<'a, 'r> Lister<'a, 'r> {
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        let function = self.recorder.record(name, &self.lights, &|| blame(object), body)?;
+        let function = self.linker.record(name, &self.lights, &|| blame(object), body)?;
         Ok(*self.known.entry(key).or_insert(function))
     }
+}
+
+/// Whether any of its clusters may reach into the frustum.
+fn is_in_view(picture: &PassPicture, draw: &Draw) -> bool {
+    // Back faces are left to the hardware, which spares making the clusters' cones.
+    let mut draw = *draw;
+    draw.cull = Cull::None;
+    let mut groups = 0..picture.culler.mesh(&draw).clusters().group_count();
+    groups.any(|group| picture.culler.clusters(&draw, group).is_none_or(|extents| extents.visible != 0))
 }
 
 fn blame(object: &Object) -> String {

@@ -38,6 +38,7 @@ pub enum Step {
     /// The entry point of `fragments.wgsl` with this name.
     Fragments(&'static str),
     Shade,
+    Dim,
     Resolve,
     Depth,
     Truth,

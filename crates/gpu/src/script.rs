@@ -9,10 +9,10 @@ use rastrum_raster::{Cull, Samples, Visibility};
 
 use crate::GpuError;
 use crate::depth::DepthScale;
-use crate::functions::{Scratch, picture};
+use crate::functions::{Scratch, blend, picture};
+use crate::linker::{Bound, Code, Function, Linker};
 use crate::list::{Entry, Lister};
 use crate::pipelines::{Faces, Step, Stores};
-use crate::recorder::{Bound, Code, Function, Recorder};
 
 /// What a script fills.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Run {
 pub struct Dispatch {
     pub bound: Bound<wgpu::ComputePipeline>,
     pub batch: u32,
-    pub uniforms: [u32; 2],
+    pub uniforms: [u32; 3],
 }
 
 /// The dispatches that take fragments from the rasteriser to their colours.
@@ -65,39 +65,44 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(
-        recorder: Recorder,
-        picture: &PassPicture,
-        draws: &[Draw],
-        goal: Goal,
-    ) -> Result<Self, GpuError> {
+    pub fn new(linker: Linker, picture: &PassPicture, draws: &[Draw], goal: Goal) -> Result<Self, GpuError> {
         let is_shaded = matches!(goal, Goal::Color);
         let samples = if is_shaded && picture.rasterizer.samples != Samples::One { 4 } else { 1 };
-        let mut writer = Writer { recorder, picture, samples, is_shaded };
+        let mut writer = Writer { linker, picture, samples, is_shaded };
 
         let layers = if let Goal::Truth(layers) = goal { layers } else { &[] };
-        let has_depth = matches!(layers, [(Layer::Depth, _), ..]);
-        let measured = &layers[usize::from(has_depth)..];
+        // The frame's depth is measured on the triangle. For shadow maps and the like, the hardware's will do.
+        let reads_depth = matches!(layers, [(Layer::Depth, _), ..]) && !picture.culler.is_camera_view();
+        let measured = &layers[usize::from(reads_depth)..];
         let depths = DepthScale::new(picture, draws)?;
-        let mut lister = Lister::new(picture, &mut writer.recorder, depths)?;
+        let mut lister = Lister::new(picture, &mut writer.linker, depths)?;
         let entries = draws.iter().map(|draw| lister.entry(draw, is_shaded, measured));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
 
-        let stores =
-            Stores { skipped: has_depth.into(), layers: measured.iter().map(|&(_, words)| words).collect() };
+        let stores = Stores {
+            skipped: reads_depth.into(),
+            layers: measured.iter().map(|&(_, words)| words).collect(),
+        };
         let (batches, batch_numbers) = writer.batches(&entries, &stores)?;
         let opaque = writer.runs(&entries, false)?;
         let translucent = writer.runs(&entries, true)?;
         let (shading, mut writers) = match goal {
-            Goal::Color => (Some(writer.shading(batches, !translucent.is_empty())?), vec![writer.resolve()?]),
+            Goal::Color => {
+                let has_layers = !translucent.is_empty();
+                let (dim, resolve) = match samples {
+                    1 => writer.blending::<1>(has_layers)?,
+                    _ => writer.blending::<4>(has_layers)?,
+                };
+                (Some(writer.shading(batches, dim)?), vec![resolve])
+            }
             Goal::Truth(_) => (None, batches),
             Goal::Coverage => (None, vec![writer.of_depth(&mut |_| picture::mark())?]),
         };
-        if has_depth {
+        if reads_depth {
             writers.push(writer.of_depth(&mut |_| picture::distance(picture, depths))?);
         }
 
-        let mut pool = writer.recorder.pool;
+        let mut pool = writer.linker.pool;
         let draws = [pool.len() as u32, entries.len() as u32];
         pool.extend(entries.iter().zip(batch_numbers).flat_map(|(entry, batch)| entry.words(picture, batch)));
         let size = picture.rasterizer.size();
@@ -113,10 +118,15 @@ impl Script {
             writers,
         })
     }
+
+    /// Those that are rasterised.
+    pub fn triangles(&self) -> u64 {
+        self.opaque.iter().chain(&self.translucent).map(|run| run.ids.len() as u64).sum()
+    }
 }
 
 struct Writer<'a> {
-    recorder: Recorder<'a>,
+    linker: Linker<'a>,
     picture: &'a PassPicture<'a>,
     samples: u32,
     is_shaded: bool,
@@ -142,7 +152,7 @@ impl Writer<'_> {
                     }
                     _ => {
                         let step = Step::Raster { faces, is_translucent, discards, is_painter };
-                        let bound = self.recorder.render(step, self.samples, &functions)?;
+                        let bound = self.linker.render(step, self.samples, &functions)?;
                         runs.push(Run { bound, ids: entry.ids.clone(), faces });
                     }
                 }
@@ -167,34 +177,53 @@ impl Writer<'_> {
             let next = batches.len() as u32;
             let batch = *known.entry((functions.clone(), uniforms)).or_insert(next);
             if batch == next {
-                let bound = self.recorder.compute(step, self.samples, &functions, stores.clone())?;
-                batches.push(Dispatch { bound, batch, uniforms: [uniforms, 0] });
+                let bound = self.linker.compute(step, self.samples, &functions, stores.clone())?;
+                batches.push(Dispatch { bound, batch, uniforms: [uniforms, 0, 0] });
             }
             numbers.push(batch);
         }
         Ok((batches, numbers))
     }
 
-    fn shading(&mut self, batches: Vec<Dispatch>, has_layers: bool) -> Result<Shading, GpuError> {
+    fn shading(&mut self, batches: Vec<Dispatch>, dim: Option<Dispatch>) -> Result<Shading, GpuError> {
         let mut step = |name| self.dispatch(Step::Fragments(name), &[], 0);
-        let dim = has_layers.then(|| step("dim")).transpose()?;
         Ok(Shading { gather: step("gather")?, allot: step("allot")?, sort: step("sort")?, batches, dim })
     }
 
-    fn resolve(&mut self) -> Result<Dispatch, GpuError> {
+    /// For `N` samples, the dispatch that dims fragments, if there are layers, and the one that adds them up.
+    fn blending<const N: usize>(
+        &mut self,
+        has_layers: bool,
+    ) -> Result<(Option<Dispatch>, Dispatch), GpuError> {
         let picture = self.picture;
-        let blame = || "of the background".into();
-        let ground = self.recorder.place(picture.backdrop.tables())?;
-        let cover = self
-            .recorder
-            .record("cover", &ground, &blame, &mut |scratch| picture::cover(picture, scratch))?;
-        let encode = self.recorder.record("encode", &[], &blame, &mut |_| picture::encode(picture))?;
-        self.dispatch(Step::Resolve, &[cover, encode], if picture.outputs.linear { 4 } else { 1 })
+        let mut dimming = None;
+        if has_layers {
+            let dim = self.record("dim", &mut |_| blend::dim::<N>())?;
+            let weigh = self.record("weigh", &mut |_| blend::weigh::<N>())?;
+            dimming = Some(self.dispatch(Step::Dim, &[dim, weigh], 0)?);
+        }
+
+        let add_layer = self.record("add_layer", &mut |_| blend::add_layer::<N>(has_layers))?;
+        let ground = self.linker.place(picture.backdrop.tables())?;
+        let body = &mut |scratch: &mut _| picture::cover::<N>(picture, scratch);
+        let cover = self.linker.record("cover", &ground, &|| "of the background".into(), body)?;
+        let encode = self.record("encode", &mut |_| picture::encode(picture))?;
+        let words = if picture.outputs.linear { 4 } else { 1 };
+        Ok((dimming, self.dispatch(Step::Resolve, &[add_layer, cover, encode], words)?))
+    }
+
+    /// A function that runs no shader and reads no table.
+    fn record(
+        &mut self,
+        name: &'static str,
+        body: &mut dyn FnMut(&mut Scratch),
+    ) -> Result<Function, GpuError> {
+        self.linker.record(name, &[], &|| name.into(), body)
     }
 
     /// Writes the first word of each pixel from the depth buffer alone.
     fn of_depth(&mut self, body: &mut dyn FnMut(&mut Scratch)) -> Result<Dispatch, GpuError> {
-        let measure = self.recorder.record("measure", &[], &|| "of depth".into(), body)?;
+        let measure = self.record("measure", body)?;
         self.dispatch(Step::Depth, &[measure], 1)
     }
 
@@ -202,8 +231,8 @@ impl Writer<'_> {
     fn dispatch(&mut self, step: Step, functions: &[Function], words: usize) -> Result<Dispatch, GpuError> {
         let stores = Stores { skipped: 0, layers: (words > 0).then_some(words).into_iter().collect() };
         let bound =
-            self.recorder.compute(step, self.samples, &codes(functions.iter().copied().map(Some)), stores)?;
-        let uniforms = [0, 1].map(|index| functions.get(index).map_or(0, |function| function.uniforms));
+            self.linker.compute(step, self.samples, &codes(functions.iter().copied().map(Some)), stores)?;
+        let uniforms = [0, 1, 2].map(|index| functions.get(index).map_or(0, |function| function.uniforms));
         Ok(Dispatch { bound, batch: 0, uniforms })
     }
 }

@@ -11,6 +11,7 @@ use crate::pipelines::{Recipe, Step, Stores};
 
 const COMMON: &str = include_str!("wgsl/common.wgsl");
 const WORK: &str = include_str!("wgsl/work.wgsl");
+const LAYERS: &str = include_str!("wgsl/layers.wgsl");
 const RASTER: &str = include_str!("wgsl/raster.wgsl");
 
 /// The whole module of a pipeline.
@@ -20,7 +21,8 @@ pub fn source(recipe: &Recipe, graphs: &[Graph], samplers: usize) -> String {
         Step::Raster { .. } => &[COMMON, WORK, RASTER, include_str!("wgsl/translucent.wgsl")],
         Step::Fragments(_) => &[COMMON, WORK, include_str!("wgsl/fragments.wgsl")],
         Step::Shade => &[COMMON, WORK, include_str!("wgsl/shade.wgsl")],
-        Step::Resolve => &[COMMON, WORK, include_str!("wgsl/resolve.wgsl")],
+        Step::Dim => &[COMMON, WORK, LAYERS, include_str!("wgsl/dim.wgsl")],
+        Step::Resolve => &[COMMON, WORK, LAYERS, include_str!("wgsl/resolve.wgsl")],
         Step::Depth | Step::Truth => &[COMMON, WORK, include_str!("wgsl/truth.wgsl")],
     };
     let applies =

@@ -53,8 +53,6 @@ pub struct Workspace {
     buffers: [Option<wgpu::Buffer>; 6],
     /// Buffers that the host can read, and that no band is waiting for.
     spare: Vec<wgpu::Buffer>,
-    /// What the last band that overflowed had, up to a limit.
-    pub fragments_per_pixel: f64,
 }
 
 impl Workspace {

@@ -22,6 +22,11 @@ impl Device {
         self.back_end().map_or("cpu", BackEnd::name)
     }
 
+    /// What a user who has asked for this device should be told of it.
+    pub fn warning(&self) -> Option<String> {
+        self.back_end()?.warning()
+    }
+
     /// There is none for the processor.
     pub fn back_end(&self) -> Option<&dyn BackEnd> {
         self.0.as_deref()
@@ -48,6 +53,9 @@ impl<B: BackEnd + 'static> From<Arc<B>> for Device {
 pub trait BackEnd: Debug + Send + Sync {
     /// What it runs on.
     fn name(&self) -> &str;
+
+    /// What a user who has asked for it should be told.
+    fn warning(&self) -> Option<String>;
 
     /// Refuses, before anything is drawn, a frame that it cannot draw in full.
     fn check(&self, scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(), Error>;

@@ -6,7 +6,7 @@ use rastrum_math::trace::{self, Port, Traced};
 use rastrum_math::{Barycentrics, Mask, Packet, Real, Rgb, Rgba, Triangles, Vec2, Vec4};
 use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_pipeline::{Frequency, PassPicture};
-use rastrum_raster::{Locator, locate_pixels, overlay_edges};
+use rastrum_raster::{Locator, locate_pixels, overlay_edges, shares};
 use rastrum_shading::{
     CornerColors, FragmentBatch, Pass, Screen, TilePlace, ToneMap, Transparency, expose_all,
 };
@@ -152,5 +152,8 @@ pub fn shade(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
     let color = colors[0].load::<Traced>();
     let alpha = if is_opaque { Lane::literal(1.0) } else { color.a };
     write("light", color.rgb() * alpha);
-    write("passing", filter.load::<Traced>() * alpha + alpha.complement());
+    write(
+        "passing",
+        Rgb::from(filter.load::<Traced>().to_array().map(|filter| shares::passing(alpha, filter))),
+    );
 }

@@ -1,6 +1,8 @@
-//! The functions that are traced. Each reads and writes the ports that `wgsl/common.wgsl` declares, and
+//! The functions that are traced. Each reads and writes the ports that the WGSL around it declares, and
 //! between those only calls the code that the processor runs too.
 
+pub mod blend;
+pub mod depth;
 pub mod fragment;
 pub mod picture;
 pub mod truth;

@@ -5,14 +5,14 @@ use rastrum_math::{Real, Rgba, Vec2};
 use rastrum_pipeline::PassPicture;
 use rastrum_raster::Resolved;
 
-use super::{Lane, Scratch, read, write, write_words};
+use super::{Lane, Scratch, blend, read, write, write_words};
 use crate::depth::DepthScale;
 
 /// Puts the surfaces over the backdrop.
-pub fn cover(picture: &PassPicture, scratch: &mut Scratch) {
+pub fn cover<const N: usize>(picture: &PassPicture, scratch: &mut Scratch) {
     let mut behind = [Rgba::default()];
     picture.backdrop.paint([0; 2], &[read::<Vec2<Lane>>("pixel").store()], &mut scratch.shader, &mut behind);
-    let surfaces = Resolved { light: read("light"), through: read("passing") };
+    let surfaces = Resolved { light: read("all_light"), through: blend::through::<N>() };
     write("color", surfaces.over(behind[0].load::<Traced>()));
 }
 

@@ -7,12 +7,20 @@ use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_pipeline::{Layer, PassPicture};
 use rastrum_shading::facing_normal;
 
+use super::depth::nearness;
 use super::fragment::locate;
 use super::vertex::{Shaded, Triangle};
 use super::{Lane, Scratch, TRACED, write_words};
+use crate::depth::DepthScale;
 
 /// `layers` has the number of words of each.
-pub fn measure(picture: &PassPicture, draw: &Draw, layers: &[(Layer, usize)], scratch: &mut Scratch) {
+pub fn measure(
+    picture: &PassPicture,
+    draw: &Draw,
+    depths: DepthScale,
+    layers: &[(Layer, usize)],
+    scratch: &mut Scratch,
+) {
     let triangle = Triangle::new(picture, draw);
     let mesh = triangle.input.mesh;
     let Shaded { clip, located } =
@@ -27,6 +35,9 @@ pub fn measure(picture: &PassPicture, draw: &Draw, layers: &[(Layer, usize)], sc
     let mut words = Vec::new();
     for &(layer, channels) in layers {
         let values: Vec<Lane> = match (layer, picture.to_world, picture.motion) {
+            (Layer::Depth, ..) => {
+                vec![picture.projection.distance(nearness(picture, draw, depths, located.load()))]
+            }
             (Layer::Ids, ..) => vec![Lane::from_bits(trace::input(Port::new("object_id")))],
             (Layer::Triangles, ..) => vec![Lane::from_bits(primitive_number(mesh, triangle.number()))],
             (Layer::Barycentrics, ..) => at.all_weights().to_array().into(),
@@ -40,9 +51,7 @@ pub fn measure(picture: &PassPicture, draw: &Draw, layers: &[(Layer, usize)], sc
                 let rays = picture.rays.from_corner([0; 2]);
                 let pixel = at.pixels.load::<Traced>();
                 let depth = picture.projection.depth(scratch.clip.interpolate::<Traced, Vec4<Lane>>(&at));
-                (rays.origin(pixel) + rays.direction(pixel) * depth + picture.eye.broadcast())
-                    .to_array()
-                    .into()
+                (rays.point(pixel, depth) + picture.eye.broadcast()).to_array().into()
             }
             (Layer::Positions, Some(to_world), _) => {
                 to_world.times(scratch.clip.interpolate::<Traced, Vec4<Lane>>(&at).to_array()).into()
@@ -59,7 +68,7 @@ pub fn measure(picture: &PassPicture, draw: &Draw, layers: &[(Layer, usize)], sc
                 motion.flow(TRACED, &scratch.clip, &scratch.motion, &[at], &mut flow);
                 flow[0].load().to_array().into()
             }
-            (Layer::Color | Layer::Linear | Layer::Depth | Layer::Positions | Layer::Flow, ..) => {
+            (Layer::Color | Layer::Linear | Layer::Positions | Layer::Flow, ..) => {
                 unreachable!("the pass has no source for {}", layer.name())
             }
         };

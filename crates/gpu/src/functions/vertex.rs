@@ -2,7 +2,7 @@
 
 use rastrum_geometry::{Primitives, Topology, VertexInput, VertexStage, assemble};
 use rastrum_math::trace::{self, Port, Traced, Words};
-use rastrum_math::{Corners, DepthRange, Ints, Real, Triangles, Vec2, Vec4};
+use rastrum_math::{Corners, DepthRange, Ints, Mask, Real, Triangles, Vec2, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_raster::{MAX_SIDE, Visibility};
@@ -116,12 +116,21 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
 ///
 /// Where the near plane may cut a triangle, no corner moves: a far one would shift the part that is near the eye.
 fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: bool) -> Vec2<Lane> {
-    let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 * 128.0)).broadcast();
-    let steps = point.xy() * point.w.recip() * half_size;
+    let (steps, is_on_grid) = on_grid(picture, point);
+    // As a number it is a uniform, so both cases have one pipeline.
+    let may_move = Lane::from(f32::from(!crosses_near_plane)).greater(0.0);
+    Vec2::select(is_on_grid & may_move, steps / half_grid(picture) * point.w, point.xy())
+}
+
+/// The whole steps of 1/256 pixel by which a point is right of and above the middle, and whether the grid reaches it.
+pub fn on_grid(picture: &PassPicture, point: Vec4<Lane>) -> (Vec2<Lane>, Mask<Traced>) {
+    let steps = point.xy() * point.w.recip() * half_grid(picture);
     let whole = Vec2::new(steps.x.round_to_int().to_float(), steps.y.round_to_int().to_float());
-    let reach = if crosses_near_plane { 0.0 } else { MAX_SIDE as f32 * 128.0 };
-    let is_on_grid = point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(reach);
-    Vec2::select(is_on_grid, whole / half_size * point.w, point.xy())
+    (whole, point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(MAX_SIDE as f32 * 128.0))
+}
+
+fn half_grid(picture: &PassPicture) -> Vec2<Lane> {
+    Vec2::from(picture.rasterizer.size().map(|side| side as f32 * 128.0)).broadcast()
 }
 
 /// All that fragments need of a triangle.

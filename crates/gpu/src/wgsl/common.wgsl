@@ -2,6 +2,8 @@
 
 // One draw call or dispatch, in one band of the raster. `commands.rs` writes these.
 struct Job {
+    // Where in `pool` the uniforms of the job's own traced functions start.
+    uniforms: vec3u,
     width: u32,
     top: u32,
     rows: u32,
@@ -14,9 +16,6 @@ struct Job {
     draw_count: u32,
     batch_count: u32,
     batch: u32,
-    // Where in `pool` the uniforms of the job's own traced functions start.
-    uniforms: u32,
-    more_uniforms: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -60,6 +59,7 @@ var<private> depth: f32;
 var<private> words: array<i32, OUTPUT_WORDS>;
 
 // Triangles are numbered through the whole picture. This finds where in `pool` the draw of one starts.
+// A draw that is culled has the first ID of the next, which is then the one found.
 fn draw_of(id: u32) -> u32 {
     var low = 0u;
     var high = job.draw_count;

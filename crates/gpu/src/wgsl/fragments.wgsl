@@ -35,32 +35,3 @@ fn sort(@builtin(global_invocation_id) thread: vec3u) {
         order[counters.batches[fragments[thread.x].batch].start + fragments[thread.x].rank] = thread.x;
     }
 }
-
-// Each fragment is dimmed by those in front of it. A product needs no order, so layers are never sorted.
-@compute @workgroup_size(64)
-fn dim(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x >= fragment_count() {
-        return;
-    }
-    let own = fragments[thread.x];
-    var shown = vec3f();
-    for (var number = 0u; number < SAMPLES; number++) {
-        var share = vec3f(f32(has(own.samples, number)));
-        var layers = 0u;
-        var next = select(0u, atomicLoad(&heads[own.pixel]), has(own.samples, number));
-        while next != 0u && layers <= MAX_LAYERS {
-            let other = &fragments[next - 1u];
-            let lead = depth_at(other.plane, number) - depth_at(own.plane, number);
-            if has(other.samples, number) && (lead > 0.0 || (lead == 0.0 && other.id < own.id)) {
-                share *= other.passing;
-            }
-            layers += u32(other.plane.x != BEHIND_ALL.x);
-            next = other.next;
-        }
-        if layers > MAX_LAYERS {
-            atomicMax(&counters.most_layers, layers);
-        }
-        shown += share;
-    }
-    fragments[thread.x].light = own.light * shown / f32(countOneBits(own.samples));
-}

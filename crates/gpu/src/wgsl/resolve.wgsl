@@ -1,22 +1,13 @@
-// Fills the ports `light` and `passing` from the fragments of one pixel of the raster.
+// Fills the ports `all_light` and `shown` from the fragments of one pixel of the raster.
 fn add_up(place: vec2u) {
-    light = vec3f();
-    var through: array<vec3f, SAMPLES>;
-    for (var number = 0u; number < SAMPLES; number++) {
-        through[number] = vec3(1.0);
-    }
+    all_light = vec3f();
+    show_all();
     var next = atomicLoad(&heads[place.y * job.width + place.x]);
     while next != 0u {
-        let fragment = &fragments[next - 1u];
-        light += fragment.light;
-        for (var number = 0u; number < SAMPLES; number++) {
-            through[number] *= select(vec3(1.0), fragment.passing, has(fragment.samples, number));
-        }
-        next = fragment.next;
-    }
-    passing = vec3f();
-    for (var number = 0u; number < SAMPLES; number++) {
-        passing += through[number] / f32(SAMPLES);
+        own = layer_of(next - 1u);
+        light = fragments[next - 1u].light;
+        add_layer(job.uniforms[0]);
+        next = fragments[next - 1u].next;
     }
 }
 
@@ -32,10 +23,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let place = thread.xy * job.scale + vec2(part % job.scale, part / job.scale);
         add_up(place);
         pixel = in_raster(place);
-        cover(job.uniforms);
+        cover(job.uniforms[1]);
         sum += color;
     }
     color = sum / f32(parts);
-    encode(job.more_uniforms);
+    encode(job.uniforms[2]);
     store(thread.y * (job.width / job.scale) + thread.x, job.width * job.rows / parts);
 }

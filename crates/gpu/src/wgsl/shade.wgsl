@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     corners(pool[fragment.draw + CORNER_UNIFORMS]);
-    shade(job.uniforms);
-    fragments[index].light = light * (sample_count / f32(SAMPLES));
+    shade(job.uniforms[0]);
+    fragments[index].light = light;
     fragments[index].passing = passing;
 }

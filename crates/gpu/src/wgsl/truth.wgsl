@@ -6,7 +6,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     depth = textureLoad(depths, thread.xy, 0);
     pixel = in_raster(thread.xy);
-    measure(job.uniforms); // if DEPTH
+    measure(job.uniforms[0]); // if DEPTH
 
     let id = seen_at(thread.xy, 0u) - 1u; // if TRIANGLES
     let draw = draw_of(id); // if TRIANGLES

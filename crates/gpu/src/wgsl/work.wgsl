@@ -21,7 +21,7 @@ struct Fragment {
     // The depth at the pixel's centre, and its steps to the right and down. Opaque fragments lie behind all.
     plane: vec3f,
     id: u32,
-    // What it adds to the pixel.
+    // Its colour times its alpha. Where there are layers, it is then weighed by what shows of it.
     light: vec3f,
     pixel: u32,
     // The share of what lies behind that shows through it.

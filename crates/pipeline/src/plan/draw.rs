@@ -193,6 +193,11 @@ impl<'a> Culler<'a> {
         })
     }
 
+    /// Whether the pass draws the frame itself, as the camera sees it.
+    pub fn is_camera_view(&self) -> bool {
+        self.has_scenery
+    }
+
     /// The object that is drawn.
     pub fn object(&self, draw: &Draw) -> &'a Object {
         &self.scene.objects[draw.object]

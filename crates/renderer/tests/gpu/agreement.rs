@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rastrum::compare::Comparison;
-use rastrum::{Camera, Frame, Gpu, Layer, Numbers, Outputs, Scene, Settings};
+use rastrum::nalgebra::Point3;
+use rastrum::{Camera, Frame, Gpu, Interpolation, Layer, Numbers, Object, Outputs, Scene, Settings};
 
 use crate::{on, render};
 
@@ -13,8 +14,6 @@ const DEPTH: f32 = 1e-4;
 const LEAST_PSNR: f64 = 36.0;
 /// For the other layers of floats: relative, or absolute below 1.
 const INTERPOLATED: f32 = 2e-3;
-/// A sliver at a silhouette is steeper than its neighbours show, so [`snapping_error`] misses one in this many.
-const PIXELS_PER_SLIVER: usize = 10_000;
 
 /// Draws on both, with the layers that tell the triangle and its depth. Returns what is wrong.
 pub fn faults(
@@ -27,9 +26,9 @@ pub fn faults(
     let outputs = Outputs { depth: !settings.uv_space, ids: true, triangles: true, ..settings.outputs };
     let settings = Settings { outputs, ..settings.clone() };
     let expected = render(scene, camera, &settings).unwrap();
-    let is_clipped = scene.span(camera)[0] < expected.projection.unwrap().planes().0;
+    let true_depths = true_depths_where_cut(scene, camera, &settings, &expected);
     let faults = match render(scene, camera, &on(gpu, &settings)) {
-        Ok(actual) => between(name, &expected, &actual, is_clipped),
+        Ok(actual) => between(name, &expected, &actual, &true_depths),
         Err(error) => vec![error.to_string()],
     };
     faults.into_iter().map(|fault| format!("{name}: {fault}")).collect()
@@ -40,19 +39,32 @@ pub fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// How much of its depth a pixel's would change by over 1/256 pixel. Where the near plane cuts the scene, each
-/// device snaps corners in its own way, and so may differ by that.
-fn snapping_error(frame: &Frame, pixel: usize) -> f32 {
-    let width = frame.size[0] as usize;
-    let neighbors = [pixel.wrapping_sub(1), pixel + 1, pixel.wrapping_sub(width), pixel + width];
-    let steps = neighbors
-        .into_iter()
-        .filter(|&other| frame.ids.get(other) == Some(&frame.ids[pixel]))
-        .map(|other| (frame.depth[other] / frame.depth[pixel] - 1.0).abs());
-    steps.fold(0.0, f32::max) / 256.0
+/// The processor's depths, but the true ones on objects that the near plane cuts. It snaps the corners of the pieces
+/// that it clips triangles into, and so may itself be off by more than the bound. Its positions are not snapped.
+fn true_depths_where_cut(scene: &Scene, camera: &Camera, settings: &Settings, frame: &Frame) -> Vec<f32> {
+    let is_cut = |object: &&Object| {
+        let mut alone = Scene::default();
+        alone.objects.push((*object).clone());
+        alone.span(camera)[0] < frame.projection.unwrap().planes().0
+    };
+    let cut: Vec<_> = scene.objects.iter().filter(is_cut).map(|object| object.id).collect();
+    let mut depths = frame.depth.to_vec();
+    if cut.is_empty() || depths.is_empty() {
+        return depths;
+    }
+
+    let outputs = Outputs { positions: true, ..Outputs::DEPTH };
+    let settings = Settings { outputs, interpolation: Interpolation::Perspective, ..settings.clone() };
+    let positions = render(scene, camera, &settings).unwrap().positions;
+    for (pixel, depth) in depths.iter_mut().enumerate().filter(|&(pixel, _)| cut.contains(&frame.ids[pixel]))
+    {
+        let from_eye = Point3::from(positions[pixel]).cast::<f64>() - camera.eye();
+        *depth = camera.forward().dot(&from_eye) as f32;
+    }
+    depths
 }
 
-fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Vec<String> {
+fn between(name: &str, expected: &Frame, actual: &Frame, true_depths: &[f32]) -> Vec<String> {
     assert_eq!(expected.outputs(), actual.outputs());
     let seen = |frame: &Frame, pixel: usize| (frame.ids[pixel], frame.triangles[pixel]);
     let is_drawn = |&pixel: &usize| expected.triangles[pixel] != 0 || actual.triangles[pixel] != 0;
@@ -64,6 +76,9 @@ fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Ve
     if same.len() as f64 <= SAME_TRIANGLE * drawn.len() as f64 {
         faults.push(format!("{} of {} pixels have the same triangle", same.len(), drawn.len()));
     }
+    if expected.outputs().linear {
+        faults.extend(linear_fault(expected, actual));
+    }
     for layer in expected.outputs().layers() {
         faults.extend(match (layer, expected.numbers(layer), actual.numbers(layer)) {
             (Layer::Color | Layer::Linear, ..) => color_fault(name, layer, expected, actual),
@@ -71,18 +86,14 @@ fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Ve
                 let channels = expected.channels(layer);
                 let (bound, floor) = if layer == Layer::Depth { (DEPTH, 0.0) } else { (INTERPOLATED, 1.0) };
                 let error = |index: usize| (ours[index] - theirs[index]).abs() / ours[index].abs().max(floor);
-                let slack = |pixel| {
-                    if layer == Layer::Depth && is_clipped { snapping_error(expected, pixel) } else { 0.0 }
-                };
+                let is_true = |pixel: usize| (theirs[pixel] / true_depths[pixel] - 1.0).abs() <= bound;
                 let is_right = |index: usize| {
-                    error(index) <= bound + slack(index) || ours[index].to_bits() == theirs[index].to_bits()
+                    let is_same = ours[index].to_bits() == theirs[index].to_bits();
+                    is_same || error(index) <= bound || (layer == Layer::Depth && is_true(index))
                 };
                 let indices = same.iter().flat_map(|pixel| pixel * channels..(pixel + 1) * channels);
                 let wrong: Vec<_> = indices.filter(|&index| !is_right(index)).map(error).collect();
-                let excused =
-                    if layer == Layer::Depth && is_clipped { same.len() / PIXELS_PER_SLIVER } else { 0 };
-                let worst = wrong.iter().copied().max_by(f32::total_cmp).filter(|_| wrong.len() > excused);
-                worst.map(|worst| {
+                wrong.iter().copied().max_by(f32::total_cmp).map(|worst| {
                     format!("{} values of {} are off, by up to {worst}", wrong.len(), layer.name())
                 })
             }
@@ -90,6 +101,15 @@ fn between(name: &str, expected: &Frame, actual: &Frame, is_clipped: bool) -> Ve
         });
     }
     faults
+}
+
+/// The floats themselves, since 8 bits hide all that is above 1. There the error is relative.
+fn linear_fault(expected: &Frame, actual: &Frame) -> Option<String> {
+    let [ours, theirs] = [expected, actual].map(|frame| frame.linear.as_flattened());
+    let errors =
+        ours.iter().zip(theirs).map(|(ours, theirs)| f64::from((ours - theirs) / ours.abs().max(1.0)));
+    let psnr = -10.0 * libm::log10(errors.map(|error| error * error).sum::<f64>() / ours.len() as f64);
+    (psnr <= LEAST_PSNR || psnr.is_nan()).then(|| format!("the floats of linear agree to {psnr:.1} dB"))
 }
 
 /// Leaves both pictures among cargo's temporary files if they disagree.

@@ -36,7 +36,7 @@ fn veil(color: Rgb) -> Material {
 }
 
 /// Panes that all cross each other.
-fn fan(count: usize) -> Scene {
+pub fn fan(count: usize) -> Scene {
     let mut scene = ring_and_wall();
     for pane in 0..count {
         let share = pane as f32 / count as f32;
@@ -57,6 +57,46 @@ fn every_layer_agrees() {
 
     let outputs = Layer::ALL.into_iter().collect();
     check("layers", &scene, &camera(), &Settings { outputs, previous: Some(previous), ..settings() });
+}
+
+#[test]
+fn linear_light_keeps_its_digits_above_white_and_near_black() {
+    let Some(gpu) = gpu() else { return };
+    for exposure in [1e-4, 1e3] {
+        let outputs = Outputs { linear: true, ..Outputs::NONE };
+        let settings = Settings { outputs, exposure, antialiasing: Antialiasing::None, ..settings() };
+        let expected = render(&fan(3), &camera(), &settings).unwrap().linear;
+        let actual = render(&fan(3), &camera(), &on(&gpu, &settings)).unwrap().linear;
+
+        let drawn: Vec<_> = expected.iter().zip(actual.iter()).filter(|(ours, _)| ours[3] > 0.0).collect();
+        let is_close = |ours: f32, theirs: f32| (ours - theirs).abs() <= 1e-3 * ours;
+        let close =
+            drawn.iter().filter(|(ours, theirs)| (0..4).all(|k| is_close(ours[k], theirs[k]))).count();
+        assert!(close as f64 > 0.995 * drawn.len() as f64, "{close} of {} at {exposure}", drawn.len());
+        assert_eq!(drawn.iter().any(|(ours, _)| ours[0] > 1.0), exposure > 1.0);
+    }
+}
+
+#[test]
+fn a_floor_that_the_near_plane_cuts_costs_other_objects_no_depth() {
+    let mut scene = ring_and_wall();
+    let level = Vector3::x() * -std::f64::consts::FRAC_PI_2;
+    scene.add(shapes::quad(40.0, 40.0).unwrap(), Material::default()).place(
+        [0.0, -1.5, 0.0].into(),
+        level,
+        1.0,
+    );
+    // These are seen nearly edge on, one from the front and one from behind.
+    for height in [1.9, 2.1] {
+        scene.add(shapes::quad(3.0, 2.0).unwrap(), veil(Rgb::WHITE)).place(
+            [0.0, height, 0.0].into(),
+            level,
+            1.0,
+        );
+    }
+    let camera =
+        Camera::look_at([0.5, 2.0, 4.5].into(), [0.0, 1.0, 0.0].into(), scene.up, Lens::default()).unwrap();
+    check("floor", &scene, &camera, &Settings { outputs: Outputs::DEPTH, size: [384, 320], ..settings() });
 }
 
 #[test]

@@ -8,6 +8,7 @@ use rastrum::{Gpu, Material, Program, Rgb, Rgba, Scene, Settings};
 use rayon::prelude::*;
 
 use crate::agreement::{assert_none, faults};
+use crate::features::fan;
 use crate::printing::Bands;
 use crate::{camera, gpu, on, or_skip, render, ring_and_wall, settings};
 
@@ -37,6 +38,39 @@ fn moving_and_new_uniforms_compile_and_upload_nothing() {
         &Settings { exposure: 1.7, size: [170, 150], ..settings() },
     ));
     assert_eq!(gpu.counts(), counts);
+}
+
+#[test]
+fn room_for_many_layers_is_found_once() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let settings = on(&gpu, &settings());
+    render(&fan(24), &camera(), &settings).unwrap();
+    assert_eq!(gpu.counts().redrawn_bands, 1);
+
+    // A frame's other passes, or other frames, may come between.
+    for _ in 0..3 {
+        render(&fan(1), &camera(), &settings).unwrap();
+        render(&fan(24), &camera(), &settings).unwrap();
+    }
+    assert_eq!(gpu.counts().redrawn_bands, 1);
+}
+
+#[test]
+fn objects_out_of_view_are_culled_and_come_back_for_free() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let mut scene = ring_and_wall();
+    let [ring, wall] = [0, 1].map(|index| scene.objects[index].mesh.drawn_triangle_count() as u64);
+    let settings = Settings { outputs: rastrum::Outputs::DEPTH, ..settings() };
+    let mut counts = None;
+    for (places, triangles) in [([50.0, 0.0], wall), ([0.0, 50.0], ring), ([0.0, 2.5], ring + wall)] {
+        for (object, x) in scene.objects.iter_mut().zip(places) {
+            object.place([x, 0.0, 0.0].into(), Vector3::zeros(), 1.0);
+        }
+        let before = gpu.triangles_drawn();
+        assert_none(&faults(&gpu, "culled", &scene, &camera(), &settings));
+        assert_eq!(gpu.triangles_drawn() - before, triangles);
+        assert_eq!(*counts.get_or_insert(gpu.counts()), gpu.counts());
+    }
 }
 
 /// Their memory is used again, on the host and on the GPU, which has room for only a few.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rastrum::gallery::Shot;
+use rastrum::io::Format;
 use rastrum::{Camera, Settings};
 
 use crate::agreement::{assert_none, faults};
@@ -36,12 +37,16 @@ fn the_fixtures_agree() {
     let files = folders
         .flat_map(|folder| folder.unwrap().path().read_dir().unwrap())
         .map(|file| file.unwrap().path());
-    let scenes: Vec<_> = files.filter_map(|path| Some((rastrum::load(&path).ok()?, path))).collect();
-    assert!(scenes.len() >= 18, "only {} models were read", scenes.len());
+    let models: Vec<_> = files.filter(|path| Format::from_path(path).is_some()).collect();
+    // The 3MF among the fixtures is not zipped, and so is no model as it stands.
+    for &format in Format::ALL.iter().filter(|&&format| format != Format::ThreeMf) {
+        assert!(models.iter().any(|path| Format::from_path(path) == Some(format)), "no {format:?} was found");
+    }
 
     let settings = Settings { size: [160; 2], ..Settings::default() };
     let mut found = Vec::new();
-    for (scene, path) in scenes {
+    for path in models {
+        let scene = rastrum::load(&path).unwrap();
         let camera = Camera::framing(&scene, settings.size).unwrap();
         found.extend(faults(&gpu, &path.file_name().unwrap().to_string_lossy(), &scene, &camera, &settings));
     }

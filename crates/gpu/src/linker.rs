@@ -32,7 +32,8 @@ pub struct Bound<Pipeline> {
     pub images: wgpu::BindGroup,
 }
 
-pub struct Recorder<'a> {
+/// Joins traced functions with their uniforms, tables, images and pipelines.
+pub struct Linker<'a> {
     context: &'a Context,
     kept: &'a mut Kept,
     /// The uniforms of all functions so far.
@@ -44,7 +45,7 @@ pub struct Recorder<'a> {
     image_groups: HashMap<Vec<usize>, wgpu::BindGroup>,
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> Linker<'a> {
     pub fn new(context: &'a Context, kept: &'a mut Kept) -> Self {
         kept.heap.sweep();
         kept.images.sweep();
