@@ -48,7 +48,7 @@ mod _rastrum {
         pickling::{Shared, restore},
         pictures::{png, save, save_depth_png, view, write},
         scene::{Scene, compose, load},
-        series::{Series, blank, render},
+        series::{Series, blank, gpu_warning, render},
         shape::{Shape, mesh},
         texture::Texture,
         viewer::{Session, show},

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use rastrum::job::{self, EnvironmentSource, Error, Options, Plan, Shot};
+use rastrum::job::{self, DeviceKind, EnvironmentSource, Error, Options, Plan, Shot};
 use rastrum::{Antialiasing, Camera, Frame, Interrupt, Outputs, Settings};
 
 use crate::environments;
@@ -223,4 +223,10 @@ pub fn blank(py: Python, keywords: Keywords, outputs: Vec<String>, threads: usiz
         frame::draw(&Default::default(), &camera, &settings)
     };
     jobs::run(py, threads, Length::Long, job).map(Drawn::from)
+}
+
+/// What a user who asks for the GPU should be told.
+#[pyfunction]
+pub fn gpu_warning(py: Python) -> PyResult<Option<String>> {
+    jobs::run(py, 1, Length::Short, |_| Ok(DeviceKind::Gpu.warning()))
 }

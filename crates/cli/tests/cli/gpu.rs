@@ -16,14 +16,14 @@ fn a_series_on_the_gpu_is_like_one_on_the_processor() {
     }
     let desk = Desk::new();
     let series = "models/arm.gltf --size 96 --frames 3";
-    desk.run(&format!("render {series} -o cpu/r.png"));
-    desk.run(&format!("render {series} -o gpu/r.png --device gpu"));
+    let opened = opened.unwrap();
+    for (device, warnings) in [("cpu", 0), ("gpu", usize::from(opened.is_software()))] {
+        let said = desk.run(&format!("render {series} -o {device}/r.png --device {device}")).stderr;
+        assert_eq!(said.matches("is no graphics card").count(), warnings, "{said}");
+    }
     assert_eq!(desk.list("gpu"), ["r_0000.png", "r_0001.png", "r_0002.png", "transforms.json"]);
     desk.run("compare cpu gpu --min-psnr 36");
-    assert_eq!(
-        desk.run(&format!("bench {series} --device gpu --json")).json()["device"],
-        opened.unwrap().name()
-    );
+    assert_eq!(desk.run(&format!("bench {series} --device gpu --json")).json()["device"], opened.name());
 }
 
 #[test]

@@ -21,6 +21,7 @@ __all__ = [
     "compose",
     "environments_prepared",
     "flags",
+    "gpu_warning",
     "load",
     "memory_limit",
     "mesh",
@@ -114,6 +115,7 @@ def mesh(arrays: Mapping[str, object], look: Mapping[str, object], threads: int)
 def compose(stage: Scene | None, placements: Sequence[_Placement], keywords: _Keywords) -> Scene: ...
 def restore(version: str, class_name: str, state: object) -> Scene | Shape | Texture: ...
 def environments_prepared() -> int: ...
+def gpu_warning() -> str | None: ...
 def render_batch(
     scene: Scene,
     keywords: _Keywords,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
@@ -55,6 +56,7 @@ def render(
         MemoryError: The frame would pass `max_memory`.
     """
     given = frame_keywords(options, "render()")
+    warn_of_device(options)
     scene = as_scene(source, reading(options, source), threads=threads)
     moment = None if previous is None else moment_of(previous)
     frame = Frame(
@@ -80,6 +82,7 @@ def render_series(
     camera that does not have its own.
     """
     given, cameras = series_keywords(options, "render_series()")
+    warn_of_device(options)
     scene = as_scene(source, reading(options, source), threads=threads)
     native = _rastrum.Series(scene._native, given, cameras, output_names(outputs), _threads.count(threads))
     return Series(native, threads)
@@ -140,6 +143,12 @@ def reading(options: Mapping[str, object], source: object) -> dict[str, object]:
     """The keywords that bear on reading a file. `max_memory` bounds frames too, so it suits any source."""
     names = _READING_KEYWORDS.intersection(options)
     return {name: options[name] for name in names if name != "max_memory" or not is_in_memory(source)}
+
+
+def warn_of_device(options: Mapping[str, object]) -> None:
+    """The warning points past its caller, at the line of the user's program."""
+    if options.get("device") == "gpu" and (warning := _rastrum.gpu_warning()):
+        warnings.warn(warning, RuntimeWarning, stacklevel=3)
 
 
 def frame_keywords(options: Mapping[str, object], taker: str) -> Keywords:
