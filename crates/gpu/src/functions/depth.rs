@@ -8,7 +8,7 @@ use rastrum_math::trace::{self, Port, Traced};
 use rastrum_math::{DepthRange, Mask, Real, Vec2, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::Draw;
-use rastrum_raster::{Interpolation, depth_error, locate_pixels};
+use rastrum_raster::{Interpolation, depth_error, locate_pixels, planes_through};
 
 use super::vertex::on_grid;
 use super::{Lane, read};
@@ -32,20 +32,28 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
     });
     let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 / 2.0));
     let pixel = read::<Vec2<Lane>>("pixel") - (half_size - 0.5).broadcast();
-    let (on_plane, has_area) = on_plane(snapped, Vec2::new(pixel.x, -pixel.y));
+    let pixel = Vec2::new(pixel.x, -pixel.y);
+    let (on_plane, has_area) = on_plane(snapped, pixel);
     let uncut = Lane::select(is_snapped & has_area, on_plane, rasterized);
 
     // Only the processor knows the pieces that it cuts a triangle into. Their planes scatter round the true one.
     let DepthRange { near, far } = draw.volume.depth;
-    Lane::select(is_cut, unsnapped(picture, corners).clamp(far, near), uncut)
+    let cut = unsnapped(corners, pixel / half_size.broadcast());
+    Lane::select(is_cut, cut.clamp(far, near), uncut)
 }
 
-/// The nearness at which the pixel's ray meets the triangle's true plane.
-fn unsnapped(picture: &PassPicture, [a, b, c]: [Vec4<Lane>; 3]) -> Lane {
-    let at = locate_pixels([a, b, c], picture.rasterizer.size(), read("pixel"), Interpolation::Perspective);
-    let weights = at.weights.load::<Traced>();
-    let point = a + (b - a) * weights.x + (c - a) * weights.y;
-    point.z / point.w
+/// The nearness of a triangle's true plane, at a point given in `x/w` and `y/w`.
+///
+/// That is the weighted `z` over the weighted `w`. The weights' divisor cancels, and leaves a constant of `w`. Dividing
+/// first would lose more digits, where a floor is far wider than the eye is high.
+fn unsnapped(corners: [Vec4<Lane>; 3], point: Vec2<Lane>) -> Lane {
+    // A factor that all corners share cancels out. This one keeps the products in range.
+    let common = (corners[0].w.abs() + corners[1].w.abs() + corners[2].w.abs()).recip();
+    let [a, b, c] = corners.map(|corner| corner.z * common);
+    let points = corners.map(|corner| corner.xy().extend(corner.w) * common);
+    let [second, third, sum] = planes_through(points);
+    let z = sum * a + second * (b - a) + third * (c - a);
+    z.dot(point.extend(Lane::literal(1.0))) / sum.dot(points[0])
 }
 
 /// The nearness at a point of a snapped triangle, and whether it has any.

@@ -100,6 +100,26 @@ fn a_floor_that_the_near_plane_cuts_costs_other_objects_no_depth() {
 }
 
 #[test]
+fn a_floor_that_the_near_plane_cuts_has_its_true_depth_up_to_the_horizon() {
+    let Some(gpu) = gpu() else { return };
+    let mut scene = Scene::default();
+    let floor = scene.add(shapes::quad(1000.0, 1000.0).unwrap(), Material::default());
+    floor.place(Point3::origin(), Vector3::x() * -std::f64::consts::FRAC_PI_2, 1.0);
+    let camera =
+        Camera::look_at([0.0, 1.0, 0.0].into(), [0.3, 0.9, -1.0].into(), scene.up, Lens::default()).unwrap();
+    let settings = Settings { outputs: Outputs::DEPTH, ..on(&gpu, &settings()) };
+    let frame = render(&scene, &camera, &settings).unwrap();
+
+    assert!(frame.depth.iter().any(|&depth| depth > 100.0));
+    for (pixel, &depth) in (0..).zip(frame.depth.iter()).filter(|&(_, &depth)| depth != 0.0) {
+        let center = [pixel % frame.size[0], pixel / frame.size[0]].map(|at| f64::from(at) + 0.5);
+        let point = camera.pose * frame.projection.unwrap().point_at(frame.size, center, depth.into());
+        // The eye is 1 above the floor, so a point's height is the relative error of its depth.
+        assert!(point.y.abs() < 1e-4, "{point} at {center:?}");
+    }
+}
+
+#[test]
 fn positions_stay_on_their_rays_under_affine_interpolation() {
     let outputs = Outputs { positions: true, ..Outputs::NONE };
     let settings = Settings { outputs, interpolation: rastrum::Interpolation::Affine, ..settings() };
