@@ -34,7 +34,7 @@ def test_a_batch_on_the_gpu_is_like_one_on_the_cpu(still_life):
 @pytest.mark.skipif("lvp_icd" not in os.environ.get("VK_DRIVER_FILES", ""), reason="it may be a real card")
 def test_a_software_driver_gets_a_warning_at_the_callers_line(still_life):
     for call in rastrum.render, rastrum.render_series, rastrum.render_batch:
-        moves = {"pose": np.eye(4)[None]} if call is rastrum.render_batch else {}
+        moves = {"pose": np.eye(4)[None], "axes": "opengl"} if call is rastrum.render_batch else {}
         with pytest.warns(RuntimeWarning, match="is no graphics card") as caught:
             call(still_life, size=1, outputs="depth", device="gpu", **moves)
         assert [warning.filename for warning in caught] == [__file__]
