@@ -228,5 +228,5 @@ pub fn blank(py: Python, keywords: Keywords, outputs: Vec<String>, threads: usiz
 /// What a user who asks for the GPU should be told.
 #[pyfunction]
 pub fn gpu_warning(py: Python) -> PyResult<Option<String>> {
-    jobs::run(py, 1, Length::Short, |_| Ok(DeviceKind::Gpu.warning()))
+    jobs::run(py, 1, Length::Long, |_| Ok(DeviceKind::Gpu.warning()))
 }

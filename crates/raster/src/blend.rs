@@ -107,19 +107,19 @@ fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
     passing.fill([[Floats::<S>::from(1.0).store(); CHANNELS]; N]);
     for piece in shaded.pieces {
         let alpha = alpha::<S>(piece, shaded);
-        let mut shares = [alpha.complement(); CHANNELS];
+        let mut channels = [alpha.complement(); CHANNELS];
         if CHANNELS > 1 && shaded.blendings[piece.place as usize] == Blending::Filter {
             let filters = piece.unpack(|place| {
                 let Rgb { r, g, b } = &shaded.filters[place];
                 [r, g, b]
             });
-            for (share, filter) in shares.iter_mut().zip(filters) {
+            for (share, filter) in channels.iter_mut().zip(filters) {
                 *share = shares::passing(alpha, filter);
             }
         }
 
         for (sample, passing) in passing[piece.layer as usize].iter_mut().enumerate() {
-            for (passing, share) in passing.iter_mut().zip(shares) {
+            for (passing, share) in passing.iter_mut().zip(channels) {
                 *passing = Floats::select(piece.covers(sample), share, passing.load()).store();
             }
         }

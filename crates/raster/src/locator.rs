@@ -12,6 +12,9 @@ use crate::listing::{Listing, ROOM};
 use crate::packets::{Content, FragmentPacket};
 use crate::{Interpolation, PackedFragments, Rasterizer, Samples, TILE, Tile};
 
+/// From one packet in so many having several triangles, a batch counts as mixed throughout.
+const PACKETS_PER_MIXED: usize = 8;
+
 /// Locates fragments in their triangles, up to [`BATCH`] packets of one group at a time.
 ///
 /// A batch goes through [`start`](Self::start), [`set_up`](Self::set_up) and [`locate`](Self::locate).
@@ -80,9 +83,9 @@ impl Locator {
         self.len = chosen.len();
 
         // Every later step branches on `uniform`. Where that would often be mispredicted, and a permutation is one
-        // instruction, it is quicker to treat all packets alike.
+        // instruction, it is quicker to treat all packets alike. They then forgo the shortcuts for one triangle.
         let mixed = chosen.iter().filter(|packet| matches!(packet.0, Content::Mixed(_))).count();
-        let treats_alike = S::IS_ONE_REGISTER && 8 * mixed >= chosen.len();
+        let treats_alike = S::IS_ONE_REGISTER && PACKETS_PER_MIXED * mixed >= chosen.len();
 
         let mut listing = Listing::new(&mut self.listed.0);
         for (&packet, at) in chosen.iter().zip(&mut self.fragments[..self.len]) {

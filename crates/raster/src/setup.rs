@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use rastrum_math::{Floats, Ints, LANES, Mask, Packet, Real, Simd, Triangles, Vec2, dispatch};
 
+use crate::depth_plane::DepthPlane;
 use crate::grid::SUBPIXEL_BITS;
 use crate::snapped::{Snapped, choose};
 use crate::{Cull, MAX_SIDE, Rasterizer, Samples, TILE, Visibility, Winding};
@@ -100,22 +101,9 @@ impl Rasterizer {
     #[inline(always)]
     fn finish<S: Simd>(&self, snapped: &Snapped<S>) -> ScreenTriangles {
         let [a, b, c] = snapped.corners;
-        let [depth_a, depth_b, depth_c] = snapped.depths;
-        let [ab, ac] = snapped.sides();
-        let area = snapped.doubled_area();
-
-        // Cramer's rule solves slope·ab = to_b and slope·ac = to_c. The 256 turns it into pixels.
-        let to_b = depth_b - depth_a;
-        let to_c = depth_c - depth_a;
-        let slope = Vec2::new(
-            to_b * ac.y.to_float() - to_c * ab.y.to_float(),
-            to_c * ab.x.to_float() - to_b * ac.x.to_float(),
-        ) * (256.0 / area);
-
-        let anchor = choose(depth_c.less(depth_a.min(depth_b)), c, choose(depth_b.less(depth_a), b, a));
-        let farthest = depth_a.min(depth_b).min(depth_c);
+        let plane = DepthPlane::through(snapped.corners, snapped.depths);
         let (min, max) = self.pixels_within(snapped.corners);
-        let counter_clockwise = area.less(0.0);
+        let counter_clockwise = plane.doubled_area.less(0.0);
         ScreenTriangles {
             corners: [
                 store(a),
@@ -124,10 +112,9 @@ impl Rasterizer {
             ],
             min: store(min),
             max: store(max),
-            anchor: Vec2::new(anchor.x.to_float(), anchor.y.to_float()).scaled(1.0 / 256.0).store(),
-            anchor_depth: (farthest - depth_error(farthest, slope).masked(self.is_back(counter_clockwise)))
-                .store(),
-            depth_slope: slope.store(),
+            anchor: plane.anchor.store(),
+            anchor_depth: (plane.farthest - plane.bias(self.is_back(counter_clockwise))).store(),
+            depth_slope: plane.slope.store(),
             ids: snapped.ids.store(),
             live: snapped.live,
             spans_tiles: snapped.live & snapped.extents().1.at_least(256 * TILE as i32).bits() != 0,
@@ -169,15 +156,6 @@ impl Rasterizer {
             ),
         )
     }
-}
-
-/// How far the depths of two triangles in one plane may differ: snapping shifts each by up to
-/// 1/512 pixel each way, and rounding does the rest.
-///
-/// Back faces are moved away by this much, so that of two opposite twins the one that faces the eye shows.
-#[inline(always)]
-pub fn depth_error<R: Real>(depth: R, slope: Vec2<R>) -> R {
-    (slope.x.abs() + slope.y.abs()) * (1.25 / 256.0) + depth.abs() * 2e-6
 }
 
 #[inline(always)]

@@ -15,14 +15,16 @@ pub fn dimmed<R: Real>(shown: R, passing: R) -> R {
     shown * passing
 }
 
+/// The same, where the layer is in front.
+#[inline(always)]
+pub fn dimmed_if<R: Real>(is_in_front: R::Mask, shown: R, passing: R) -> R {
+    dimmed(shown, R::select(is_in_front, passing, R::literal(1.0)))
+}
+
 /// What shows of two layers, once the nearer has dimmed the other.
 #[inline(always)]
 pub fn dim_farther<R: Real>(is_first_nearer: R::Mask, shown: [R; 2], passing: [R; 2]) -> [R; 2] {
-    let all = R::literal(1.0);
-    [
-        dimmed(shown[0], R::select(is_first_nearer, all, passing[1])),
-        dimmed(shown[1], R::select(is_first_nearer, passing[0], all)),
-    ]
+    [dimmed_if(!is_first_nearer, shown[0], passing[1]), dimmed_if(is_first_nearer, shown[1], passing[0])]
 }
 
 /// Adds one of `N` samples to their mean.

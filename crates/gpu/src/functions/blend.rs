@@ -63,9 +63,7 @@ pub fn dim<const N: usize>() {
     });
     let passing = OTHER.passing::<N>();
     update_shown::<N>(|shown, channel, sample| {
-        // `other` is dimmed by its own thread.
-        let unused = Lane::literal(1.0);
-        shares::dim_farther(is_nearer[sample], [unused, shown], [passing[channel][sample], unused])[1]
+        shares::dimmed_if(is_nearer[sample], shown, passing[channel][sample])
     });
 }
 

@@ -5,10 +5,10 @@
 //! [snapped corners](super::vertex::place), so its depth only decides which triangle is seen.
 
 use rastrum_math::trace::{self, Port, Traced};
-use rastrum_math::{DepthRange, Mask, Real, Vec2, Vec4};
+use rastrum_math::{DepthRange, Ints, Mask, Real, Vec2, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::Draw;
-use rastrum_raster::{Interpolation, depth_error, locate_pixels, planes_through};
+use rastrum_raster::{DepthPlane, planes_through};
 
 use super::vertex::on_grid;
 use super::{Lane, read};
@@ -21,19 +21,20 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
         return rasterized;
     }
 
-    // Each corner is in pixels right of and above the middle, with its nearness.
+    // Places are right of and above the middle.
     let mut is_snapped = Mask::from(true);
     let mut is_cut = Mask::from(false);
     let snapped = corners.map(|corner| {
         let (steps, is_on_grid) = on_grid(picture, corner);
         is_snapped &= is_on_grid;
         is_cut |= corner.z.greater(corner.w * draw.volume.depth.near);
-        steps.scaled(1.0 / 256.0).extend(corner.z * corner.w.recip()).extend(Lane::literal(1.0))
+        Vec2::new(steps.x.round_to_int(), steps.y.round_to_int())
     });
+    let at_corners = corners.map(|corner| corner.z * corner.w.recip());
     let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 / 2.0));
     let pixel = read::<Vec2<Lane>>("pixel") - (half_size - 0.5).broadcast();
     let pixel = Vec2::new(pixel.x, -pixel.y);
-    let (on_plane, has_area) = on_plane(snapped, pixel);
+    let (on_plane, has_area) = on_plane(snapped, at_corners, pixel);
     let uncut = Lane::select(is_snapped & has_area, on_plane, rasterized);
 
     // Only the processor knows the pieces that it cuts a triangle into. Their planes scatter round the true one.
@@ -57,19 +58,11 @@ fn unsnapped(corners: [Vec4<Lane>; 3], point: Vec2<Lane>) -> Lane {
 }
 
 /// The nearness at a point of a snapped triangle, and whether it has any.
-fn on_plane([a, b, c]: [Vec4<Lane>; 3], point: Vec2<Lane>) -> (Lane, Mask<Traced>) {
-    // In a raster of 2×2, a unit is one pixel.
-    let at = locate_pixels([a, b, c], [2; 2], Vec2::splat(Lane::literal(0.0)), Interpolation::Affine);
-    let rises = Vec2::new(b.z - a.z, c.z - a.z);
-    let slope = Vec2::new(at.per_x.load().dot(rises), -at.per_y.load().dot(rises));
+fn on_plane(corners: [Vec2<Ints<Traced>>; 3], depths: [Lane; 3], point: Vec2<Lane>) -> (Lane, Mask<Traced>) {
+    let plane = DepthPlane::through(corners, depths);
+    let nearest = depths[0].max(depths[1]).max(depths[2]);
+    let nearness = (plane.farthest + plane.slope.dot(point - plane.anchor)).clamp(plane.farthest, nearest);
 
-    // Measuring from the farthest corner keeps the error relative.
-    let farther = |first: Vec4<Lane>, second: Vec4<Lane>| Vec4::select(second.z.less(first.z), second, first);
-    let anchor = farther(farther(a, b), c);
-    let nearness = (anchor.z + slope.dot(point - anchor.xy())).clamp(anchor.z, a.z.max(b.z).max(c.z));
-
-    let is_front =
-        Mask::from_stored(at.front_facing) ^ trace::input::<Mask<Traced>>(Port::new("is_mirrored"));
-    let bias = depth_error(anchor.z, slope);
-    (nearness - bias.masked(!is_front), bias.less(f32::MAX))
+    let is_back = plane.doubled_area.less(0.0) ^ trace::input::<Mask<Traced>>(Port::new("is_mirrored"));
+    (nearness - plane.bias(is_back), plane.doubled_area.abs().greater(0.0))
 }

@@ -1,5 +1,6 @@
 //! The functions that are traced. Each reads and writes the ports that the WGSL around it declares, and
-//! between those only calls the code that the processor runs too.
+//! between those calls the code that the processor runs too. Only `depth` has a formula of its own, for the
+//! triangles that the processor cuts up.
 
 pub mod blend;
 pub mod depth;

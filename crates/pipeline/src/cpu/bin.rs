@@ -21,8 +21,9 @@ pub const TRANSLUCENT: u64 = 1 << 63;
 /// A cluster in a tile's list.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    /// Its number in the scene, with the top bit set if it is translucent.
-    rank: u32,
+    /// Its number in the scene.
+    in_scene: u32,
+    is_translucent: bool,
     pub nearest: f32,
     /// Its number in its mesh.
     pub cluster: u32,
@@ -176,7 +177,8 @@ impl Bins {
         let draw = self.draws.last().expect("a draw is being binned");
         let in_scene = draw.first_id as usize / CLUSTER_SIZE + cluster;
         Entry {
-            rank: u32::from(!draw.traits.transparency.hides_objects()) << 31 | in_scene as u32,
+            in_scene: in_scene as u32,
+            is_translucent: !draw.traits.transparency.hides_objects(),
             nearest: f32::INFINITY,
             cluster: cluster as u32,
             draw: self.draws.len() as u32 - 1,
@@ -222,8 +224,7 @@ impl Entry {
     /// order does not depend on which thread binned what.
     pub fn order(&self) -> u64 {
         let farness = i32::MAX.abs_diff(ordered_bits(self.nearest));
-        let kind = (u64::from(self.rank) << 32) & TRANSLUCENT;
-        let cluster = self.rank & (u32::MAX >> 1);
-        kind | u64::from(farness) << 31 | u64::from(cluster)
+        let kind = if self.is_translucent { TRANSLUCENT } else { 0 };
+        kind | u64::from(farness) << 31 | u64::from(self.in_scene)
     }
 }

@@ -56,8 +56,7 @@ pub struct Culler<'a> {
     settings: &'a Settings,
     selection: Selection,
     has_color: bool,
-    /// Whether there is a picture of what lies behind glass.
-    has_scenery: bool,
+    is_camera_view: bool,
     placement: Placement,
     projection: &'a Projection,
     view: View,
@@ -81,7 +80,7 @@ impl<'a> Culler<'a> {
             settings,
             selection: pass.selection,
             has_color,
-            has_scenery: matches!(pass.target, Target::Frame(_)) && !settings.uv_space,
+            is_camera_view: matches!(pass.target, Target::Frame(_)) && !settings.uv_space,
             placement: match (&pass.target, pass.projection.curved_lens()) {
                 (Target::Frame(_) | Target::Masks, _) if settings.uv_space => Placement::Unwrapped,
                 (_, Some(_)) => Placement::Curved,
@@ -130,9 +129,10 @@ impl<'a> Culler<'a> {
                 blends &= !self.settings.mip_levels;
                 transmits = shader.transmits();
                 is_lens = is_surface && shader.refracts();
-                // Glass would refract its own edges.
-                draw.is_inked &= self.has_scenery || !is_lens;
-                if is_lens && self.has_scenery && material.alpha_mode != AlphaMode::Blend {
+                // Only the camera's view has a picture of what lies behind glass. Elsewhere, glass is not inked,
+                // since it would refract its own edges.
+                draw.is_inked &= self.is_camera_view || !is_lens;
+                if is_lens && self.is_camera_view && material.alpha_mode != AlphaMode::Blend {
                     draw.traits.transparency = Transparency::Window;
                 }
             }
@@ -195,7 +195,7 @@ impl<'a> Culler<'a> {
 
     /// Whether the pass draws the frame itself, as the camera sees it.
     pub fn is_camera_view(&self) -> bool {
-        self.has_scenery
+        self.is_camera_view
     }
 
     /// The object that is drawn.

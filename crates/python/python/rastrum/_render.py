@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -145,9 +146,13 @@ def reading(options: Mapping[str, object], source: object) -> dict[str, object]:
     return {name: options[name] for name in names if name != "max_memory" or not is_in_memory(source)}
 
 
+# Asking hands a job to another thread, which costs more than a small frame.
+_gpu_warning = functools.cache(_rastrum.gpu_warning)
+
+
 def warn_of_device(options: Mapping[str, object]) -> None:
     """The warning points past its caller, at the line of the user's program."""
-    if options.get("device") == "gpu" and (warning := _rastrum.gpu_warning()):
+    if options.get("device") == "gpu" and (warning := _gpu_warning()):
         warnings.warn(warning, RuntimeWarning, stacklevel=3)
 
 

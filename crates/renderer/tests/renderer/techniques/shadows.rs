@@ -191,7 +191,8 @@ fn a_map_that_is_drawn_over_an_earlier_one_keeps_nothing_of_that() {
         scene.objects[3].place([x, 0.5, 0.5].into(), Vector3::zeros(), 1.0);
         let fresh = render(&scene, &camera, &settings);
         assert!(renderer.render(&scene, &camera, &settings).unwrap().linear == fresh.linear, "at {x}");
-        assert!(!fresh.linear.is_empty());
+        let unshadowed = render(&scene, &camera, &Settings { shadows: false, ..settings.clone() });
+        assert!(fresh.linear != unshadowed.linear, "no shadow at {x}");
     }
 }
 
