@@ -1,7 +1,7 @@
 //! Small groups of neighbouring triangles, which are culled and ordered as one.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use rastrum_math::nalgebra::{Point3, Vector3};
@@ -21,6 +21,13 @@ pub(crate) const PACKETS: usize = CLUSTER_SIZE / LANES;
 
 /// Up to this [looseness](Clusters::looseness), clusters are nearly as small as sorting makes them on a smooth surface.
 const COHERENT: f64 = 12.0;
+
+/// Meshes of so many triangles are tried in both orders, which takes up to a tenth of a millisecond. In file order,
+/// the clusters of a round part are often rings, and no ring faces away or is hidden.
+const TRIED_BOTH_WAYS: RangeInclusive<usize> = 4 * CLUSTER_SIZE..=64 * CLUSTER_SIZE;
+
+/// The file's order keeps neighbours together within a cluster too, which is worth this much looseness.
+const FILE_ORDER_BONUS: f64 = 1.25;
 
 /// The bounds of 16 clusters.
 #[derive(Debug)]
@@ -76,18 +83,26 @@ impl Clusters {
             }
         }
 
+        if Self::looks_shuffled(mesh) {
+            return Self::sorted(mesh, &finite_bounds(mesh));
+        }
         let count = mesh.drawn_triangle_count();
-        let bounds = if Self::looks_shuffled(mesh) {
-            finite_bounds(mesh)
-        } else {
-            let in_file_order = Self::in_order(mesh, count, |index| index as i32);
-            if in_file_order.is_coherent() {
-                return in_file_order;
-            }
-            in_file_order.bounds
-        };
+        let in_file_order = Self::in_order(mesh, count, |index| index as i32);
+        if !in_file_order.is_coherent() {
+            return Self::sorted(mesh, &in_file_order.bounds);
+        }
+        if !TRIED_BOTH_WAYS.contains(&count) {
+            return in_file_order;
+        }
+        let sorted = Self::sorted(mesh, &in_file_order.bounds);
+        if sorted.looseness() * FILE_ORDER_BONUS < in_file_order.looseness() { sorted } else { in_file_order }
+    }
+
+    /// By median splits of the box round the mesh.
+    fn sorted(mesh: &Mesh, bounds: &Aabb) -> Self {
+        let count = mesh.drawn_triangle_count();
         let per_primitive = count / mesh.primitive_count();
-        let sorted = partition(mesh, &bounds, CLUSTER_SIZE / per_primitive);
+        let sorted = partition(mesh, bounds, CLUSTER_SIZE / per_primitive);
         Self::in_order(mesh, count, |index| {
             (sorted[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
         })

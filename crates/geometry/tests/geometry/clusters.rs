@@ -34,6 +34,22 @@ fn shuffled_triangles_are_sorted_into_small_clusters_that_hold_each_once() {
 }
 
 #[test]
+fn a_small_spindle_whose_triangles_come_in_rings_gets_clusters_that_are_no_rings() {
+    let ball = shapes::uv_sphere(1.0, 32, 32).unwrap();
+    let stretched: Vec<_> = ball.positions().iter().map(|at| Point3::new(at.x, 2.0 * at.y, at.z)).collect();
+    let height = |triangle: &[u32; 3]| triangle.iter().map(|&at| stretched[at as usize].y).sum::<f32>();
+    let mut triangles = ball.triangles().to_vec();
+    triangles.sort_by(|a, b| height(a).total_cmp(&height(b)));
+
+    let spindle = Mesh::from_triangles(stretched, triangles).unwrap();
+    for cluster in 0..spindle.clusters().len() {
+        // A ring round the middle is 2 wide both ways.
+        let size = spindle.clusters().bounds_of(cluster).size();
+        assert!(size.x.min(size.z) < 1.5, "{size}");
+    }
+}
+
+#[test]
 fn bounds_count_only_finite_vertices_in_use() {
     let positions =
         [[0.0, 0.0, 0.0], [1.0, 2.0, 3.0], [f32::NAN, 9.0, 9.0], [50.0, 50.0, 50.0]].map(Point3::from);
