@@ -19,14 +19,14 @@ pub const CLUSTER_SIZE: usize = 64;
 
 pub(crate) const PACKETS: usize = CLUSTER_SIZE / LANES;
 
-/// Up to this [looseness](Clusters::looseness), clusters are nearly as small as sorting makes them on a smooth surface.
+/// Above this [looseness](Clusters::looseness), a mesh is always sorted.
 const COHERENT: f64 = 12.0;
 
-/// Meshes of so many triangles are tried in both orders, which takes up to a tenth of a millisecond. In file order,
-/// the clusters of a round part are often rings, and no ring faces away or is hidden.
+/// Meshes with this many triangles are tried in both orders, which takes up to a tenth of a millisecond. In file
+/// order, the clusters of a round part are often rings, which seldom face away or are hidden as a whole.
 const TRIED_BOTH_WAYS: RangeInclusive<usize> = 4 * CLUSTER_SIZE..=64 * CLUSTER_SIZE;
 
-/// The file's order keeps neighbours together within a cluster too, which is worth this much looseness.
+/// Sorting must cut looseness by this factor, since the file's order also keeps neighbours together in a cluster.
 const FILE_ORDER_BONUS: f64 = 1.25;
 
 /// The bounds of 16 clusters.
@@ -98,13 +98,13 @@ impl Clusters {
         if sorted.looseness() * FILE_ORDER_BONUS < in_file_order.looseness() { sorted } else { in_file_order }
     }
 
-    /// By median splits of the box round the mesh.
+    /// Sorts by median splits. `bounds` is the box round the mesh.
     fn sorted(mesh: &Mesh, bounds: &Aabb) -> Self {
         let count = mesh.drawn_triangle_count();
         let per_primitive = count / mesh.primitive_count();
-        let sorted = partition(mesh, bounds, CLUSTER_SIZE / per_primitive);
+        let primitives = partition(mesh, bounds, CLUSTER_SIZE / per_primitive);
         Self::in_order(mesh, count, |index| {
-            (sorted[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
+            (primitives[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
         })
     }
 

@@ -2,7 +2,7 @@
 
 use rastrum_math::{Floats, Ints, Mask, Real, Simd, Vec2};
 
-use crate::snapped::{choose, doubled_area};
+use crate::snapped::{choose, doubled_area, sides};
 
 /// The depths of 16 triangles, in pixels along the axes of their corners.
 #[derive(Clone, Copy)]
@@ -21,8 +21,7 @@ impl<S: Simd> DepthPlane<S> {
     /// Takes corners in steps of 1/256 pixel, and the nearness of each.
     #[inline(always)]
     pub fn through([a, b, c]: [Vec2<Ints<S>>; 3], [depth_a, depth_b, depth_c]: [Floats<S>; 3]) -> Self {
-        let ab = Vec2::new(b.x - a.x, b.y - a.y);
-        let ac = Vec2::new(c.x - a.x, c.y - a.y);
+        let [ab, ac] = sides([a, b, c]);
         let doubled_area = doubled_area(ab, ac);
 
         // Cramer's rule solves slope·ab = to_b and slope·ac = to_c. The 256 turns it into pixels.

@@ -12,7 +12,7 @@ use crate::listing::{Listing, ROOM};
 use crate::packets::{Content, FragmentPacket};
 use crate::{Interpolation, PackedFragments, Rasterizer, Samples, TILE, Tile};
 
-/// From one packet in so many having several triangles, a batch counts as mixed throughout.
+/// A batch counts as mixed throughout if at least one packet in this many has several triangles.
 const PACKETS_PER_MIXED: usize = 8;
 
 /// Locates fragments in their triangles, up to [`BATCH`] packets of one group at a time.

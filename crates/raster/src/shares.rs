@@ -15,7 +15,7 @@ pub fn dimmed<R: Real>(shown: R, passing: R) -> R {
     shown * passing
 }
 
-/// The same, where the layer is in front.
+/// [`dimmed`] where the layer is in front, and unchanged elsewhere.
 #[inline(always)]
 pub fn dimmed_if<R: Real>(is_in_front: R::Mask, shown: R, passing: R) -> R {
     dimmed(shown, R::select(is_in_front, passing, R::literal(1.0)))

@@ -29,11 +29,9 @@ impl<S: Simd> Snapped<S> {
         self.live.count_ones() as usize
     }
 
-    /// From the first corner to each of the others.
     #[inline(always)]
     pub fn sides(&self) -> [Vec2<Ints<S>>; 2] {
-        let [a, b, c] = self.corners;
-        [Vec2::new(b.x - a.x, b.y - a.y), Vec2::new(c.x - a.x, c.y - a.y)]
+        sides(self.corners)
     }
 
     /// The top left of each box, and its width and height joined by `|`, for comparing both with a power of two.
@@ -126,6 +124,12 @@ pub fn halves<S: Simd>(low: Ints<S>, high: Ints<S>) -> Ints<S> {
 #[inline(always)]
 pub fn permuted<S: Simd>(values: Ints<S>, sources: Ints<S>) -> Ints<S> {
     Floats::lookup(&Floats::from_bits(values).store().0, sources).to_bits()
+}
+
+/// From the first corner to each of the others.
+#[inline(always)]
+pub fn sides<S: Simd>([a, b, c]: [Vec2<Ints<S>>; 3]) -> [Vec2<Ints<S>>; 2] {
+    [Vec2::new(b.x - a.x, b.y - a.y), Vec2::new(c.x - a.x, c.y - a.y)]
 }
 
 /// The cross product needs 48 bits. Floats have its sign right when it is large, and integers

@@ -21,20 +21,20 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
         return rasterized;
     }
 
-    // Places are right of and above the middle.
+    // Both are measured right of and above the middle: `snapped` in 1/256 pixel, and `pixel` in pixels.
     let mut is_snapped = Mask::from(true);
     let mut is_cut = Mask::from(false);
     let snapped = corners.map(|corner| {
         let (steps, is_on_grid) = on_grid(picture, corner);
         is_snapped &= is_on_grid;
         is_cut |= corner.z.greater(corner.w * draw.volume.depth.near);
-        Vec2::new(steps.x.round_to_int(), steps.y.round_to_int())
+        steps
     });
-    let at_corners = corners.map(|corner| corner.z * corner.w.recip());
+    let corner_depths = corners.map(|corner| corner.z * corner.w.recip());
     let half_size = Vec2::from(picture.rasterizer.size().map(|side| side as f32 / 2.0));
     let pixel = read::<Vec2<Lane>>("pixel") - (half_size - 0.5).broadcast();
     let pixel = Vec2::new(pixel.x, -pixel.y);
-    let (on_plane, has_area) = on_plane(snapped, at_corners, pixel);
+    let (on_plane, has_area) = on_plane(snapped, corner_depths, pixel);
     let uncut = Lane::select(is_snapped & has_area, on_plane, rasterized);
 
     // Only the processor knows the pieces that it cuts a triangle into. Their planes scatter round the true one.

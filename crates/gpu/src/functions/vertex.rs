@@ -117,15 +117,16 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
 /// Where the near plane may cut a triangle, no corner moves: a far one would shift the part that is near the eye.
 fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: bool) -> Vec2<Lane> {
     let (steps, is_on_grid) = on_grid(picture, point);
+    let steps = Vec2::new(steps.x.to_float(), steps.y.to_float());
     // As a number it is a uniform, so both cases have one pipeline.
     let may_move = Lane::from(f32::from(!crosses_near_plane)).greater(0.0);
     Vec2::select(is_on_grid & may_move, steps / half_grid(picture) * point.w, point.xy())
 }
 
 /// The whole steps of 1/256 pixel by which a point is right of and above the middle, and whether the grid reaches it.
-pub fn on_grid(picture: &PassPicture, point: Vec4<Lane>) -> (Vec2<Lane>, Mask<Traced>) {
+pub fn on_grid(picture: &PassPicture, point: Vec4<Lane>) -> (Vec2<Ints<Traced>>, Mask<Traced>) {
     let steps = point.xy() * point.w.recip() * half_grid(picture);
-    let whole = Vec2::new(steps.x.round_to_int().to_float(), steps.y.round_to_int().to_float());
+    let whole = Vec2::new(steps.x.round_to_int(), steps.y.round_to_int());
     (whole, point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(MAX_SIDE as f32 * 128.0))
 }
 
