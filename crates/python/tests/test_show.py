@@ -40,7 +40,9 @@ def xdotool(monkeypatch):
 
 def test_windows_open_one_after_the_other_and_ctrl_c_closes_one(xdotool):
     program = """
-        import rastrum
+        import rastrum, signal
+        # A shell's background job starts with Ctrl-C ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         scene = rastrum.load("fixtures/gltf/still-life.glb")
         print(rastrum.show(scene, size=(160, 120), exposure=2), flush=True)
         input()
