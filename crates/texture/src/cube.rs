@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use image::Rgba32FImage;
 use rastrum_math::{
-    BATCH, Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch, set_bits,
+    BATCH, Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch, set_bits, trace,
 };
 
 use crate::atlas::Atlas;
@@ -199,10 +199,17 @@ impl CubeMap {
 
     #[cold]
     fn trace(&self, directions: &[Vec3<Packet>], levels: &[Packet], colors: &mut [Rgba<Packet>]) {
-        let atlas = self.atlas.get_or_init(|| Atlas::new(&self.levels));
         for (packet, (direction, color)) in directions.iter().zip(colors).enumerate() {
-            let level = levels.get(packet).or(levels.last());
-            *color = atlas.sample(direction.load(), level.map(|level| level.load())).store();
+            let level = levels.get(packet).or(levels.last()).map(|level| level.load());
+            if trace::is_rehearsal() {
+                let direction = trace::value::<Vec3>(direction.load()).to_packet();
+                let level = level.map(|level| trace::value::<f32>(level).to_packet());
+                let mut lookups = Lookups::new(SimdLevel::best());
+                lookups.sample_cube(self, &[direction], level.as_slice(), std::slice::from_mut(color));
+            } else {
+                let atlas = self.atlas.get_or_init(|| Atlas::new(&self.levels));
+                *color = atlas.sample(direction.load(), level).store();
+            }
         }
     }
 

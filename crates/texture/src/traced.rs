@@ -26,6 +26,11 @@ pub struct Bound<'a> {
 pub fn filter(texture: &Texture, sampler: &Sampler, footprint: Footprint<Lane>) -> Rgba<Lane> {
     use TexelFilter::{Linear, Nearest};
 
+    if trace::is_rehearsal() {
+        let [uv, per_x, per_y] = [footprint.uv, footprint.per_x, footprint.per_y].map(trace::value);
+        return texture.sample::<f32>(sampler, Footprint { uv, per_x, per_y }).broadcast();
+    }
+
     let bound = Bound { texture, wrap: sampler.wrap };
     match sampler.filter {
         Filter::Nearest => bound.mixed(&footprint, Nearest, Nearest, Mipmapping::Off),

@@ -1,6 +1,7 @@
 //! The operations of a recording.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 /// A variable of the WGSL around a recorded function, or an element of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,11 +130,26 @@ impl Node {
 }
 
 /// The operations of a recording, without the values of its uniforms. Equal graphs print as the same WGSL.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Graph {
     /// Each comes after its operands.
     pub(super) nodes: Vec<Node>,
     /// How many nodes there were at each [turn](super::turn).
     pub(super) turns: Vec<usize>,
     pub(super) uniform_count: u32,
+}
+
+impl PartialEq for Graph {
+    /// Out of line, so that it is optimised whatever its caller is.
+    #[inline(never)]
+    fn eq(&self, other: &Self) -> bool {
+        self.uniform_count == other.uniform_count && self.turns == other.turns && self.nodes == other.nodes
+    }
+}
+
+/// The sizes tell nearly all graphs apart. Hashing every node would take as long as recording it.
+impl Hash for Graph {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.nodes.len(), self.uniform_count).hash(hasher);
+    }
 }

@@ -23,7 +23,9 @@
 //! - Rust's own `if` and `for` run while recording. `any` is true and `all` is false, so nothing is skipped.
 //! - In a [`Packet`](crate::Packet), a node's number is a signalling NaN, which passes through memory.
 //! - An operation across lanes has no meaning for one fragment, and fails the recording.
+//! - Nothing shows that code has compared a single lane, or has hung a result on `any`. [`rehearse`] finds that out.
 
+mod evaluate;
 mod graph;
 mod loops;
 pub(crate) mod recorder;
@@ -35,9 +37,9 @@ use std::sync::Arc;
 
 pub use self::graph::{Graph, Port};
 pub(crate) use self::graph::{Kind, NodeId, Op};
-pub use self::recorder::record;
+pub use self::recorder::{is_rehearsal, record, rehearse};
 pub use crate::simd::{Traced, TracedValue};
-use crate::{Floats, Ints, Real, Rgba, Simd, Vec2};
+use crate::{Components, Floats, Ints, Real, Rgba, Simd, Vec2};
 
 /// Whether shaders are compiled for [`Traced`] too, which the feature `trace` asks for.
 pub const ENABLED: bool = cfg!(feature = "trace");
@@ -54,6 +56,8 @@ pub enum TraceError {
     Dispatched,
     #[error("it is too long, or has a loop that only `any` or `all` would end")]
     TooLong,
+    #[error("it looks into a single lane, or a branch under `any` or `all` changes its result")]
+    Differs,
     #[error("it reads a cube map that is too large for one texture")]
     CubeTooLarge,
 }
@@ -114,6 +118,14 @@ pub fn is_node(number: f32) -> bool {
     NodeId::of_marker(number.to_bits()).is_some()
 }
 
+/// In a [rehearsal](rehearse), the numbers that some lanes have come to.
+pub fn value<V: Components<f32>>(lanes: impl Components<Floats<Traced>>) -> V {
+    let mut numbers = Vec::new();
+    lanes.for_each(|lane| numbers.push(f32::from_bits(recorder::bits_of(lane.node()))));
+    let mut numbers = numbers.into_iter();
+    V::from_numbers(|| numbers.next().unwrap_or_default())
+}
+
 /// Marks the start of each turn of a loop, and the end of the last. Turns that do the same with other
 /// uniforms are then printed as a loop, which compiles far quicker than their sequence.
 #[inline(always)]
@@ -138,17 +150,17 @@ pub fn sample<I: Any + Clone + PartialEq + Send>(
 
 /// A slice of 32-bit words that traced code reads.
 #[derive(Clone, Copy)]
-pub struct Words {
-    load: Op,
-    start: Ints<Traced>,
-    len: usize,
+pub struct Words<'a> {
+    words: &'a [u32],
+    /// How the GPU reads them, and from which index on. A rehearsal reads them where they are.
+    place: Option<(Op, Ints<Traced>)>,
 }
 
-impl Words {
+impl<'a> Words<'a> {
     /// Finds it among the [`Resident`] ones, or else copies it into the recording.
-    pub fn of(words: &[u32]) -> Self {
-        let (load, start) = recorder::place(words);
-        Self { load, start: start.cast_signed().into(), len: words.len() }
+    pub fn of(words: &'a [u32]) -> Self {
+        let place = (!is_rehearsal()).then(|| recorder::place(words));
+        Self { words, place: place.map(|(load, start)| (load, start.cast_signed().into())) }
     }
 
     /// The `N` words from an index on, as floats. An index out of range reads the last ones.
@@ -156,13 +168,17 @@ impl Words {
     /// # Panics
     /// If there are fewer than `N`.
     pub fn at<const N: usize>(&self, index: Ints<Traced>) -> [Floats<Traced>; N] {
-        let last = self.len.checked_sub(N).expect("gathering from too short a slice");
+        let last = self.words.len().checked_sub(N).expect("gathering from too short a slice");
+        let Some((load, start)) = self.place else {
+            let words = &self.words[last.min(recorder::bits_of(index.node()) as usize)..];
+            return std::array::from_fn(|offset| Floats::from_bits(words[offset].cast_signed().into()));
+        };
         let last = Ints::<Traced>::from(last.min(i32::MAX as usize) as i32);
         let limited = recorder::push(Op::MinUnsigned, Kind::Int, &[index.node(), last.node()]);
-        let first = (Ints::of_node(limited) + self.start).node();
+        let first = (Ints::of_node(limited) + start).node();
         std::array::from_fn(|offset| {
             let offset = recorder::push(Op::Literal(offset as u32), Kind::Int, &[]);
-            Floats::from_bits(Ints::of_node(recorder::push(self.load, Kind::Int, &[first, offset])))
+            Floats::from_bits(Ints::of_node(recorder::push(load, Kind::Int, &[first, offset])))
         })
     }
 }

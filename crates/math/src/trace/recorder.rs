@@ -15,6 +15,8 @@ struct Recorder {
     /// A mask has only 16 bits, so it holds a place in this list, counted from 1.
     masks: Vec<NodeId>,
     failure: Option<TraceError>,
+    /// In a rehearsal, the bits of the nodes that have been worked out.
+    values: Option<Vec<u32>>,
 }
 
 thread_local! {
@@ -29,6 +31,33 @@ pub fn record(resident: &[Resident], body: impl FnOnce()) -> Result<Recording, T
     recording.graph.uniform_count = recording.words.len() as u32;
     recording.words.extend(copies);
     failure.map_or(Ok(recording), Err)
+}
+
+/// Traces code that reads no port, so that the [`value`](super::value) of all its lanes is known. If that is not
+/// what the same code gives on the processor, its recording is wrong.
+pub fn rehearse<T>(body: impl FnOnce() -> T) -> Result<T, TraceError> {
+    let outer = RECORDER.replace(Recorder { values: Some(Vec::new()), ..Recorder::default() });
+    let result = body();
+    RECORDER.replace(outer).failure.map_or(Ok(result), Err)
+}
+
+/// Whether this thread is in [`rehearse`]. Textures are then filtered as on the processor.
+#[inline(never)]
+pub fn is_rehearsal() -> bool {
+    RECORDER.with_borrow(|recorder| recorder.values.is_some())
+}
+
+/// What a node of a rehearsal comes to.
+#[inline(never)]
+pub fn bits_of(wanted: NodeId) -> u32 {
+    RECORDER.with_borrow_mut(|Recorder { recording, values, .. }| {
+        let Some(values) = values else { return 0 };
+        let nodes = &recording.graph.nodes;
+        for node in &nodes[values.len()..] {
+            values.push(node.evaluate(values, nodes, &recording.words));
+        }
+        values.get(wanted.index()).copied().unwrap_or_default()
+    })
 }
 
 impl Recorder {
