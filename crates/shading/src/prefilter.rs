@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_texture::{CubeMap, Lookups, TextureError};
+use rastrum_texture::{CubeMap, Lookups, TextureError, Threads};
 
 use crate::glare::Glare;
 use crate::pbr;
@@ -40,10 +40,11 @@ impl Plan {
         side: u32,
         new_radiance: impl Fn() -> R + Sync,
     ) -> Result<CubeMap, TextureError> {
-        match self.is_parallel {
-            true => CubeMap::from_directions_in_parallel(side, new_radiance),
-            false => CubeMap::from_directions(side, new_radiance()),
-        }
+        CubeMap::from_directions(
+            side,
+            if self.is_parallel { Threads::All } else { Threads::One },
+            new_radiance,
+        )
     }
 }
 

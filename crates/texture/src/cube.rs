@@ -11,8 +11,8 @@ use rastrum_math::{
 use crate::atlas::Atlas;
 use crate::detail::LevelOfDetail;
 use crate::faces::{
-    assemble, assemble_in_parallel, coordinate, direction, face_texel, from_skybox, locate, mirrored,
-    side_of, write_directions,
+    Threads, assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of,
+    write_directions,
 };
 use crate::level::Level;
 use crate::limits::{MAX_FACE_SIDE, MAX_LEVELS};
@@ -77,48 +77,45 @@ impl CubeMap {
         Ok(Self::new(vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])]))
     }
 
-    /// A cube of one level, whose texels `radiance` colours from their unit directions.
-    pub fn from_directions(
+    /// A cube of one level, whose texels are coloured from their unit directions. `new_radiance` makes the
+    /// function that does so, once for each face.
+    pub fn from_directions<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
         side: u32,
-        radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
-    ) -> Result<Self, TextureError> {
-        let side = Self::checked_side(side)?;
-        Ok(Self::new(vec![assemble(side, rows_of(side, radiance))]))
-    }
-
-    /// [`from_directions`](Self::from_directions) on all threads. Each face gets a `radiance` of its own.
-    pub fn from_directions_in_parallel<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
-        side: u32,
+        threads: Threads,
         new_radiance: impl Fn() -> R + Sync,
     ) -> Result<Self, TextureError> {
         let side = Self::checked_side(side)?;
-        Ok(Self::new(vec![assemble_in_parallel(side, || rows_of(side, new_radiance()))]))
+        Ok(Self::new(vec![assemble(side, threads, |face, rows| color_face(face, rows, new_radiance()))]))
     }
 
     /// Adds levels, each half the size of the last, down to one texel a face.
     pub fn with_mipmaps(mut self) -> Self {
         while let Some(last) = self.levels.last().filter(|last| side_of(last) > 1) {
             let side = side_of(last);
-            let read =
-                |face, y, row: &mut [Float]| (0..side).for_each(|x| row[x] = face_texel(last, face, x, y));
-            let faces: [Vec<Float>; 6] =
-                std::array::from_fn(|face| halve([side; 2], |y, row| read(face, y, row)));
-            self.levels.push(assemble(side / 2, |face, y, row| {
-                row.copy_from_slice(&faces[face][y * row.len()..][..row.len()])
-            }));
+            let halved = assemble(side / 2, Threads::One, |face, rows| {
+                let read =
+                    |y, row: &mut [Float]| (0..side).for_each(|x| row[x] = face_texel(last, face, x, y));
+                let texels: Vec<Float> = halve([side; 2], read);
+                for (row, texels) in rows.iter_mut().zip(texels.chunks(side / 2)) {
+                    row.copy_from_slice(texels);
+                }
+            });
+            self.levels.push(halved);
         }
         Self::new(self.levels)
     }
 
     /// A copy of the first level alone, with each colour changed.
-    pub fn recolored(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
+    pub fn recolored(&self, change: impl Fn(Rgba) -> Rgba + Sync) -> Self {
         let level = &self.levels[0];
-        let fill = |face, y, row: &mut [Float]| {
-            for (x, texel) in row.iter_mut().enumerate() {
-                *texel = change(face_texel(level, face, x, y).into()).to_array();
+        let fill = |face, rows: &mut [&mut [Float]]| {
+            for (y, row) in rows.iter_mut().enumerate() {
+                for (x, texel) in row.iter_mut().enumerate() {
+                    *texel = change(face_texel(level, face, x, y).into()).to_array();
+                }
             }
         };
-        Self::new(vec![assemble(side_of(level), fill)])
+        Self::new(vec![assemble(side_of(level), Threads::One, fill)])
     }
 
     /// Without its other levels.
@@ -260,24 +257,26 @@ impl CubeMap {
     }
 }
 
-/// Fills the rows of faces, from top to bottom, with the colours that `radiance` gives their directions.
-fn rows_of(
-    side: usize,
+/// Fills the rows of a face with the colours that `radiance` gives their directions.
+fn color_face(
+    face: usize,
+    rows: &mut [&mut [Float]],
     mut radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
-) -> impl FnMut(usize, usize, &mut [Float]) {
+) {
+    let side = rows.len();
     // Small faces are coloured whole, so that their packets are full.
-    let rows = (256 / side).clamp(1, side);
-    let packets = (rows * side).div_ceil(LANES);
+    let at_once = (256 / side).clamp(1, side);
+    let packets = (at_once * side).div_ceil(LANES);
     let mut directions = vec![Vec3::default(); packets];
     let mut colors = vec![Rgba::default(); packets];
 
-    move |face, y, row| {
-        if y.is_multiple_of(rows) {
+    for (y, row) in rows.iter_mut().enumerate() {
+        if y.is_multiple_of(at_once) {
             dispatch!(SimdLevel::best(), simd => write_directions(simd, face, side, y, &mut directions));
             radiance(&directions, &mut colors);
         }
 
-        for (index, texel) in (y % rows * side..).zip(row) {
+        for (index, texel) in (y % at_once * side..).zip(&mut **row) {
             *texel = colors[index / LANES].lane(index % LANES).to_array();
         }
     }

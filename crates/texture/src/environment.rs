@@ -8,7 +8,9 @@ use rastrum_math::{
 
 use crate::layout::{lat_long_direction, lat_long_uv, sphere_direction, sphere_uv};
 use crate::texture::checked_size;
-use crate::{ColorSpace, CubeMap, Filter, Footprint, Layout, Lookups, Sampler, Texture, TextureError, Wrap};
+use crate::{
+    ColorSpace, CubeMap, Filter, Footprint, Layout, Lookups, Sampler, Texture, TextureError, Threads, Wrap,
+};
 
 /// The light that arrives from every direction.
 #[derive(Clone, Debug)]
@@ -56,7 +58,7 @@ impl EnvironmentMap {
                 lookups.sample_environment(self, directions, side, colors)
             }
         };
-        Ok(CubeMap::from_directions_in_parallel(side, new_radiance)?.with_mipmaps())
+        Ok(CubeMap::from_directions(side, Threads::All, new_radiance)?.with_mipmaps())
     }
 
     /// The same light as a picture in a layout, `height` texels tall.

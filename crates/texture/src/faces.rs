@@ -27,10 +27,12 @@ pub fn mirrored(face: usize) -> usize {
 }
 
 /// Makes a level from a skybox. `row` gives a row of one of its pictures, and what follows it.
-pub fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float]) -> Level<Float> {
-    assemble(side, |face, y, texels| {
-        texels.copy_from_slice(&row(mirrored(face), y)[..side]);
-        texels.reverse();
+pub fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float] + Sync) -> Level<Float> {
+    assemble(side, Threads::One, |face, rows| {
+        for (y, texels) in rows.iter_mut().enumerate() {
+            texels.copy_from_slice(&row(mirrored(face), y)[..side]);
+            texels.reverse();
+        }
     })
 }
 
@@ -91,36 +93,32 @@ pub fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Floa
     level.texel(x + 1, face * level.width + y + 1)
 }
 
-/// Makes a level from the rows of its faces.
-pub fn assemble(side: usize, mut fill: impl FnMut(usize, usize, &mut [Float])) -> Level<Float> {
-    let mut grid = vec![[0.0; 4]; 6 * (side + 2).pow(2)];
-    for (face, texels) in grid.chunks_mut((side + 2).pow(2)).enumerate() {
-        fill_face(side, face, texels, &mut fill);
-    }
-    with_borders(side, grid)
+/// Who fills the faces of a cube.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threads {
+    /// The thread that asks, which then never waits for another.
+    One,
+    /// Those of rayon's current pool.
+    All,
 }
 
-/// The same on all threads. Each face gets a `fill` of its own.
-pub fn assemble_in_parallel<Fill: FnMut(usize, usize, &mut [Float])>(
+/// Makes a level. `fill` gets the number of each face, and its rows without their border.
+pub fn assemble(
     side: usize,
-    new_fill: impl Fn() -> Fill + Sync,
+    threads: Threads,
+    fill: impl Fn(usize, &mut [&mut [Float]]) + Sync,
 ) -> Level<Float> {
-    let mut grid = vec![[0.0; 4]; 6 * (side + 2).pow(2)];
-    let faces = grid.par_chunks_mut((side + 2).pow(2)).enumerate().with_max_len(1);
-    faces.for_each(|(face, texels)| fill_face(side, face, texels, new_fill()));
-    with_borders(side, grid)
-}
-
-/// Leaves the border out.
-fn fill_face(
-    side: usize,
-    face: usize,
-    texels: &mut [Float],
-    mut fill: impl FnMut(usize, usize, &mut [Float]),
-) {
-    for (y, row) in texels.chunks_mut(side + 2).skip(1).take(side).enumerate() {
-        fill(face, y, &mut row[1..=side]);
+    let padded = side + 2;
+    let fill_face = |(face, texels): (usize, &mut [Float])| {
+        let rows = texels.chunks_mut(padded).skip(1).take(side);
+        fill(face, &mut rows.map(|row| &mut row[1..=side]).collect::<Vec<_>>());
+    };
+    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
+    match threads {
+        Threads::One => grid.chunks_mut(padded * padded).enumerate().for_each(fill_face),
+        Threads::All => grid.par_chunks_mut(padded * padded).enumerate().with_max_len(1).for_each(fill_face),
     }
+    with_borders(side, grid)
 }
 
 /// Gives each face its border.
