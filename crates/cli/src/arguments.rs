@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use rastrum::job::{Conversion, Destinations, Options};
+use rastrum::job::{Conversion, Destinations, DeviceKind, Options};
 
 use crate::flags::{Flagged, ModelFlags, Typed, value};
 
@@ -92,6 +92,20 @@ pub enum Command {
         /// The shell
         shell: Shell,
     },
+}
+
+impl Command {
+    /// The one that it is asked to draw on.
+    pub fn device(&self) -> Option<DeviceKind> {
+        match self {
+            Self::Demo(job)
+            | Self::Render { job, .. }
+            | Self::Batch { job, .. }
+            | Self::Bench { job, .. } => job.options.0.device,
+            Self::View(request) => request.options.options.device,
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]

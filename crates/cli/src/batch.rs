@@ -6,7 +6,7 @@ use rastrum::io::is_dash;
 use rastrum::job::{Batch, Error, Status};
 
 use crate::arguments::Job;
-use crate::messages::{Failure, device_warning, error, note, progress, warnings};
+use crate::messages::{Failure, error, note, progress, warnings};
 
 /// Returns whether every model was drawn.
 pub fn run(inputs: &[PathBuf], folder: &Path, job: &Job) -> Result<bool, Failure> {
@@ -15,7 +15,6 @@ pub fn run(inputs: &[PathBuf], folder: &Path, job: &Job) -> Result<bool, Failure
     }
 
     let batch = Batch::new(inputs, folder, &job.options.0, &job.destinations.0)?;
-    device_warning(&job.options.0);
     let bar = progress(batch.count(), "models");
     let rows = batch.run(|row| {
         if row.status != Status::Unchanged && (row.error.is_some() || !row.warnings.is_empty()) {

@@ -16,7 +16,7 @@ use rastrum::job::Error;
 use rayon::ThreadPoolBuilder;
 
 use crate::arguments::{Arguments, Command};
-use crate::messages::{Failure, print};
+use crate::messages::{Failure, print, warnings};
 
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
@@ -53,6 +53,9 @@ fn run(command: Command, threads: Option<u16>) -> Result<bool, Failure> {
         .num_threads(threads.map_or(0, usize::from))
         .use_current_thread()
         .build_global()?;
+    if let Some(kind) = command.device() {
+        warnings("--device", kind.open()?.warning().as_slice());
+    }
     match command {
         Command::Demo(job) => render::demo(&job)?,
         Command::Gallery { dir } => render::gallery(&dir)?,

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use clap::error::ContextValue;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rastrum::io::printable;
-use rastrum::job::{DeviceKind, Options, printable_json};
+use rastrum::job::printable_json;
 
 /// Why a command stops.
 pub type Failure = Box<dyn std::error::Error>;
@@ -39,11 +39,6 @@ pub fn warnings(subject: impl Display, warnings: &[String]) {
     for warning in warnings {
         note(format_args!("warning: {subject}: {warning}"));
     }
-}
-
-/// Says once what there is to say of the device that the options ask for.
-pub fn device_warning(options: &Options) {
-    warnings("--device", options.device.and_then(DeviceKind::warning).as_slice());
 }
 
 /// Clap's complaint, with the arguments that it quotes as short and plain text.

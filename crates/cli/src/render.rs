@@ -12,7 +12,7 @@ use same_file::Handle;
 use serde_json::json;
 
 use crate::arguments::Job;
-use crate::messages::{Failure, device_warning, note, print, print_json, progress, warnings};
+use crate::messages::{Failure, note, print, print_json, progress, warnings};
 
 /// What standard input is called in messages and in the name of the picture.
 pub const STANDARD_INPUT: &str = "stdin";
@@ -65,7 +65,6 @@ pub fn model(model: &Path, job: &Job) -> Result<(), Failure> {
     let stem = Path::new(name.file_stem().unwrap_or("model".as_ref())).with_added_extension("render");
     let destinations = job.destinations.0.or_picture(stem);
     let plan = destinations.plan(options, Preset::default())?;
-    device_warning(options);
     let export = destinations.export(&plan)?.with_stream(io::stdout());
     let loaded = load(model, &plan, options)?;
     warnings(name.display(), &loaded.warnings);
@@ -77,7 +76,6 @@ pub fn demo(job: &Job) -> Result<(), Failure> {
     let (scene, camera, pivot, settings) = rastrum::demo::scene()?;
     let destinations = job.destinations.0.or_picture("demo");
     let plan = destinations.plan(&job.options.0, Preset { settings, view: Some((camera, pivot)) })?;
-    device_warning(&job.options.0);
     let export = destinations.export(&plan)?.with_stream(io::stdout());
     write("the demo".as_ref(), &export, &plan.series(&scene)?, &[])?;
     if job.destinations.0.is_empty() {
@@ -110,7 +108,6 @@ pub fn bench(model: &Path, job: &Job, json: bool) -> Result<(), Failure> {
     let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
     let start = Instant::now();
     let plan = destinations.plan(options, Preset::default())?;
-    device_warning(options);
     let export = destinations.export_first(&plan)?.with_stream(io::stdout());
     let loaded = load(model, &plan, options)?;
     let load_ms = milliseconds(start);

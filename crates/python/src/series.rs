@@ -225,8 +225,8 @@ pub fn blank(py: Python, keywords: Keywords, outputs: Vec<String>, threads: usiz
     jobs::run(py, threads, Length::Long, job).map(Drawn::from)
 }
 
-/// What a user who asks for the GPU should be told.
+/// What a user who asks for the GPU should be told. It fails if that cannot be opened.
 #[pyfunction]
 pub fn gpu_warning(py: Python) -> PyResult<Option<String>> {
-    jobs::run(py, 1, Length::Long, |_| Ok(DeviceKind::Gpu.warning()))
+    jobs::run(py, 1, Length::Long, |_| Ok(DeviceKind::Gpu.open()?.warning()))
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use self::command::render_command;
 use crate::arguments::Viewing;
-use crate::messages::{Failure, device_warning, error, note, print, print_json, warnings};
+use crate::messages::{Failure, error, note, print, print_json, warnings};
 use crate::render::{STANDARD_INPUT, standard_input};
 
 const DEMO: &str = "demo";
@@ -27,7 +27,6 @@ pub fn run(request: &Viewing, threads: usize) -> Result<bool, Failure> {
     }
 
     let sources = sources(request)?;
-    device_warning(&typed.options);
     let count = sources.len();
     let mut sources = sources.into_iter();
     let mut viewer = Viewer::new(sources.next().expect("the demo stands in for none"))

@@ -29,12 +29,8 @@ pub enum DeviceKind {
 }
 
 impl DeviceKind {
-    /// What a user who asks for it should be told. It is opened for that, and a failure is left to the plan.
-    pub fn warning(self) -> Option<String> {
-        self.open().ok()?.warning()
-    }
-
-    pub(crate) fn open(self) -> Result<Device, Error> {
+    /// The device itself.
+    pub fn open(self) -> Result<Device, Error> {
         match self {
             Self::Cpu => Ok(Device::default()),
             #[cfg(feature = "gpu")]

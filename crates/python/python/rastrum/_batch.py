@@ -14,7 +14,7 @@ from ._frame import Frame, missing_attribute, moment_of, require_same_size
 from ._keywords import Output, PoseOptions
 from ._messages import quoted
 from ._read_only import read_only
-from ._render import frame_keywords, output_names, reading, warn_of_device
+from ._render import frame_keywords, output_names, reading
 from ._scene import as_scene, is_in_memory
 
 if TYPE_CHECKING:
@@ -147,7 +147,6 @@ def render_batch(
         # Objects that have been moved cannot be posed anew, so the file is posed as it is read.
         loading |= {name: drawing.pop(name) for name in PoseOptions.__annotations__ if name in drawing}
     given = frame_keywords(drawing, "render_batch()")
-    warn_of_device(options)
     scene = as_scene(source, loading, threads=threads)
 
     if transforms is None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
 import math
 import os
+import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Real
 from typing import Any, TypeAlias
@@ -38,7 +41,25 @@ def keywords(options: Mapping[str, object], known: Collection[str], taker: str) 
             result += _intrinsics(value, has_skew=options.get("skew") is not None)
         else:
             result.append((name, _CONVERTERS.get(name, plain)(name, value)))
+    if ("device", "gpu") in result:
+        _warn_of_gpu()
     return result
+
+
+# Asking hands a job to another thread, which costs more than a small frame. A failure is not cached.
+_gpu_warning = functools.cache(_rastrum.gpu_warning)
+
+
+def _warn_of_gpu() -> None:
+    """The warning points past this package, at the line of the user's program."""
+    if not (warning := _gpu_warning()):
+        return
+    frame = inspect.currentframe()
+    level = 1
+    while frame and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
+        frame = frame.f_back
+        level += 1
+    warnings.warn(warning, RuntimeWarning, stacklevel=level)
 
 
 def _hint(name: object, known: Collection[str]) -> str:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import copy
-import functools
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
@@ -57,7 +55,6 @@ def render(
         MemoryError: The frame would pass `max_memory`.
     """
     given = frame_keywords(options, "render()")
-    warn_of_device(options)
     scene = as_scene(source, reading(options, source), threads=threads)
     moment = None if previous is None else moment_of(previous)
     frame = Frame(
@@ -83,7 +80,6 @@ def render_series(
     camera that does not have its own.
     """
     given, cameras = series_keywords(options, "render_series()")
-    warn_of_device(options)
     scene = as_scene(source, reading(options, source), threads=threads)
     native = _rastrum.Series(scene._native, given, cameras, output_names(outputs), _threads.count(threads))
     return Series(native, threads)
@@ -144,16 +140,6 @@ def reading(options: Mapping[str, object], source: object) -> dict[str, object]:
     """The keywords that bear on reading a file. `max_memory` bounds frames too, so it suits any source."""
     names = _READING_KEYWORDS.intersection(options)
     return {name: options[name] for name in names if name != "max_memory" or not is_in_memory(source)}
-
-
-# Asking hands a job to another thread, which costs more than a small frame.
-_gpu_warning = functools.cache(_rastrum.gpu_warning)
-
-
-def warn_of_device(options: Mapping[str, object]) -> None:
-    """The warning points past its caller, at the line of the user's program."""
-    if options.get("device") == "gpu" and (warning := _gpu_warning()):
-        warnings.warn(warning, RuntimeWarning, stacklevel=3)
 
 
 def frame_keywords(options: Mapping[str, object], taker: str) -> Keywords:

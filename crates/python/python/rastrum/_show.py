@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _rastrum, _threads
 from ._messages import quoted
-from ._render import frame_keywords, reading, warn_of_device
+from ._render import frame_keywords, reading
 from ._scene import as_scene
 from ._textures import is_image
 
@@ -40,7 +40,6 @@ def show(
         ImportError: A widget needs anywidget, which is not installed.
     """
     given = frame_keywords(options, "show()")
-    warn_of_device(options)
     scene = as_scene(source, reading(options, source), threads=threads)
 
     if _is_in_notebook() if widget is None else widget:

@@ -13,7 +13,7 @@ import ray.data
 
 from . import _rastrum, _threads
 from ._frame import Frame
-from ._render import output_names, reading, render_series, series_keywords, warn_of_device
+from ._render import output_names, reading, render_series, series_keywords
 from ._scene import ModelWarning, as_scene
 
 if TYPE_CHECKING:
@@ -53,7 +53,6 @@ def render_dataset(
     if isinstance(cameras := options.get("cameras"), Iterator):
         options["cameras"] = list(cameras)
     given, _ = series_keywords(options, "render_dataset()")
-    warn_of_device(options)
     blank = Frame(_rastrum.blank(given, names, _threads.count()))
     if isinstance(models, str | bytes | os.PathLike):
         raise TypeError("models must be a list of paths or a dataset, not one path")
