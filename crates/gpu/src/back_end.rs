@@ -1,11 +1,13 @@
 //! What the renderer asks of a GPU.
 
 use rastrum_pipeline::plan::Draw;
-use rastrum_pipeline::{BackEnd, Error, Layer, PassPicture, Settings};
+use rastrum_pipeline::{BackEnd, Error, Layer, Outputs, PassPicture, PictureQueue, Settings};
 use rastrum_raster::TileMask;
 use rastrum_scene::{Camera, Scene};
 
+use crate::bands::View;
 use crate::linker::Linker;
+use crate::queue::Queue;
 use crate::script::{Goal, Script};
 use crate::{Gpu, GpuError};
 
@@ -37,28 +39,9 @@ impl BackEnd for Gpu {
         )?)
     }
 
-    fn draw(&self, picture: &PassPicture, buffers: [&mut [u8]; Layer::ALL.len()]) -> Result<(), Error> {
-        let draws = draws(picture)?;
-        let pixels = pixel_count(picture);
-        let mut color = Vec::new();
-        let mut truth = Vec::new();
-        let mut layers = Vec::new();
-        for (layer, buffer) in
-            Layer::ALL.into_iter().zip(buffers).filter(|(layer, _)| picture.outputs.has(*layer))
-        {
-            if matches!(layer, Layer::Color | Layer::Linear) {
-                color.push(buffer);
-            } else {
-                layers.push((layer, buffer.len() / pixels / 4));
-                truth.push(buffer);
-            }
-        }
-
-        // The hardware has no sample at the centre under MSAA, so ground truth is rasterised by itself.
-        for (goal, mut buffers) in [(Goal::Color, color), (Goal::Truth(&layers), truth)] {
-            if !buffers.is_empty() {
-                self.fill(picture, &draws, goal, &mut buffers)?;
-            }
+    fn draw(&self, picture: &PassPicture, mut buffers: [&mut [u8]; Layer::ALL.len()]) -> Result<(), Error> {
+        for script in self.scripts(picture)? {
+            self.run(&mut [View::new(&script, &mut buffers)], &picture.settings.interrupt)?;
         }
         Ok(())
     }
@@ -71,7 +54,10 @@ impl BackEnd for Gpu {
         let mut covered = vec![0_u32; pixel_count(picture)];
         let mut masks = Vec::new();
         for alone in draws.chunk_by(|a, b| id_of(a) == id_of(b)) {
-            self.fill(picture, alone, Goal::Coverage, &mut [bytemuck::cast_slice_mut(&mut covered)])?;
+            let script = self.script(picture, alone, Goal::Coverage)?;
+            let mut buffers = <[&mut [u8]; Layer::ALL.len()]>::default();
+            buffers[Layer::Ids as usize] = bytemuck::cast_slice_mut(&mut covered);
+            self.run(&mut [View::new(&script, &mut buffers)], &picture.settings.interrupt)?;
             masks.extend(TileMask::of_picture(
                 &covered,
                 picture.rasterizer.size()[0] as usize,
@@ -80,19 +66,34 @@ impl BackEnd for Gpu {
         }
         Ok(masks)
     }
+
+    fn queue(&self) -> Box<dyn PictureQueue + '_> {
+        Box::new(Queue::new(self))
+    }
 }
 
 impl Gpu {
-    fn fill(
-        &self,
-        picture: &PassPicture,
-        draws: &[Draw],
-        goal: Goal,
-        layers: &mut [&mut [u8]],
-    ) -> Result<(), Error> {
+    /// The hardware has no sample at the centre under MSAA, so ground truth has a script of its own.
+    pub(crate) fn scripts(&self, picture: &PassPicture) -> Result<Vec<Script>, Error> {
+        let draws = draws(picture)?;
+        let has_truth = picture.outputs.ground_truth() != Outputs::NONE;
+        let goals = [picture.outputs.any_color().then_some(Goal::Color), has_truth.then_some(Goal::Truth)];
+        Ok(goals
+            .into_iter()
+            .flatten()
+            .map(|goal| self.script(picture, &draws, goal))
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// Any number of threads may trace at once.
+    fn script(&self, picture: &PassPicture, draws: &[Draw], goal: Goal) -> Result<Script, GpuError> {
         self.health()?;
-        let script = Script::new(Linker::new(&self.context, &mut self.kept()), picture, draws, goal)?;
-        self.run(&script, layers, &picture.settings.interrupt)
+        let spare = self.kept().tracers.pop();
+        let (mut scratch, mut recordings) = spare.unwrap_or_default();
+        recordings.begin_picture();
+        let script = Script::new(Linker::new(self, &mut scratch), &mut recordings, picture, draws, goal);
+        self.kept().tracers.push((scratch, recordings));
+        script
     }
 }
 

@@ -1,57 +1,63 @@
-//! The commands that draw one band of a script.
+//! The commands that draw one band.
 
 use std::ops::Range;
 
-use wgpu::{BindingResource, BufferUsages};
-
-use crate::gpu::{Context, Kept};
-use crate::layouts::{JOB_BYTES, bind};
+use crate::Gpu;
+use crate::layouts::JOB_BYTES;
 use crate::pipelines::Faces;
 use crate::script::{Dispatch, Run, Script, Shading};
+use crate::tray::Tray;
 use crate::workspace::{BATCH_BYTES, COUNTER_BYTES, Needs, Room};
 
-/// Some rows of the raster.
+/// The same rows of the rasters of one or more views.
 pub struct Band {
+    pub views: u32,
     pub rows: Range<u32>,
-    /// The rows of the visibility buffer, which the last band may not fill.
+    /// The rows of the visibility buffer, which the band may not fill.
     pub height: u32,
     /// The most fragments.
     pub capacity: u32,
-    pub output_bytes: u64,
+    /// The output of each view.
+    pub view_bytes: u64,
 }
 
-/// Draws a band. The buffer that it returns will hold the output, and then the counters.
-pub fn submit(
-    context: &Context,
-    kept: &mut Kept,
-    script: &Script,
-    pool: &wgpu::Buffer,
-    band: &Band,
-) -> (wgpu::Buffer, Option<wgpu::SubmissionIndex>) {
+impl Band {
+    pub fn pixels(&self, script: &Script) -> u64 {
+        u64::from(self.views * script.size[0]) * self.rows.len() as u64
+    }
+
+    pub fn output_bytes(&self) -> u64 {
+        u64::from(self.views) * self.view_bytes
+    }
+}
+
+/// Draws a band, with a script for each of its views. The tray will hold what has been drawn.
+pub fn submit(gpu: &Gpu, scripts: &[&Script], band: &Band) -> (Tray, Option<wgpu::SubmissionIndex>) {
+    let context = &gpu.context;
+    let script = scripts[0];
+    let jobs = jobs(script, band);
+    let pool = scripts.iter().map(|script| &script.pool[..]).collect::<Vec<_>>().concat();
     let needs = Needs {
         size: [script.size[0], band.height],
         samples: script.samples,
         fragments: band.capacity.into(),
-        batches: batches(script).len() as u64,
-        output_bytes: band.output_bytes,
+        batches: batches(script).len() as u64 * u64::from(band.views),
+        output_bytes: band.output_bytes(),
     };
-    let room = kept.workspace.room(context, &needs);
-    let jobs = context.filled_buffer(&jobs(script, band), BufferUsages::UNIFORM);
-    let job = wgpu::BufferBinding { buffer: &jobs, offset: 0, size: JOB_BYTES.try_into().ok() };
-    let buffers = [
-        BindingResource::Buffer(job),
-        kept.heap.buffer(context).as_entire_binding(),
-        pool.as_entire_binding(),
-    ];
-    let samplers = context.layouts.samplers.iter().map(BindingResource::Sampler);
-    let common = bind(&context.device, &context.layouts.common, buffers.into_iter().chain(samplers));
+    let (room, tray) = {
+        let kept = &mut *gpu.kept();
+        kept.counts.submissions += 1;
+        let bytes = [4 * jobs.len() as u64, 4 * pool.len() as u64, needs.output_bytes + COUNTER_BYTES];
+        (kept.workspace.room(context, &needs), kept.trays.lend(context, kept.heap.buffer(context), bytes))
+    };
+    context.queue.write_buffer(&tray.jobs, 0, bytemuck::cast_slice(&jobs));
+    context.queue.write_buffer(&tray.pool, 0, bytemuck::cast_slice(&pool));
 
     let mut encoder = context.device.create_command_encoder(&Default::default());
-    Commands { script, band, room: &room, common }.encode(&mut encoder);
-    let readable = kept.workspace.lend(context, band.output_bytes + COUNTER_BYTES);
-    encoder.copy_buffer_to_buffer(&room.output, 0, &readable, 0, band.output_bytes);
-    encoder.copy_buffer_to_buffer(&room.counters, 0, &readable, band.output_bytes, COUNTER_BYTES);
-    (readable, context.queue.submit([encoder.finish()]))
+    Commands { script, scripts, band, room: &room, common: &tray.common }.encode(&mut encoder);
+    encoder.copy_buffer_to_buffer(&room.output, 0, &tray.readable, 0, needs.output_bytes);
+    encoder.copy_buffer_to_buffer(&room.counters, 0, &tray.readable, needs.output_bytes, COUNTER_BYTES);
+    (tray, context.queue.submit([encoder.finish()]))
 }
 
 fn batches(script: &Script) -> &[Dispatch] {
@@ -67,6 +73,7 @@ fn jobs(script: &Script, band: &Band) -> Vec<u32> {
         words.extend([script.size[0], band.rows.start, band.rows.len() as u32, script.scale, band.capacity]);
         words.extend(script.draws);
         words.extend([batches(script).len() as u32, dispatch.batch]);
+        words.extend([band.views, script.pool.len() as u32, (band.view_bytes / 4) as u32]);
         words.resize(words.len().next_multiple_of(JOB_BYTES as usize / 4), 0);
     }
     words.resize(words.len().max(JOB_BYTES as usize / 4), 0);
@@ -74,10 +81,12 @@ fn jobs(script: &Script, band: &Band) -> Vec<u32> {
 }
 
 struct Commands<'a> {
+    /// The first, which stands for all but in what they rasterise.
     script: &'a Script,
+    scripts: &'a [&'a Script],
     band: &'a Band,
     room: &'a Room,
-    common: wgpu::BindGroup,
+    common: &'a wgpu::BindGroup,
 }
 
 impl Commands<'_> {
@@ -85,10 +94,10 @@ impl Commands<'_> {
     fn encode(&self, encoder: &mut wgpu::CommandEncoder) {
         let Self { script, room, .. } = *self;
         encoder.clear_buffer(&room.counters, 0, None);
-        self.rasterize(encoder, &script.opaque, false);
+        self.rasterize(encoder, false);
         match &script.shading {
             Some(shading) => self.shade(encoder, shading),
-            None => encoder.clear_buffer(&room.output, 0, Some(self.band.output_bytes)),
+            None => encoder.clear_buffer(&room.output, 0, Some(self.band.output_bytes())),
         }
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -97,10 +106,9 @@ impl Commands<'_> {
         }
     }
 
-    fn rasterize(&self, encoder: &mut wgpu::CommandEncoder, runs: &[Run], is_translucent: bool) {
-        let target = &self.room.target;
+    fn rasterize(&self, encoder: &mut wgpu::CommandEncoder, is_translucent: bool) {
         let ids = [Some(wgpu::RenderPassColorAttachment {
-            view: &target.ids,
+            view: &self.room.ids,
             depth_slice: None,
             resolve_target: None,
             ops: Default::default(),
@@ -108,40 +116,48 @@ impl Commands<'_> {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: if is_translucent { &[] } else { &ids },
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &target.depths,
+                view: &self.room.depths,
                 depth_ops: (!is_translucent).then(Default::default),
                 stencil_ops: None,
             }),
             ..Default::default()
         });
 
-        // The viewport is the whole raster, so that positions snap alike in every band.
         let [width, height] = self.script.size;
         let rows = &self.band.rows;
-        pass.set_viewport(0.0, -(rows.start as f32), width as f32, height as f32, 0.0, 1.0);
-        pass.set_scissor_rect(0, 0, width, rows.len() as u32);
-        pass.set_bind_group(0, &self.common, &[0]);
+        pass.set_scissor_rect(0, 0, width, rows.len() as u32 * self.band.views);
+        pass.set_bind_group(0, self.common, &[0]);
         if is_translucent {
             pass.set_bind_group(1, &self.room.group, &[]);
         }
-        for Run { bound, ids, faces } in runs.iter().filter(|run| !run.ids.is_empty()) {
-            let instance = u32::from(*faces == Faces::Back);
-            pass.set_pipeline(&bound.pipeline);
-            pass.set_bind_group(2, &bound.images, &[]);
-            pass.draw(3 * ids.start..3 * ids.end, instance..instance + 1);
+
+        let mut last = None;
+        for (script, view) in self.scripts.iter().zip(0..) {
+            // The viewport is a view's whole raster, so that positions snap alike in every band.
+            let top = (view * height) as f32 - rows.start as f32;
+            pass.set_viewport(0.0, top, width as f32, height as f32, 0.0, 1.0);
+            let runs = if is_translucent { &script.translucent } else { &script.opaque };
+            for Run { bound, ids, faces } in runs.iter().filter(|run| !run.ids.is_empty()) {
+                if last.replace(bound) != Some(bound) {
+                    pass.set_pipeline(&bound.pipeline);
+                    pass.set_bind_group(2, &bound.images, &[]);
+                }
+                let instance = 2 * view + u32::from(*faces == Faces::Back);
+                pass.draw(3 * ids.start..3 * ids.end, instance..instance + 1);
+            }
         }
     }
 
     fn shade(&self, encoder: &mut wgpu::CommandEncoder, shading: &Shading) {
         let Self { script, band, room, .. } = *self;
-        encoder.clear_buffer(&room.heads, 0, Some(4 * u64::from(script.size[0]) * band.rows.len() as u64));
-        if !script.translucent.is_empty() {
-            self.rasterize(encoder, &script.translucent, true);
+        encoder.clear_buffer(&room.heads, 0, Some(4 * band.pixels(script)));
+        if shading.dim.is_some() {
+            self.rasterize(encoder, true);
         }
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         self.for_pixels(&mut pass, &shading.gather, 0, 1);
-        self.for_items(&mut pass, &shading.allot, 0, shading.batches.len() as u32);
+        self.for_items(&mut pass, &shading.allot, 0, shading.batches.len() as u32 * band.views);
         self.for_items(&mut pass, &shading.sort, 0, band.capacity);
         drop(pass);
         encoder.copy_buffer_to_buffer(&room.counters, 0, &room.sizes, 0, room.counters.size());
@@ -163,7 +179,7 @@ impl Commands<'_> {
         self.prepare(pass, dispatch, job);
         let [across, down] =
             [self.script.size[0], self.band.rows.len() as u32].map(|side| (side / scale).div_ceil(8));
-        pass.dispatch_workgroups(across, down, 1);
+        pass.dispatch_workgroups(across, down, self.band.views);
     }
 
     fn for_items(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, job: usize, count: u32) {
@@ -173,7 +189,7 @@ impl Commands<'_> {
 
     fn prepare(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, job: usize) {
         pass.set_pipeline(&dispatch.bound.pipeline);
-        pass.set_bind_group(0, &self.common, &[job as u32 * JOB_BYTES as u32]);
+        pass.set_bind_group(0, self.common, &[job as u32 * JOB_BYTES as u32]);
         pass.set_bind_group(1, &self.room.group, &[]);
         pass.set_bind_group(2, &dispatch.bound.images, &[]);
     }

@@ -1,10 +1,12 @@
 //! Between nearness, which has no bounds, and the hardware's depth, which runs from 0 far to 1 near.
 
-use rastrum_math::{DepthRange, Real, Vec3, Vec4};
+use rastrum_math::trace::{self, Port, Traced};
+use rastrum_math::{DepthRange, Mask, Real, Vec3, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::Draw;
 
 use crate::GpuError;
+use crate::functions::Lane;
 
 /// An orthographic range is this share of its length wider than the objects.
 const MARGIN: f32 = 0.01;
@@ -13,7 +15,7 @@ const MARGIN: f32 = 0.01;
 pub struct DepthScale {
     range: DepthRange,
     /// Whether the box of any mesh does, in perspective.
-    pub crosses_near_plane: bool,
+    crosses_near_plane: bool,
 }
 
 impl DepthScale {
@@ -53,18 +55,45 @@ impl DepthScale {
         Ok(if far <= near && fitted.far < fitted.near { fitted } else { empty })
     }
 
-    /// The hardware's `z` of a point in clip space.
-    pub fn to_hardware<R: Real>(self, z: R, w: R) -> R {
-        (z - w * self.range.far) / (self.range.near - self.range.far)
-    }
-
-    /// The same for what the planes do not clip. It stays in front of the cleared buffer.
-    pub fn to_hardware_unclipped<R: Real>(self, z: R, w: R) -> R {
-        self.to_hardware(z, w).clamp(w * 1e-20, w)
+    /// What a draw holds of it, for [`PlacingScale`].
+    pub fn words(self) -> [u32; 3] {
+        [
+            self.range.far.to_bits(),
+            (self.range.near - self.range.far).to_bits(),
+            self.crosses_near_plane.into(),
+        ]
     }
 
     pub fn to_nearness<R: Real>(self, depth: R) -> R {
         depth * (self.range.near - self.range.far) + self.range.far
+    }
+}
+
+/// The scale as the vertex stage reads it from ports, so that its recording serves any camera.
+#[derive(Clone, Copy)]
+pub struct PlacingScale {
+    far: Lane,
+    length: Lane,
+    pub crosses_near_plane: Mask<Traced>,
+}
+
+impl PlacingScale {
+    pub fn read() -> Self {
+        Self {
+            far: trace::input(Port::new("far_nearness")),
+            length: trace::input(Port::new("nearness_range")),
+            crosses_near_plane: trace::input(Port::new("crosses_near_plane")),
+        }
+    }
+
+    /// The hardware's `z` of a point in clip space.
+    pub fn to_hardware(self, z: Lane, w: Lane) -> Lane {
+        (z - w * self.far) / self.length
+    }
+
+    /// The same for what the planes do not clip. It stays in front of the cleared buffer.
+    pub fn to_hardware_unclipped(self, z: Lane, w: Lane) -> Lane {
+        self.to_hardware(z, w).clamp(w * 1e-20, w)
     }
 }
 

@@ -1,15 +1,21 @@
 //! Opening a device, and what it keeps from frame to frame.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use foldhash::HashSet;
 
 use crate::GpuError;
 use crate::density::Densities;
 use crate::functions::Scratch;
+use crate::graphs::Graphs;
 use crate::heap::Heap;
 use crate::images::Images;
 use crate::layouts::Layouts;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Pipelines, Shape};
+use crate::recordings::Recordings;
+use crate::tray::Trays;
 use crate::workspace::Workspace;
 
 /// Shaders count the bytes of a buffer in 32 bits.
@@ -29,10 +35,11 @@ pub struct Gpu {
     fault: Arc<OnceLock<GpuError>>,
     /// The one that opened it. A forked child lacks the driver's threads, and would wait for them for ever.
     process: u32,
+    pub(crate) graphs: Graphs,
     kept: Mutex<Kept>,
 }
 
-/// The parts of a device that never change.
+/// The parts of a device that need no lock.
 pub struct Context {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -40,6 +47,7 @@ pub struct Context {
     /// In bytes.
     pub largest_buffer: u64,
     pub layouts: Layouts,
+    allocations: AtomicU64,
 }
 
 /// The parts that pictures change.
@@ -49,10 +57,14 @@ pub struct Kept {
     pub images: Images,
     pub pipelines: Pipelines,
     pub workspace: Workspace,
-    pub scratch: Scratch,
+    pub trays: Trays,
+    /// What a thread takes while it traces a picture.
+    pub tracers: Vec<(Scratch, Recordings)>,
+    /// The users' programs that have passed their [rehearsal](crate::rehearsal): their names and functions.
+    pub rehearsed: HashSet<(String, Vec<Shape>)>,
     pub densities: Densities,
-    pub redrawn_bands: u64,
-    pub triangles: u64,
+    /// Those that no other part keeps.
+    pub counts: Counts,
 }
 
 /// The slow things that a [`Gpu`] has done since it was opened.
@@ -64,6 +76,14 @@ pub struct Counts {
     pub uploaded_bytes: u64,
     /// The bands that it has drawn again, since their fragments did not fit.
     pub redrawn_bands: u64,
+    /// The bands that it has been sent. Each is one submission and one read-back, for one picture or for many.
+    pub submissions: u64,
+    /// The buffers, textures and groups of bindings that it has made.
+    pub allocations: u64,
+    /// The functions that have been traced for it.
+    pub traced_functions: u64,
+    /// The triangles of all its pictures, but for those of objects that were out of view.
+    pub triangles: u64,
 }
 
 impl Gpu {
@@ -101,9 +121,23 @@ impl Gpu {
         let largest_buffer =
             bytes.min(LARGEST_BUFFER).min(limits.max_buffer_size).min(limits.max_storage_buffer_binding_size);
         let layouts = Layouts::new(&device);
-        let context = Context { device, queue, limits, largest_buffer: largest_buffer & !3, layouts };
-        let gpu =
-            Self { name, is_software, context, fault, process: std::process::id(), kept: Mutex::default() };
+        let context = Context {
+            device,
+            queue,
+            limits,
+            largest_buffer: largest_buffer & !3,
+            layouts,
+            allocations: 0.into(),
+        };
+        let gpu = Self {
+            name,
+            is_software,
+            context,
+            fault,
+            process: std::process::id(),
+            graphs: Graphs::default(),
+            kept: Mutex::default(),
+        };
         gpu.health().map(|()| Arc::new(gpu))
     }
 
@@ -117,19 +151,15 @@ impl Gpu {
         self.is_software
     }
 
-    /// What it has compiled and uploaded so far.
+    /// What it has done so far.
     pub fn counts(&self) -> Counts {
         let kept = self.kept();
         Counts {
             pipelines: kept.pipelines.len(),
             uploaded_bytes: kept.heap.uploaded + kept.images.uploaded,
-            redrawn_bands: kept.redrawn_bands,
+            allocations: self.context.allocations.load(Ordering::Relaxed),
+            ..kept.counts
         }
-    }
-
-    /// The triangles of all its pictures so far, but for those of objects that were out of view.
-    pub fn triangles_drawn(&self) -> u64 {
-        self.kept().triangles
     }
 
     /// Gives the device's memory back now, whoever still holds it. To them it is lost.
@@ -148,7 +178,6 @@ impl Gpu {
 
     /// Nothing may wait for rayon while it holds this, or its thread might take up a job that wants it too.
     pub(crate) fn kept(&self) -> MutexGuard<'_, Kept> {
-        // A user's shader may panic while it is traced, which leaves nothing half done.
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -210,6 +239,7 @@ fn watch(device: &wgpu::Device) -> Arc<OnceLock<GpuError>> {
 impl Context {
     /// A buffer of zeros.
     pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.allocations.fetch_add(1, Ordering::Relaxed);
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -219,11 +249,16 @@ impl Context {
         })
     }
 
-    /// A buffer that holds some words by the time that the next commands run.
-    pub fn filled_buffer(&self, words: &[u32], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let buffer = self.buffer(size_of_val(words).max(4) as u64, usage);
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(words));
-        buffer
+    /// Binds resources in the order of a layout.
+    pub fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        self.allocations.fetch_add(1, Ordering::Relaxed);
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
     pub fn texture(
@@ -234,6 +269,7 @@ impl Context {
         sample_count: u32,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
+        self.allocations.fetch_add(1, Ordering::Relaxed);
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

@@ -16,24 +16,47 @@ use crate::gpu::Context;
 pub struct Images {
     /// By the address of what the texture's clones share.
     views: HashMap<usize, (Weak<dyn Any + Send + Sync>, wgpu::TextureView)>,
+    /// By the addresses of their textures.
+    groups: HashMap<Vec<usize>, wgpu::BindGroup>,
     pub uploaded: u64,
 }
 
 impl Images {
     /// Frees the copies of textures that are gone.
     pub fn sweep(&mut self) {
+        let before = self.views.len();
         self.views.retain(|_, (owner, _)| owner.strong_count() > 0);
+        if self.views.len() < before {
+            self.groups
+                .retain(|addresses, _| addresses.iter().all(|address| self.views.contains_key(address)));
+        }
+    }
+
+    /// Binds some textures.
+    pub fn group(
+        &mut self,
+        context: &Context,
+        layout: &wgpu::BindGroupLayout,
+        textures: &[&Texture],
+    ) -> Result<wgpu::BindGroup, GpuError> {
+        let addresses: Vec<_> = textures.iter().copied().map(address_of).collect();
+        if let Some(known) = self.groups.get(&addresses) {
+            return Ok(known.clone());
+        }
+        let views =
+            textures.iter().map(|texture| self.view(context, texture)).collect::<Result<Vec<_>, _>>()?;
+        let group = context.bind(layout, views.iter().map(wgpu::BindingResource::TextureView));
+        Ok(self.groups.entry(addresses).or_insert(group).clone())
     }
 
     /// Uploads a texture, unless it is there already.
-    pub fn view(&mut self, context: &Context, texture: &Texture) -> Result<wgpu::TextureView, GpuError> {
-        let owner = texture.owner();
-        let key = Arc::as_ptr(&owner).addr();
+    fn view(&mut self, context: &Context, texture: &Texture) -> Result<wgpu::TextureView, GpuError> {
+        let key = address_of(texture);
         if let Some((_, view)) = self.views.get(&key) {
             return Ok(view.clone());
         }
         let view = self.upload(context, texture)?.create_view(&Default::default());
-        self.views.insert(key, (Arc::downgrade(&owner), view.clone()));
+        self.views.insert(key, (Arc::downgrade(&texture.owner()), view.clone()));
         Ok(view)
     }
 
@@ -62,6 +85,11 @@ impl Images {
         context.queue.submit([]);
         Ok(copy)
     }
+}
+
+/// That of what a texture's clones share.
+pub fn address_of(texture: &Texture) -> usize {
+    Arc::as_ptr(&texture.owner()).addr()
 }
 
 fn source_pixel_bytes(texture: &Texture) -> usize {

@@ -1,7 +1,7 @@
 //! The three groups of bindings that all pipelines share. `wgsl/common.wgsl` and `wgsl/work.wgsl` declare them.
 
 use rastrum_texture::Wrap;
-use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages, TextureSampleType};
+use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureSampleType};
 
 /// Jobs lie this many bytes apart in their buffer. No device asks for more.
 pub const JOB_BYTES: u64 = 256;
@@ -49,17 +49,6 @@ impl Layouts {
     pub fn images(device: &wgpu::Device, count: usize) -> wgpu::BindGroupLayout {
         layout(device, EVERYWHERE, vec![texture(TextureSampleType::Float { filterable: true }, false); count])
     }
-}
-
-/// Binds resources in the order of a layout.
-pub fn bind<'a>(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: impl IntoIterator<Item = BindingResource<'a>>,
-) -> wgpu::BindGroup {
-    let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 fn layout(device: &wgpu::Device, visibility: ShaderStages, types: Vec<BindingType>) -> wgpu::BindGroupLayout {

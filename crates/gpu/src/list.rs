@@ -15,9 +15,11 @@ use crate::GpuError;
 use crate::depth::DepthScale;
 use crate::functions::{Scratch, TRANSFORM_WORDS, fragment, truth, vertex};
 use crate::linker::{Function, Linker};
+use crate::recordings::{Recordings, VertexLikeness};
+use crate::rehearsal::rehearse;
 
 /// Those that `wgsl/common.wgsl` names, and the transforms.
-pub const DRAW_WORDS: usize = 9 + TRANSFORM_WORDS;
+pub const DRAW_WORDS: usize = 12 + TRANSFORM_WORDS;
 
 /// Vertices are counted in 32 bits.
 const MOST_TRIANGLES: u32 = u32::MAX / 3;
@@ -36,7 +38,7 @@ pub struct Entry {
 
 impl Entry {
     /// What the GPU reads of it.
-    pub fn words(&self, picture: &PassPicture, batch: u32) -> impl Iterator<Item = u32> {
+    pub fn words(&self, picture: &PassPicture, depths: DepthScale, batch: u32) -> impl Iterator<Item = u32> {
         let uniforms = |function: Option<Function>| function.map_or(0, |function| function.uniforms);
         let mut words = vec![
             self.ids.start,
@@ -49,6 +51,7 @@ impl Entry {
             uniforms(self.coverage),
             uniforms(self.measure),
         ];
+        words.extend(depths.words());
         words.extend(
             picture.culler.vertex_input(&self.draw).transforms.entries_mut().map(|entry| entry.to_bits()),
         );
@@ -60,8 +63,7 @@ impl Entry {
 /// What, besides the pass, a recording depends on.
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness {
-    /// The mesh's address, whether it is mirrored, and what the material asks of the vertex stage.
-    Vertices(usize, bool, bool, Option<usize>),
+    Vertices(VertexLikeness),
     /// The material's address, and what its shader knows of the mesh.
     Material(usize, [bool; 4], Option<(usize, [i32; 2], bool)>, u32),
     /// The object's place in the scene, where it shares with no other.
@@ -71,6 +73,7 @@ enum Likeness {
 pub struct Lister<'a, 'r> {
     picture: &'a PassPicture<'a>,
     linker: &'a mut Linker<'r>,
+    recordings: &'a mut Recordings,
     depths: DepthScale,
     lights: Vec<Resident>,
     known: HashMap<(&'static str, Likeness), Function>,
@@ -81,10 +84,11 @@ impl<'a, 'r> Lister<'a, 'r> {
     pub fn new(
         picture: &'a PassPicture,
         linker: &'a mut Linker<'r>,
+        recordings: &'a mut Recordings,
         depths: DepthScale,
     ) -> Result<Self, GpuError> {
         let lights = linker.place(picture.lighting.tables())?;
-        Ok(Self { picture, linker, depths, lights, known: HashMap::default(), next_id: 0 })
+        Ok(Self { picture, linker, recordings, depths, lights, known: HashMap::default(), next_id: 0 })
     }
 
     /// The next entry. It is `shaded`, or else measured for some `layers`, of which there may be none.
@@ -97,14 +101,13 @@ impl<'a, 'r> Lister<'a, 'r> {
         GpuError::unless_within("the triangles", end, MOST_TRIANGLES.into())?;
         let ids = std::mem::replace(&mut self.next_id, end as u32)..end as u32;
 
-        let place = self
-            .of_vertices("place", draw, None, &mut |scratch| vertex::place(picture, draw, depths, scratch))?;
+        let place = self.of_vertices("place", draw, &mut |scratch| vertex::place(picture, draw, scratch))?;
         let mut entry =
             Entry { draw: *draw, ids, place, corners: None, coverage: None, shade: None, measure: None };
         let discards = draw.traits.discards || mesh.point_radius().is_some();
         if shaded || discards {
             let body = &mut |scratch: &mut _| vertex::corners(picture, draw, scratch);
-            entry.corners = Some(self.of_vertices("corners", draw, None, body)?);
+            entry.corners = Some(self.of_vertices("corners", draw, body)?);
         }
         if discards {
             let body = &mut |scratch: &mut _| fragment::coverage(picture, draw, scratch);
@@ -116,36 +119,74 @@ impl<'a, 'r> Lister<'a, 'r> {
         }
         if !layers.is_empty() {
             let body = &mut |scratch: &mut _| truth::measure(picture, draw, depths, layers, scratch);
-            let earlier = picture.motion.map(|motion| motion.counterpart(draw.object));
-            entry.measure = Some(self.of_vertices("measure", draw, earlier, body)?);
+            entry.measure = Some(self.of_truth(draw, body)?);
         }
+        self.check(&entry)?;
         Ok(entry)
     }
 
-    /// The function may also read the mesh of an `earlier` object.
+    /// Rehearses a user's program, unless one of its name has passed with the same graphs.
+    fn check(&mut self, entry: &Entry) -> Result<(), GpuError> {
+        let object = self.picture.culler.object(&entry.draw);
+        if object.appearance.material().is_some() {
+            return Ok(());
+        }
+        let functions = [Some(entry.place), entry.corners, entry.coverage, entry.shade];
+        let key = (blame(object), functions.iter().flatten().map(|function| function.code.shape).collect());
+        if !self.linker.gpu.kept().rehearsed.contains(&key) {
+            rehearse(self.picture, &entry.draw, entry.shade.is_some(), self.linker.scratch)
+                .map_err(|cause| GpuError::Untraceable { shader: blame(object), cause })?;
+            self.linker.gpu.kept().rehearsed.insert(key);
+        }
+        Ok(())
+    }
+
+    fn vertex_likeness(&self, draw: &Draw) -> Likeness {
+        match vertex::is_shared(self.picture, draw) {
+            true => Likeness::Vertices(VertexLikeness::of(self.picture, draw)),
+            false => Likeness::Object(draw.object),
+        }
+    }
+
     fn of_vertices(
         &mut self,
         name: &'static str,
         draw: &Draw,
-        earlier: Option<&Object>,
         body: &mut dyn FnMut(&mut Scratch),
     ) -> Result<Function, GpuError> {
         let object = self.picture.culler.object(draw);
-        let input = self.picture.culler.vertex_input(draw);
-        let likeness = if vertex::is_shared(self.picture, draw) && earlier.is_none() {
-            let address = Arc::as_ptr(&object.mesh).addr();
-            Likeness::Vertices(address, input.transforms.is_mirrored(), draw.is_plain, input.tangent_set)
-        } else {
-            Likeness::Object(draw.object)
-        };
+        let key = (name, self.vertex_likeness(draw));
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
 
-        let key = (name, likeness);
+        let mut trace = |linker: &mut Linker| {
+            let resident = linker.place(object.mesh.tables())?;
+            linker.trace(name, &resident, &|| blame(object), body)
+        };
+        let recorded = match key.1 {
+            Likeness::Vertices(likeness) => {
+                self.recordings.recall(name, likeness, &object.mesh, || trace(self.linker))?
+            }
+            _ => &trace(self.linker)?,
+        };
+        self.linker.hold(object.mesh.clone());
+        Ok(*self.known.entry(key).or_insert(self.linker.link(recorded)?))
+    }
+
+    /// For optical flow, the function also reads the mesh that the object had before.
+    fn of_truth(&mut self, draw: &Draw, body: &mut dyn FnMut(&mut Scratch)) -> Result<Function, GpuError> {
+        let object = self.picture.culler.object(draw);
+        let earlier = self.picture.motion.map(|motion| motion.counterpart(draw.object));
+        let likeness =
+            if earlier.is_some() { Likeness::Object(draw.object) } else { self.vertex_likeness(draw) };
+        let key = ("measure", likeness);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
         let meshes = [object].into_iter().chain(earlier).flat_map(|object| object.mesh.tables());
         let resident = self.linker.place(meshes)?;
-        let function = self.linker.record(name, &resident, &|| blame(object), body)?;
+        let function = self.linker.record(key.0, &resident, &|| blame(object), body)?;
         Ok(*self.known.entry(key).or_insert(function))
     }
 

@@ -1,9 +1,9 @@
 //! Compiling each pipeline once.
 
 use foldhash::HashMap;
-use rastrum_math::trace::Graph;
 
 use crate::gpu::Context;
+use crate::graphs::Graphs;
 use crate::layouts::Layouts;
 use crate::source::source;
 use crate::workspace::{DEPTH_FORMAT, ID_FORMAT};
@@ -64,8 +64,6 @@ pub struct Recipe {
 
 #[derive(Default)]
 pub struct Pipelines {
-    numbers: HashMap<Graph, usize>,
-    graphs: Vec<Graph>,
     image_layouts: HashMap<usize, wgpu::BindGroupLayout>,
     render: HashMap<Recipe, wgpu::RenderPipeline>,
     compute: HashMap<Recipe, wgpu::ComputePipeline>,
@@ -76,23 +74,15 @@ impl Pipelines {
         self.render.len() + self.compute.len()
     }
 
-    /// Equal graphs get the same number.
-    pub fn number_of(&mut self, graph: Graph) -> usize {
-        *self.numbers.entry(graph).or_insert_with_key(|graph| {
-            self.graphs.push(graph.clone());
-            self.graphs.len() - 1
-        })
-    }
-
     pub fn image_layout(&mut self, context: &Context, count: usize) -> wgpu::BindGroupLayout {
         self.image_layouts.entry(count).or_insert_with(|| Layouts::images(&context.device, count)).clone()
     }
 
-    pub fn compute(&mut self, context: &Context, recipe: &Recipe) -> wgpu::ComputePipeline {
+    pub fn compute(&mut self, context: &Context, graphs: &Graphs, recipe: &Recipe) -> wgpu::ComputePipeline {
         if let Some(known) = self.compute.get(recipe) {
             return known.clone();
         }
-        let (module, layout) = self.parts(context, recipe);
+        let (module, layout) = self.parts(context, graphs, recipe);
         let pipeline = context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout),
@@ -106,14 +96,14 @@ impl Pipelines {
 
     /// # Panics
     /// If the step is not [`Step::Raster`].
-    pub fn render(&mut self, context: &Context, recipe: &Recipe) -> wgpu::RenderPipeline {
+    pub fn render(&mut self, context: &Context, graphs: &Graphs, recipe: &Recipe) -> wgpu::RenderPipeline {
         if let Some(known) = self.render.get(recipe) {
             return known.clone();
         }
         let Step::Raster { faces, is_translucent, .. } = recipe.step else {
             panic!("the step rasterises nothing")
         };
-        let (module, layout) = self.parts(context, recipe);
+        let (module, layout) = self.parts(context, graphs, recipe);
         let (cull_mode, bias) = match faces {
             Faces::Front => (Some(wgpu::Face::Back), Default::default()),
             Faces::Back => (Some(wgpu::Face::Front), BACK_FACE_BIAS),
@@ -154,9 +144,13 @@ impl Pipelines {
         self.render.entry(recipe.clone()).or_insert(pipeline).clone()
     }
 
-    fn parts(&mut self, context: &Context, recipe: &Recipe) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
-        let source =
-            wgpu::ShaderSource::Wgsl(source(recipe, &self.graphs, context.layouts.samplers.len()).into());
+    fn parts(
+        &mut self,
+        context: &Context,
+        graphs: &Graphs,
+        recipe: &Recipe,
+    ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
+        let source = wgpu::ShaderSource::Wgsl(source(recipe, graphs, context.layouts.samplers.len()).into());
         let module =
             context.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
 

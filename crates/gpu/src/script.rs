@@ -4,25 +4,44 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use rastrum_pipeline::plan::{Draw, Placement};
-use rastrum_pipeline::{Layer, PassPicture};
+use rastrum_pipeline::{Layer, Outputs, PassPicture};
 use rastrum_raster::{Cull, Samples, Visibility};
 
 use crate::GpuError;
 use crate::depth::DepthScale;
 use crate::functions::{Scratch, blend, picture};
-use crate::linker::{Bound, Code, Function, Linker};
+use crate::linker::{Bound, Code, Function, Linker, Owner};
 use crate::list::{Entry, Lister};
 use crate::pipelines::{Faces, Step, Stores};
+use crate::recordings::Recordings;
 
 /// What a script fills.
 #[derive(Clone, Copy)]
-pub enum Goal<'a> {
+pub enum Goal {
     /// The picture's one kind of colour.
     Color,
-    /// These layers, each with so many words to a pixel. Depth comes first. Every surface counts as opaque.
-    Truth(&'a [(Layer, usize)]),
-    /// One word, which is 0 where nothing is drawn.
+    /// Its layers of ground truth. Every surface counts as opaque.
+    Truth,
+    /// The layer of IDs, but only as 0 where nothing is drawn, and else 1.
     Coverage,
+}
+
+impl Goal {
+    /// Each with the words of a pixel. Depth comes first.
+    fn layers(self, picture: &PassPicture) -> Vec<(Layer, usize)> {
+        let outputs = match self {
+            Self::Color => {
+                Outputs { color: picture.outputs.color, linear: picture.outputs.linear, ..Outputs::NONE }
+            }
+            Self::Truth => picture.outputs.ground_truth(),
+            Self::Coverage => Outputs::NONE.with(Layer::Ids),
+        };
+        let words = |layer| match layer {
+            Layer::Attributes => picture.scene.attribute_channels(),
+            _ => Layer::pixel_bytes(layer) / 4,
+        };
+        outputs.layers().map(|layer| (layer, words(layer))).collect()
+    }
 }
 
 /// Triangles that are rasterised in one draw call.
@@ -33,6 +52,7 @@ pub struct Run {
 }
 
 /// One dispatch.
+#[derive(PartialEq)]
 pub struct Dispatch {
     pub bound: Bound<wgpu::ComputePipeline>,
     pub batch: u32,
@@ -40,6 +60,7 @@ pub struct Dispatch {
 }
 
 /// The dispatches that take fragments from the rasteriser to their colours.
+#[derive(PartialEq)]
 pub struct Shading {
     pub gather: Dispatch,
     pub allot: Dispatch,
@@ -54,6 +75,8 @@ pub struct Script {
     pub size: [u32; 2],
     pub scale: u32,
     pub samples: u32,
+    /// What it fills, each with the words of a pixel.
+    pub layers: Vec<(Layer, usize)>,
     pub pool: Vec<u32>,
     /// Where in the pool the draws start, and how many there are.
     pub draws: [u32; 2],
@@ -62,20 +85,28 @@ pub struct Script {
     pub shading: Option<Shading>,
     /// These run for each pixel of the picture, and write the output.
     pub writers: Vec<Dispatch>,
+    /// They keep its tables in the heap until it has run.
+    _owners: Vec<Owner>,
 }
 
 impl Script {
-    pub fn new(linker: Linker, picture: &PassPicture, draws: &[Draw], goal: Goal) -> Result<Self, GpuError> {
+    pub fn new(
+        linker: Linker,
+        recordings: &mut Recordings,
+        picture: &PassPicture,
+        draws: &[Draw],
+        goal: Goal,
+    ) -> Result<Self, GpuError> {
         let is_shaded = matches!(goal, Goal::Color);
         let samples = if is_shaded && picture.rasterizer.samples != Samples::One { 4 } else { 1 };
         let mut writer = Writer { linker, picture, samples, is_shaded };
 
-        let layers = if let Goal::Truth(layers) = goal { layers } else { &[] };
+        let layers = goal.layers(picture);
         // The frame's depth is measured on the triangle. For shadow maps and the like, the hardware's will do.
-        let reads_depth = matches!(layers, [(Layer::Depth, _), ..]) && !picture.culler.is_camera_view();
-        let measured = &layers[usize::from(reads_depth)..];
+        let reads_depth = matches!(layers[..], [(Layer::Depth, _), ..]) && !picture.culler.is_camera_view();
+        let measured = if let Goal::Truth = goal { &layers[usize::from(reads_depth)..] } else { &[] };
         let depths = DepthScale::new(picture, draws)?;
-        let mut lister = Lister::new(picture, &mut writer.linker, depths)?;
+        let mut lister = Lister::new(picture, &mut writer.linker, recordings, depths)?;
         let entries = draws.iter().map(|draw| lister.entry(draw, is_shaded, measured));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
 
@@ -95,28 +126,42 @@ impl Script {
                 };
                 (Some(writer.shading(batches, dim)?), vec![resolve])
             }
-            Goal::Truth(_) => (None, batches),
+            Goal::Truth => (None, batches),
             Goal::Coverage => (None, vec![writer.of_depth(&mut |_| picture::mark())?]),
         };
         if reads_depth {
             writers.push(writer.of_depth(&mut |_| picture::distance(picture, depths))?);
         }
 
-        let mut pool = writer.linker.pool;
+        let (mut pool, _owners) = writer.linker.finish();
         let draws = [pool.len() as u32, entries.len() as u32];
-        pool.extend(entries.iter().zip(batch_numbers).flat_map(|(entry, batch)| entry.words(picture, batch)));
+        pool.extend(
+            entries.iter().zip(batch_numbers).flat_map(|(entry, batch)| entry.words(picture, depths, batch)),
+        );
         let size = picture.rasterizer.size();
         Ok(Self {
             size,
             scale: picture.scale as u32,
             samples,
+            layers,
             pool,
             draws,
             opaque,
             translucent,
             shading,
             writers,
+            _owners,
         })
+    }
+
+    /// Whether the same dispatches can serve both. Their uniforms, and what they rasterise, may differ.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let sizes =
+            |script: &Self| (script.size, script.scale, script.samples, script.pool.len(), script.draws);
+        sizes(self) == sizes(other)
+            && self.layers == other.layers
+            && self.shading == other.shading
+            && self.writers == other.writers
     }
 
     /// Those that are rasterised.

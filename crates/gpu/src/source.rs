@@ -1,11 +1,11 @@
 //! Putting traced functions and the WGSL around them together.
 
 use rastrum_math::MAX_VARYINGS;
-use rastrum_math::trace::Graph;
 use rastrum_raster::Samples;
 
 use crate::MAX_LAYERS;
 use crate::functions::TRANSFORM_WORDS;
+use crate::graphs::Graphs;
 use crate::list::DRAW_WORDS;
 use crate::pipelines::{Recipe, Step, Stores};
 
@@ -15,7 +15,7 @@ const LAYERS: &str = include_str!("wgsl/layers.wgsl");
 const RASTER: &str = include_str!("wgsl/raster.wgsl");
 
 /// The whole module of a pipeline.
-pub fn source(recipe: &Recipe, graphs: &[Graph], samplers: usize) -> String {
+pub fn source(recipe: &Recipe, graphs: &Graphs, samplers: usize) -> String {
     let files: &[&str] = match recipe.step {
         Step::Raster { is_translucent: false, .. } => &[COMMON, RASTER],
         Step::Raster { .. } => &[COMMON, WORK, RASTER, include_str!("wgsl/translucent.wgsl")],
@@ -40,7 +40,7 @@ pub fn source(recipe: &Recipe, graphs: &[Graph], samplers: usize) -> String {
     for (binding, (name, k)) in images.enumerate() {
         lines.push(format!("@group(2) @binding({binding}) var {name}_image{k}: texture_2d<f32>;"));
     }
-    lines.extend(recipe.functions.iter().map(|shape| graphs[shape.graph].wgsl(shape.name)));
+    lines.extend(recipe.functions.iter().map(|shape| graphs.get(shape.graph).wgsl(shape.name)));
     lines.join("\n")
 }
 
@@ -79,12 +79,13 @@ fn load_transforms() -> Vec<String> {
     function("load_transforms(first: u32)", loads)
 }
 
-/// Writes the port `words` to one of a band's so many pixels.
+/// Writes the port `words` to one of a view's so many pixels in the band.
 fn store(stores: &Stores) -> Vec<String> {
     let mut lines = Vec::new();
     for &channels in &stores.layers {
         let first = lines.len();
-        let start = format!("{}u * count + number * {channels}u", stores.skipped + first);
+        let start =
+            format!("view * job.output_words + {}u * count + number * {channels}u", stores.skipped + first);
         lines.extend((0..channels).map(|k| format!("output[{start} + {k}u] = words[{}];", first + k)));
     }
     function("store(number: u32, count: u32)", lines.into_iter())

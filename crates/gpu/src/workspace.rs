@@ -3,7 +3,6 @@
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use crate::gpu::Context;
-use crate::layouts::bind;
 
 /// A triangle's ID in two halves. `R32Uint` cannot be multisampled everywhere.
 pub const ID_FORMAT: TextureFormat = TextureFormat::Rg16Uint;
@@ -27,17 +26,19 @@ pub struct Needs {
 }
 
 /// A visibility buffer.
-#[derive(Clone)]
-pub struct Target {
+struct Target {
     size: [u32; 2],
     samples: u32,
-    pub ids: wgpu::TextureView,
-    pub depths: wgpu::TextureView,
+    ids: wgpu::TextureView,
+    depths: wgpu::TextureView,
+    /// With the workspace's buffers, until one of those grows.
+    group: Option<wgpu::BindGroup>,
 }
 
 /// What one band gets.
 pub struct Room {
-    pub target: Target,
+    pub ids: wgpu::TextureView,
+    pub depths: wgpu::TextureView,
     pub counters: wgpu::Buffer,
     /// A copy of the counters, since a dispatch cannot take its size from a buffer that it may write.
     pub sizes: wgpu::Buffer,
@@ -51,8 +52,6 @@ pub struct Workspace {
     /// The one that was used last is last.
     targets: Vec<Target>,
     buffers: [Option<wgpu::Buffer>; 6],
-    /// Buffers that the host can read, and that no band is waiting for.
-    spare: Vec<wgpu::Buffer>,
 }
 
 impl Workspace {
@@ -69,20 +68,32 @@ impl Workspace {
             needs.output_bytes,
         ];
         let [counters, sizes, heads, fragments, order, output] = std::array::from_fn(|index| {
+            if self.buffers[index].take_if(|buffer| buffer.size() < bytes[index]).is_some() {
+                self.targets.iter_mut().for_each(|target| target.group = None);
+            }
             let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
-            self.buffers[index].take_if(|buffer| buffer.size() < bytes[index]);
             self.buffers[index].get_or_insert_with(|| context.buffer(bytes[index], usage)).clone()
         });
 
-        let target = self.target(context, needs.size, needs.samples);
-        let buffers = [&counters, &heads, &fragments, &order, &output].map(wgpu::Buffer::as_entire_binding);
-        let textures = [&target.ids, &target.depths].map(BindingResource::TextureView);
-        let group =
-            bind(&context.device, context.layouts.work(needs.samples), buffers.into_iter().chain(textures));
-        Room { target, counters, sizes, heads, output, group }
+        let Target { ids, depths, group, .. } = self.target(context, needs.size, needs.samples);
+        let group = group.get_or_insert_with(|| {
+            let buffers =
+                [&counters, &heads, &fragments, &order, &output].map(wgpu::Buffer::as_entire_binding);
+            let textures = [&*ids, &*depths].map(BindingResource::TextureView);
+            context.bind(context.layouts.work(needs.samples), buffers.into_iter().chain(textures))
+        });
+        Room {
+            ids: ids.clone(),
+            depths: depths.clone(),
+            counters,
+            sizes,
+            heads,
+            output,
+            group: group.clone(),
+        }
     }
 
-    fn target(&mut self, context: &Context, size: [u32; 2], samples: u32) -> Target {
+    fn target(&mut self, context: &Context, size: [u32; 2], samples: u32) -> &mut Target {
         let known = self.targets.iter().position(|target| target.size == size && target.samples == samples);
         let target = known.map(|index| self.targets.remove(index)).unwrap_or_else(|| {
             let [ids, depths] = [ID_FORMAT, DEPTH_FORMAT].map(|format| {
@@ -90,22 +101,13 @@ impl Workspace {
                     context.texture(size, format, 1, samples, wgpu::TextureUsages::RENDER_ATTACHMENT);
                 texture.create_view(&Default::default())
             });
-            Target { size, samples, ids, depths }
+            Target { size, samples, ids, depths, group: None }
         });
         if self.targets.len() == MOST_TARGETS {
             self.targets.remove(0);
         }
-        self.targets.push(target.clone());
-        target
-    }
-
-    /// A buffer of at least so many bytes that the host can read.
-    pub fn lend(&mut self, context: &Context, bytes: u64) -> wgpu::Buffer {
-        let spare = self.spare.pop().filter(|buffer| buffer.size() >= bytes);
-        spare.unwrap_or_else(|| context.buffer(bytes, BufferUsages::MAP_READ))
-    }
-
-    pub fn take_back(&mut self, buffer: wgpu::Buffer) {
-        self.spare.push(buffer);
+        let last = self.targets.len();
+        self.targets.push(target);
+        &mut self.targets[last]
     }
 }

@@ -2,11 +2,11 @@
 
 use rastrum_pipeline::{Frame, Renderer, Settings};
 
-use crate::side_by_side::{side_by_side, worker_count};
+use crate::side_by_side::{Crew, side_by_side};
 use crate::{Error, Series};
 
-/// Workers wait for each other once each has drawn about this many frames.
-const FRAMES_PER_WORKER: usize = 4;
+/// Workers wait for each other once each has had about this many turns.
+const TURNS_PER_WORKER: usize = 4;
 
 impl Series<'_> {
     /// Draws every frame, several at once where that is quicker, and shows them to `visit` in order. It adds
@@ -17,16 +17,17 @@ impl Series<'_> {
         mut visit: impl FnMut(&Frame),
     ) -> Result<(), Error> {
         let settings = self.settings();
-        let workers = worker_count(&self.shot(0)?.scene, settings, FRAMES_PER_WORKER as u64, self.count());
-        renderers.resize_with(workers.max(renderers.len()), Renderer::new);
-        let mut frames = vec![Frame::default(); if workers == 1 { 1 } else { workers * FRAMES_PER_WORKER }];
+        let crew =
+            Crew::new(&self.shot(0)?.scene, settings, self.count(), TURNS_PER_WORKER as u64, self.count());
+        renderers.resize_with(crew.workers.max(renderers.len()), Renderer::new);
+        let mut frames = vec![Frame::default(); crew.frames_per_round(TURNS_PER_WORKER)];
 
         for first in (0..self.count()).step_by(frames.len()) {
             frames.truncate(self.count() - first);
-            let draw = |renderer: &mut Renderer, offset: usize, frame: &mut Frame, memory: u64| {
-                self.render_with(first + offset, &Settings { memory, ..settings.clone() }, renderer, frame)
+            let draw = |renderer: &mut Renderer, offset: usize, frames: &mut [Frame], memory: u64| {
+                self.render_from(first + offset, &Settings { memory, ..settings.clone() }, renderer, frames)
             };
-            side_by_side(&mut renderers[..workers], &mut frames, settings.memory, draw)
+            side_by_side(&mut renderers[..crew.workers], &mut frames, crew.together, settings.memory, draw)
                 .map_err(|failure| failure.error)?;
             frames.iter().for_each(&mut visit);
         }

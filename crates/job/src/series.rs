@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rastrum_io::FRAME_RATES;
-use rastrum_pipeline::{Frame, Renderer, Settings};
+use rastrum_pipeline::{Frame, FrameQueue, Renderer, Settings};
 use rastrum_scene::{Camera, Pose, Previous, Scene};
 
 use crate::budget::Budget;
@@ -108,22 +108,27 @@ impl<'a> Series<'a> {
 
     /// Draws the [`shot`](Self::shot) of a frame. Its optical flow leads to the one before.
     pub fn render(&self, index: usize, renderer: &mut Renderer, frame: &mut Frame) -> Result<(), Error> {
-        self.render_with(index, &self.settings, renderer, frame)
+        self.render_from(index, &self.settings, renderer, [frame])
     }
 
-    pub(super) fn render_with(
+    /// Draws consecutive frames together.
+    pub(super) fn render_from<'f>(
         &self,
-        index: usize,
+        first: usize,
         settings: &Settings,
         renderer: &mut Renderer,
-        frame: &mut Frame,
+        frames: impl IntoIterator<Item = &'f mut Frame>,
     ) -> Result<(), Error> {
-        let shot = self.shot(index)?;
-        let mut settings = Cow::Borrowed(settings);
-        if settings.outputs.flow && index > 0 {
-            settings.to_mut().previous = Some(self.shot(index - 1)?.into());
+        let mut queue = FrameQueue::new(renderer, &settings.device);
+        for (frame, index) in frames.into_iter().zip(first..=usize::MAX) {
+            let shot = self.shot(index)?;
+            let mut settings = Cow::Borrowed(settings);
+            if settings.outputs.flow && index > 0 {
+                settings.to_mut().previous = Some(self.shot(index - 1)?.into());
+            }
+            queue.add(&shot.scene, shot.camera, &settings, frame)?;
         }
-        Ok(renderer.render_into(&shot.scene, shot.camera, &settings, frame)?)
+        Ok(queue.finish()?)
     }
 }
 

@@ -10,7 +10,7 @@ use rastrum_shading::{Backdrop, Lighting};
 
 use crate::cpu::Drawing;
 use crate::plan::Culler;
-use crate::{Error, Layer, Outputs, Settings};
+use crate::{Error, Frame, Layer, Outputs, Settings};
 
 /// Where a frame's passes are drawn. The default is the processor. Clones share their device.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +65,25 @@ pub trait BackEnd: Debug + Send + Sync {
 
     /// What the objects of each ID would cover alone.
     fn masks(&self, picture: &PassPicture) -> Result<Vec<TileMask>, Error>;
+
+    /// An empty queue.
+    fn queue(&self) -> Box<dyn PictureQueue + '_>;
 }
+
+/// Pictures that a [`BackEnd`] has prepared, and draws together.
+pub trait PictureQueue: Send {
+    /// Takes all that it needs of a picture, which is for the frame with this number.
+    fn push(&mut self, picture: &PassPicture, frame: usize) -> Result<(), Error>;
+
+    /// Whether it holds so much that it should be drawn now.
+    fn is_full(&self) -> bool;
+
+    /// Fills the pictures' layers in their frames, and is then empty.
+    fn draw(&mut self, frames: &mut [&mut Frame]) -> Result<(), Error>;
+}
+
+/// Takes a picture that is drawn later.
+pub(crate) type Postpone<'a> = dyn FnMut(&PassPicture) -> Result<(), Error> + Send + 'a;
 
 /// One picture of a pass: all that a [`BackEnd`] needs to draw it.
 #[derive(Clone, Copy)]

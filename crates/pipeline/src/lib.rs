@@ -15,14 +15,16 @@ mod frame;
 mod layer;
 mod limits;
 pub mod plan;
+mod queue;
 mod renderer;
 mod settings;
 pub mod shader;
 
-pub use device::{BackEnd, Device, PassPicture};
+pub use device::{BackEnd, Device, PassPicture, PictureQueue};
 pub use effect::Effect;
 pub use error::Error;
 pub use layer::{Frame, Layer, Numbers, Outputs};
 pub use limits::{MAX_LIGHTS, MAX_PICTURE_SIDE};
+pub use queue::FrameQueue;
 pub use renderer::Renderer;
 pub use settings::{Antialiasing, Background, EnvironmentShadows, Frequency, Settings, Surroundings};

@@ -16,6 +16,7 @@ use rastrum_texture::Texture;
 use rayon::prelude::*;
 
 use crate::cpu::{Blanks, DepthPictures, Drawing, Shadows, Tiler, targets};
+use crate::device::Postpone;
 use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Selection, Target};
 use crate::{Antialiasing, Background, Error, Frame, Layer, Outputs, Settings};
@@ -62,6 +63,18 @@ impl Renderer {
         settings: &Settings,
         frame: &mut Frame,
     ) -> Result<(), Error> {
+        self.begin(scene, camera, settings, frame, None)
+    }
+
+    /// The same, but the frame's own pictures go to `postpone`, if nothing is done with them afterwards.
+    pub(crate) fn begin(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        frame: &mut Frame,
+        postpone: Option<&mut Postpone>,
+    ) -> Result<(), Error> {
         // One step into the pool for the whole frame, so that its threads stay awake between phases.
         rayon::scope(|_| {
             let plan = self.planner.plan(scene, camera, settings, |plan, pass| {
@@ -72,7 +85,12 @@ impl Renderer {
             frame.projection = Some(plan.projection);
             self.shadows.keep_for(&plan);
             let mut drawn = Drawn::default();
-            plan.passes.iter().try_for_each(|pass| self.run(&plan, pass, &mut drawn, frame))
+            let ends_with_frame =
+                matches!(plan.passes[..], [.., RenderPass { target: Target::Frame(_), .. }]);
+            let mut postpone = postpone.filter(|_| ends_with_frame && !settings.uv_space);
+            plan.passes
+                .iter()
+                .try_for_each(|pass| self.run(&plan, pass, &mut drawn, frame, postpone.as_deref_mut()))
         })
     }
 
@@ -87,6 +105,7 @@ impl Renderer {
         pass: &RenderPass,
         drawn: &mut Drawn,
         frame: &mut Frame,
+        postpone: Option<&mut Postpone>,
     ) -> Result<(), Error> {
         let settings = &*plan.settings;
         let eye = plan.pose.translation.vector.into();
@@ -167,6 +186,9 @@ impl Renderer {
                     drawing.backdrop.show_ground(ground, &drawn.blockers);
                 }
                 drawing.motion = plan.motion.as_ref();
+                if let Some(postpone) = postpone {
+                    return self.tiler.postpone(&drawing, postpone);
+                }
                 self.tiler.run(&drawing, targets::of_frame(frame, *outputs))?;
                 if settings.uv_space && outputs.color {
                     bleed(&mut frame.color, width);

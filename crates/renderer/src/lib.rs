@@ -40,8 +40,8 @@ pub use rastrum_job as job;
 pub use rastrum_job::edits;
 pub use rastrum_math::{self as math, Axis, Calibration, Distortion, Rgb, Rgba, SimdLevel, nalgebra};
 pub use rastrum_pipeline::{
-    Antialiasing, Background, Device, Effect, EnvironmentShadows, Error, Frame, Frequency, Layer, MAX_LIGHTS,
-    MAX_PICTURE_SIDE, Numbers, Outputs, Renderer, Settings, Surroundings, plan, shader,
+    Antialiasing, Background, Device, Effect, EnvironmentShadows, Error, Frame, FrameQueue, Frequency, Layer,
+    MAX_LIGHTS, MAX_PICTURE_SIDE, Numbers, Outputs, Renderer, Settings, Surroundings, plan, shader,
 };
 pub use rastrum_raster::{self as raster, Interpolation, ObjectMask, Visibility};
 pub use rastrum_scene::{self as scene, Camera, Framing, Interrupt, Lens, Object, Previous, Program, Scene};

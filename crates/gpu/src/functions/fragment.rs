@@ -35,17 +35,17 @@ fn read_corners(name: &'static str) -> [Vec4<Lane>; 3] {
 }
 
 /// A draw's fragment shader, with all that stays the same from run to run.
-struct Shader<'a> {
-    picture: &'a PassPicture<'a>,
-    draw: &'a Draw,
-    scratch: &'a mut Scratch,
+pub struct Shader<'a> {
+    pub picture: &'a PassPicture<'a>,
+    pub draw: &'a Draw,
+    pub scratch: &'a mut Scratch,
 }
 
 /// A colour and a filter.
 type Results = ([Rgba<Packet>; 1], [Rgb<Packet>; 1]);
 
 impl Shader<'_> {
-    fn run(&mut self, pass: Pass, at: &Barycentrics, is_pixel: bool) -> Results {
+    pub fn run(&mut self, pass: Pass, at: &Barycentrics, is_pixel: bool) -> Results {
         let Self { picture, draw, .. } = *self;
         let Scratch { varyings, clip, shader, .. } = &mut *self.scratch;
         let step = 1.0 / picture.scale as f32;

@@ -32,12 +32,18 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
+        Self::new(TRACED)
+    }
+}
+
+impl Scratch {
+    pub fn new(simd: SimdLevel) -> Self {
         Self {
             varyings: Corners::default(),
             clip: Corners::default(),
             own: Corners::default(),
             motion: MotionScratch::default(),
-            shader: Box::new(ShaderScratch::new(TRACED)),
+            shader: Box::new(ShaderScratch::new(simd)),
         }
     }
 }

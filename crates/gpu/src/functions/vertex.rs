@@ -8,7 +8,7 @@ use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_raster::{MAX_SIDE, Visibility};
 
 use super::{Lane, Scratch, TRACED, connect, write, write_from};
-use crate::depth::DepthScale;
+use crate::depth::PlacingScale;
 
 /// The entries of the matrices in [`Transforms`](rastrum_geometry::Transforms).
 pub const TRANSFORM_WORDS: usize = 16 + 12 + 9 + 9;
@@ -70,7 +70,8 @@ impl<'a> Triangle<'a> {
 }
 
 /// Where the rasteriser gets the corner that the port `corner` names.
-pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &mut Scratch) {
+pub fn place(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
+    let depths = PlacingScale::read();
     let mut triangle = Triangle::new(picture, draw);
     let mesh = triangle.input.mesh;
     let corner: Ints<Traced> = trace::input(Port::new("corner"));
@@ -115,12 +116,10 @@ pub fn place(picture: &PassPicture, draw: &Draw, depths: DepthScale, scratch: &m
 /// and in whether depth follows it. With the corners on ours already, they all get the processor's plane.
 ///
 /// Where the near plane may cut a triangle, no corner moves: a far one would shift the part that is near the eye.
-fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: bool) -> Vec2<Lane> {
+fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: Mask<Traced>) -> Vec2<Lane> {
     let (steps, is_on_grid) = on_grid(picture, point);
     let steps = Vec2::new(steps.x.to_float(), steps.y.to_float());
-    // As a number it is a uniform, so both cases have one pipeline.
-    let may_move = Lane::from(f32::from(!crosses_near_plane)).greater(0.0);
-    Vec2::select(is_on_grid & may_move, steps / half_grid(picture) * point.w, point.xy())
+    Vec2::select(is_on_grid & !crosses_near_plane, steps / half_grid(picture) * point.w, point.xy())
 }
 
 /// The whole steps of 1/256 pixel by which a point is right of and above the middle, and whether the grid reaches it.

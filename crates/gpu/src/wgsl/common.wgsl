@@ -1,6 +1,6 @@
 // What every pipeline has. A line that ends in `// if NAME` is there only for the pipelines of that kind.
 
-// One draw call or dispatch, in one band of the raster. `commands.rs` writes these.
+// One draw call or dispatch, in one band: the same rows of one or more views. `commands.rs` writes these.
 struct Job {
     // Where in `pool` the uniforms of the job's own traced functions start.
     uniforms: vec3u,
@@ -16,12 +16,16 @@ struct Job {
     draw_count: u32,
     batch_count: u32,
     batch: u32,
+    view_count: u32,
+    // What each view takes of `pool` and of `output`. Places in `pool` count from the view's own first word.
+    pool_words: u32,
+    output_words: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
 // Meshes and maps, which stay from frame to frame.
 @group(0) @binding(1) var<storage> heap: array<u32>;
-// This picture's uniforms and draws.
+// Each view's uniforms and draws.
 @group(0) @binding(2) var<storage> pool: array<u32>;
 
 // The words of a draw, as `list.rs` writes them. Its transforms follow.
@@ -34,6 +38,12 @@ const PLACE_UNIFORMS = 5u;
 const CORNER_UNIFORMS = 6u;
 const COVERAGE_UNIFORMS = 7u;
 const MEASURE_UNIFORMS = 8u;
+const FAR_NEARNESS = 9u;
+const NEARNESS_RANGE = 10u;
+const CROSSES_NEAR_PLANE = 11u;
+
+// Which of the band's views this thread works on.
+var<private> view: u32;
 
 // The ports of the traced functions.
 var<private> triangle: i32;
@@ -42,6 +52,9 @@ var<private> is_mirrored: bool;
 var<private> object_id: i32;
 var<private> first_number: i32;
 var<private> transforms: array<f32, TRANSFORM_WORDS>;
+var<private> far_nearness: f32;
+var<private> nearness_range: f32;
+var<private> crosses_near_plane: bool;
 var<private> placed: vec4f;
 var<private> centroid_depth: f32;
 var<private> is_one_sided: bool;
@@ -58,6 +71,10 @@ var<private> color: vec4f;
 var<private> depth: f32;
 var<private> words: array<i32, OUTPUT_WORDS>;
 
+fn in_pool(place: u32) -> u32 {
+    return view * job.pool_words + place;
+}
+
 // Triangles are numbered through the whole picture. This finds where in `pool` the draw of one starts.
 // A draw that is culled has the first ID of the next, which is then the one found.
 fn draw_of(id: u32) -> u32 {
@@ -65,13 +82,13 @@ fn draw_of(id: u32) -> u32 {
     var high = job.draw_count;
     while high - low > 1u {
         let middle = (low + high) / 2u;
-        if pool[job.draws + middle * DRAW_WORDS + FIRST_ID] <= id {
+        if pool[in_pool(job.draws) + middle * DRAW_WORDS + FIRST_ID] <= id {
             low = middle;
         } else {
             high = middle;
         }
     }
-    return job.draws + low * DRAW_WORDS;
+    return in_pool(job.draws) + low * DRAW_WORDS;
 }
 
 // Fills the ports that tell of a triangle.
@@ -83,7 +100,12 @@ fn turn_to(draw: u32, id: u32) {
     load_transforms(draw + DRAW_WORDS - TRANSFORM_WORDS);
 }
 
-// A pixel of the band as one of the whole raster.
+// A place is a pixel among the view's rows of the band. In the visibility buffer, views lie one below the other.
+fn in_band(place: vec2u) -> vec2u {
+    return place + vec2(0u, view * job.rows);
+}
+
+// A place as a pixel of the view's whole raster.
 fn in_raster(place: vec2u) -> vec2f {
     return vec2f(place + vec2(0u, job.top));
 }

@@ -1,4 +1,5 @@
 // Each fragment is dimmed by those in front of it. A product needs no order, so layers are never sorted.
+// Its uniforms are the same in every view, so the first one's serve.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x >= fragment_count() {

@@ -2,7 +2,8 @@
 
 // Each opaque triangle in a pixel becomes one fragment, whatever its samples.
 @compute @workgroup_size(8, 8)
-fn gather(@builtin(global_invocation_id) thread: vec3u) {
+fn gather(@builtin(global_invocation_id) thread: vec3u, @builtin(workgroup_id) group: vec3u) {
+    view = group.z;
     if !is_in_band(thread.xy, 1u) {
         return;
     }
@@ -22,10 +23,13 @@ fn gather(@builtin(global_invocation_id) thread: vec3u) {
 // With `sort`, a counting sort of the fragments by their batches.
 @compute @workgroup_size(64)
 fn allot(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x < job.batch_count && fragment_count() > 0u {
+    if thread.x < job.batch_count * job.view_count && fragment_count() > 0u {
         let count = atomicLoad(&counters.batches[thread.x].count);
         counters.batches[thread.x].start = atomicAdd(&counters.ordered, count);
-        counters.batches[thread.x].workgroups = array((count + 63u) / 64u, 1u, 1u);
+        let first = thread.x % job.batch_count;
+        atomicMax(&counters.batches[first].workgroups[0], (count + 63u) / 64u);
+        atomicStore(&counters.batches[first].workgroups[1], job.view_count);
+        atomicStore(&counters.batches[first].workgroups[2], 1u);
     }
 }
 

@@ -1,8 +1,9 @@
 // The workspace: the visibility buffer, and a list of fragments for each pixel.
 
+// Each view has its own of each batch.
 struct Batch {
-    // What its indirect dispatch takes.
-    workgroups: array<u32, 3>,
+    // What the indirect dispatch takes from the first view's: the workgroups of the fullest view, the views, and 1.
+    workgroups: array<atomic<u32>, 3>,
     count: atomic<u32>,
     // Where its fragments start in `order`.
     start: u32,
@@ -43,7 +44,7 @@ const BEHIND_ALL = vec3f(-1.0, 0.0, 0.0);
 @group(1) @binding(2) var<storage, read_write> fragments: array<Fragment>;
 // The fragments' numbers, batch after batch.
 @group(1) @binding(3) var<storage, read_write> order: array<u32>;
-// The band's rows of each layer, one layer after the other.
+// The band's rows of each layer, one layer after the other, and one view after the other.
 @group(1) @binding(4) var<storage, read_write> output: array<i32>;
 @group(1) @binding(5) var ids: texture_2d<u32>; // if ONE_SAMPLE
 @group(1) @binding(6) var depths: texture_depth_2d; // if ONE_SAMPLE
@@ -52,8 +53,22 @@ const BEHIND_ALL = vec3f(-1.0, 0.0, 0.0);
 
 // 1 + the ID of the opaque triangle at a sample, or 0.
 fn seen_at(place: vec2u, number: u32) -> u32 {
-    let halves = textureLoad(ids, place, i32(number));
+    let halves = textureLoad(ids, in_band(place), i32(number));
     return halves.x | halves.y << 16u;
+}
+
+fn depth_seen_at(place: vec2u, number: u32) -> f32 {
+    return textureLoad(depths, in_band(place), i32(number));
+}
+
+// The place in `heads`.
+fn number_of(place: vec2u) -> u32 {
+    return in_band(place).y * job.width + place.x;
+}
+
+// The place in `counters.batches`.
+fn own_batch(batch: u32) -> u32 {
+    return view * job.batch_count + batch;
 }
 
 fn depth_at(plane: vec3f, number: u32) -> f32 {
@@ -77,9 +92,9 @@ fn append(place: vec2u, draw: u32, id: u32, samples: u32, plane: vec3f) {
     }
     let index = atomicAdd(&counters.fragments, 1u);
     if index < job.capacity {
-        let number = place.y * job.width + place.x;
+        let number = number_of(place);
         let next = atomicExchange(&heads[number], index + 1u);
-        let batch = pool[draw + BATCH];
+        let batch = own_batch(pool[draw + BATCH]);
         let rank = atomicAdd(&counters.batches[batch].count, 1u);
         fragments[index] = Fragment(plane, id, vec3f(), number, vec3f(), next, draw, samples, batch, rank);
     }

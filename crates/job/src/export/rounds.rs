@@ -5,11 +5,11 @@ use rastrum_pipeline::{Frame, Renderer, Settings};
 use super::warnings::shows_nothing;
 use crate::Error;
 use crate::series::Series;
-use crate::side_by_side::{side_by_side, worker_count};
+use crate::side_by_side::{Crew, side_by_side};
 
-/// How many frames each of several workers draws in a round. A shorter series gets fewer workers, since
+/// How many turns each of several workers has in a round. A shorter series gets fewer workers, since
 /// each draws the shadow maps for itself.
-const FRAMES_PER_WORKER: usize = 4;
+const TURNS_PER_WORKER: usize = 4;
 
 #[derive(Default)]
 pub struct Drawn {
@@ -32,6 +32,7 @@ pub struct Rounds<'a> {
     series: &'a Series<'a>,
     settings: &'a Settings,
     renderers: Vec<Renderer>,
+    crew: Crew,
     next: usize,
     end: usize,
 }
@@ -39,30 +40,38 @@ pub struct Rounds<'a> {
 impl<'a> Rounds<'a> {
     /// For the first `count` frames.
     pub fn new(series: &'a Series, settings: &'a Settings, count: usize, renderer: Renderer) -> Self {
-        let frames_held = 2 * FRAMES_PER_WORKER as u64;
-        let workers = worker_count(&series.scenes.first, settings, frames_held, count / FRAMES_PER_WORKER);
+        let turns_held = 2 * TURNS_PER_WORKER as u64;
+        let crew = Crew::new(&series.scenes.first, settings, count, turns_held, count / TURNS_PER_WORKER);
         let mut renderers = vec![renderer];
-        renderers.resize_with(workers, Renderer::new);
-        Self { series, settings, renderers, next: 0, end: count }
+        renderers.resize_with(crew.workers, Renderer::new);
+        Self { series, settings, renderers, crew, next: 0, end: count }
     }
 
     /// Draws the next frames into the memory of an earlier round. After the last, the round is empty.
     pub fn draw(&mut self, round: &mut Round) {
-        let workers = self.renderers.len();
-        let length = if workers == 1 { 1 } else { workers * FRAMES_PER_WORKER };
+        let length = self.crew.frames_per_round(TURNS_PER_WORKER);
         let first = self.next;
         round.first = first;
         round.frames.resize_with(length.min(self.end - first), Drawn::default);
         self.next += round.frames.len();
 
-        let draw = |renderer: &mut Renderer, offset: usize, drawn: &mut Drawn, memory: u64| {
-            let settings = Settings { memory, ..self.settings.clone() };
-            self.series.render_with(first + offset, &settings, renderer, &mut drawn.frame)?;
-            drawn.shows_nothing = shows_nothing(self.series, first + offset, &drawn.frame, renderer)?;
+        let Self { series, settings, crew, .. } = *self;
+        let draw = |renderer: &mut Renderer, offset: usize, drawn: &mut [Drawn], memory: u64| {
+            let settings = Settings { memory, ..settings.clone() };
+            series.render_from(
+                first + offset,
+                &settings,
+                renderer,
+                drawn.iter_mut().map(|drawn| &mut drawn.frame),
+            )?;
+            for (drawn, index) in drawn.iter_mut().zip(first + offset..) {
+                drawn.shows_nothing = shows_nothing(series, index, &drawn.frame, renderer)?;
+            }
             Ok(())
         };
-        if let Err(failure) = side_by_side(&mut self.renderers, &mut round.frames, self.settings.memory, draw)
-        {
+        let outcome =
+            side_by_side(&mut self.renderers, &mut round.frames, crew.together, settings.memory, draw);
+        if let Err(failure) = outcome {
             round.frames.truncate(failure.index);
             round.failure = Some(failure.error);
             self.next = self.end;

@@ -22,7 +22,7 @@ pub fn shows_nothing(
 
     let mut probe = Frame::default();
     let settings = Settings { outputs: Outputs::NONE.with(Layer::Triangles), ..settings.clone() };
-    series.render_with(index, &settings, renderer, &mut probe)?;
+    series.render_from(index, &settings, renderer, [&mut probe])?;
     Ok(probe.triangles.iter().all(|&number| number == 0))
 }
 

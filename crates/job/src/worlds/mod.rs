@@ -3,8 +3,10 @@
 mod robot;
 mod variations;
 
+use std::borrow::Cow;
+
 use rastrum_math::nalgebra::{Affine3, Isometry3};
-use rastrum_pipeline::{Frame, Outputs, Renderer, Settings};
+use rastrum_pipeline::{Frame, FrameQueue, Outputs, Renderer, Settings};
 use rastrum_scene::{Interrupt, Lens, Previous, Scene};
 
 use self::robot::Robot;
@@ -14,9 +16,9 @@ use crate::error::require;
 use crate::plan::Plan;
 use crate::scenes::{Scenes, Staging, Subject};
 use crate::series::{Series, Shot};
-use crate::side_by_side::{side_by_side, worker_count};
+use crate::side_by_side::{Crew, side_by_side};
 
-/// Frames that are drawn side by side. Each has the bytes that a [`Series`] of its scene alone would give.
+/// Frames that are drawn side by side. On the processor, each has the bytes that a [`Series`] of its scene alone would give.
 ///
 /// ```
 /// use rastrum_geometry::shapes;
@@ -66,7 +68,7 @@ pub struct Worlds {
 #[derive(Default)]
 struct Worker {
     renderer: Renderer,
-    frame: Frame,
+    frames: Vec<Frame>,
     /// Its own copies, of which each frame changes only a few numbers.
     world: Option<(Plan, Scene)>,
 }
@@ -152,17 +154,51 @@ impl Worlds {
     ) -> Result<(), Error> {
         require(places.len() == self.count, format_args!("{} frames need as many places", self.count))?;
         let hire = |_| Worker { renderer: renderers.pop().unwrap_or_default(), ..Worker::default() };
-        let count = worker_count(&self.scene, &self.settings, 1, self.count);
-        let mut workers: Vec<_> = (0..count).map(hire).collect();
+        let crew = Crew::new(&self.scene, &self.settings, self.count, 1, self.count);
+        let mut workers: Vec<_> = (0..crew.workers).map(hire).collect();
 
-        let outcome = side_by_side(&mut workers, places, self.memory, |worker, index, place, memory| {
-            let series = self.series(index, &mut worker.world, memory)?;
-            series.render(0, &mut worker.renderer, &mut worker.frame)?;
-            keep(place, &mut worker.frame, &series.shot(0)?);
-            Ok(())
-        });
+        let outcome = side_by_side(
+            &mut workers,
+            places,
+            crew.together,
+            self.memory,
+            |worker, first, places, memory| self.render_together(worker, first, places, memory, &keep),
+        );
         renderers.extend(workers.into_iter().rev().map(|worker| worker.renderer));
         outcome.map_err(|failure| failure.error)
+    }
+
+    /// Draws consecutive frames, and keeps them.
+    fn render_together<T>(
+        &self,
+        Worker { renderer, frames, world }: &mut Worker,
+        first: usize,
+        places: &mut [T],
+        memory: u64,
+        keep: &impl Fn(&mut T, &mut Frame, &Shot),
+    ) -> Result<(), Error> {
+        frames.resize_with(places.len(), Frame::default);
+        if let ([place], [frame]) = (&mut *places, &mut frames[..]) {
+            // Alone, a frame needs no copy of its scene.
+            let series = self.series(first, world, memory)?;
+            series.render(0, renderer, frame)?;
+            keep(place, frame, &series.shot(0)?);
+            return Ok(());
+        }
+
+        let mut shown = Vec::new();
+        let mut queue = FrameQueue::new(renderer, &self.settings.device);
+        for (frame, index) in frames.iter_mut().zip(first..) {
+            let series = self.series(index, world, memory)?;
+            let shot = series.shot(0)?;
+            queue.add(&shot.scene, shot.camera, series.settings(), frame)?;
+            shown.push(Previous::from(shot));
+        }
+        queue.finish()?;
+        for ((place, frame), Previous { scene, camera }) in places.iter_mut().zip(frames).zip(&shown) {
+            keep(place, frame, &Shot { scene: Cow::Borrowed(scene), camera });
+        }
+        Ok(())
     }
 
     /// Turns a worker's copies into those of one frame, and places its camera.

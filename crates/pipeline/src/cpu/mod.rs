@@ -31,6 +31,7 @@ use self::list::DrawList;
 pub use self::shadows::{DepthPictures, Shadows};
 use self::targets::Targets;
 use self::tile::TileWorker;
+use crate::device::Postpone;
 use crate::{Error, PassPicture};
 
 /// The memory that passes work in: one share for each thread.
@@ -62,6 +63,12 @@ impl Tiler {
             self.workers.clear();
         }
         result
+    }
+
+    /// Hands a picture on in place of drawing it.
+    pub fn postpone(&mut self, drawing: &Drawing, postpone: &mut Postpone) -> Result<(), Error> {
+        self.list.fill(drawing.scene)?;
+        postpone(&PassPicture::new(drawing, &self.list.first_numbers))
     }
 
     /// What the last pass found, if its outputs were the objects.

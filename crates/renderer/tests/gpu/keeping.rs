@@ -16,6 +16,10 @@ fn painted(color: Rgba) -> Material {
     Material::unlit(ColorInput::mapped(Texture::from_fn(8, 8, |_, _| color).unwrap()))
 }
 
+fn compiled_and_uploaded(gpu: &Gpu) -> (usize, u64) {
+    (gpu.counts().pipelines, gpu.counts().uploaded_bytes)
+}
+
 #[test]
 fn moving_and_new_uniforms_compile_and_upload_nothing() {
     let Some(gpu) = or_skip(Gpu::open()) else { return };
@@ -23,8 +27,8 @@ fn moving_and_new_uniforms_compile_and_upload_nothing() {
     scene.objects[1].appearance = painted(Rgba::WHITE).into();
     scene.add(shapes::icosphere(0.5, 2).unwrap(), Program::new(PlainVertexShader, Bands { count: 3.0 }));
     assert_none(&faults(&gpu, "before", &scene, &camera(), &settings()));
-    let counts = gpu.counts();
-    assert!(counts.pipelines > 0 && counts.uploaded_bytes > 0);
+    let before = compiled_and_uploaded(&gpu);
+    assert!(before.0 > 0 && before.1 > 0);
 
     scene.objects[0].place([0.3, 0.0, 0.2].into(), Vector3::z() * 0.5, 0.8);
     scene.objects[0].appearance = Material::pbr(Rgb::new(0.0, 1.0, 0.0), 1.0, 0.2).into();
@@ -37,7 +41,7 @@ fn moving_and_new_uniforms_compile_and_upload_nothing() {
         &camera,
         &Settings { exposure: 1.7, size: [170, 150], ..settings() },
     ));
-    assert_eq!(gpu.counts(), counts);
+    assert_eq!(compiled_and_uploaded(&gpu), before);
 }
 
 #[test]
@@ -66,10 +70,10 @@ fn objects_out_of_view_are_culled_and_come_back_for_free() {
         for (object, x) in scene.objects.iter_mut().zip(places) {
             object.place([x, 0.0, 0.0].into(), Vector3::zeros(), 1.0);
         }
-        let before = gpu.triangles_drawn();
+        let before = gpu.counts().triangles;
         assert_none(&faults(&gpu, "culled", &scene, &camera(), &settings));
-        assert_eq!(gpu.triangles_drawn() - before, triangles);
-        assert_eq!(*counts.get_or_insert(gpu.counts()), gpu.counts());
+        assert_eq!(gpu.counts().triangles - before, triangles);
+        assert_eq!(*counts.get_or_insert(compiled_and_uploaded(&gpu)), compiled_and_uploaded(&gpu));
     }
 }
 
