@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use rastrum_pipeline::{Error, Layer};
 use rastrum_scene::Interrupt;
 
-use crate::commands::{Band, submit};
+use crate::commands::{Band, longest_pool, submit};
 use crate::gpu::Context;
 use crate::script::Script;
 use crate::workspace::{COUNTER_BYTES, FRAGMENT_BYTES};
@@ -61,14 +61,15 @@ struct Cutter {
 }
 
 impl Cutter {
-    fn new(context: &Context, script: &Script) -> Result<Self, GpuError> {
+    fn new(context: &Context, views: &[View]) -> Result<Self, GpuError> {
+        let script = views[0].script;
         let Script { size: [width, height], scale, .. } = *script;
         let largest = context.largest_buffer;
         let picture_rows = u64::from(height / scale);
         let row_pixels = u64::from(width * scale);
         let pixel_words: usize = script.layers.iter().map(|(_, words)| words).sum();
         let row_bytes = 4 * pixel_words as u64 * u64::from(width / scale);
-        let pool_bytes = 4 * script.pool.len().max(1) as u64;
+        let pool_bytes = 4 * longest_pool(views.iter().map(|view| view.script)) as u64;
         GpuError::unless_within("the bytes of the uniforms", pool_bytes, largest)?;
         GpuError::unless_within("the bytes of one row", row_bytes + COUNTER_BYTES, largest)?;
 
@@ -109,7 +110,7 @@ impl Gpu {
     pub(crate) fn run(&self, mut views: &mut [View], interrupt: &Interrupt) -> Result<(), Error> {
         let script = views[0].script;
         let triangles: u64 = views.iter().map(|view| view.script.triangles()).sum();
-        let cutter = Cutter::new(&self.context, script)?;
+        let cutter = Cutter::new(&self.context, views)?;
         let is_shaded = script.shading.is_some();
         let mut density = if is_shaded { self.kept().densities.expected(script.size) } else { 0.0 };
         let mut fullest = 0.0;

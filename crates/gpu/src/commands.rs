@@ -35,8 +35,12 @@ impl Band {
 pub fn submit(gpu: &Gpu, scripts: &[&Script], band: &Band) -> (Tray, Option<wgpu::SubmissionIndex>) {
     let context = &gpu.context;
     let script = scripts[0];
-    let jobs = jobs(script, band);
-    let pool = scripts.iter().map(|script| &script.pool[..]).collect::<Vec<_>>().concat();
+    let pool_words = longest_pool(scripts.iter().copied());
+    let jobs = jobs(script, band, pool_words);
+    let mut pool = vec![0; scripts.len() * pool_words];
+    for (own, script) in pool.chunks_mut(pool_words).zip(scripts) {
+        own[..script.pool.len()].copy_from_slice(&script.pool);
+    }
     let needs = Needs {
         size: [script.size[0], band.height],
         samples: script.samples,
@@ -60,12 +64,17 @@ pub fn submit(gpu: &Gpu, scripts: &[&Script], band: &Band) -> (Tray, Option<wgpu
     (tray, context.queue.submit([encoder.finish()]))
 }
 
+/// The words of the pool that each of some views gets. It is a round number, so that buffers seldom grow.
+pub fn longest_pool<'a>(scripts: impl Iterator<Item = &'a Script>) -> usize {
+    scripts.map(|script| script.pool.len()).fold(1, usize::max).next_multiple_of(1024)
+}
+
 fn batches(script: &Script) -> &[Dispatch] {
     script.shading.as_ref().map_or(&[], |shading| &shading.batches)
 }
 
 /// The `Job` of `wgsl/common.wgsl` for each writer, for each batch, and for dimming. Other steps take the first.
-fn jobs(script: &Script, band: &Band) -> Vec<u32> {
+fn jobs(script: &Script, band: &Band, pool_words: usize) -> Vec<u32> {
     let mut words = Vec::new();
     let dim = script.shading.iter().flat_map(|shading| &shading.dim);
     for dispatch in script.writers.iter().chain(batches(script)).chain(dim) {
@@ -73,7 +82,7 @@ fn jobs(script: &Script, band: &Band) -> Vec<u32> {
         words.extend([script.size[0], band.rows.start, band.rows.len() as u32, script.scale, band.capacity]);
         words.extend(script.draws);
         words.extend([batches(script).len() as u32, dispatch.batch]);
-        words.extend([band.views, script.pool.len() as u32, (band.view_bytes / 4) as u32]);
+        words.extend([band.views, pool_words as u32, (band.view_bytes / 4) as u32]);
         words.resize(words.len().next_multiple_of(JOB_BYTES as usize / 4), 0);
     }
     words.resize(words.len().max(JOB_BYTES as usize / 4), 0);

@@ -30,6 +30,7 @@ mod images;
 mod layouts;
 mod linker;
 mod list;
+mod pieces;
 mod pipelines;
 mod print;
 mod queue;

@@ -7,13 +7,13 @@ use rastrum_pipeline::plan::{Draw, Placement};
 use rastrum_pipeline::{Layer, Outputs, PassPicture};
 use rastrum_raster::{Cull, Samples, Visibility};
 
-use crate::GpuError;
 use crate::depth::DepthScale;
-use crate::functions::{Scratch, blend, picture};
+use crate::functions::{Scratch, blend, depth, picture};
 use crate::linker::{Bound, Code, Function, Linker, Owner};
 use crate::list::{Entry, Lister};
 use crate::pipelines::{Faces, Step, Stores};
 use crate::recordings::Recordings;
+use crate::{GpuError, pieces};
 
 /// What a script fills.
 #[derive(Clone, Copy)]
@@ -138,6 +138,8 @@ impl Script {
         pool.extend(
             entries.iter().zip(batch_numbers).flat_map(|(entry, batch)| entry.words(picture, depths, batch)),
         );
+        let measures_depth = matches!(measured, [(Layer::Depth, _), ..]);
+        pool.extend(pieces::table(picture, if measures_depth { &entries } else { &[] }));
         let size = picture.rasterizer.size();
         Ok(Self {
             size,
@@ -154,10 +156,9 @@ impl Script {
         })
     }
 
-    /// Whether the same dispatches can serve both. Their uniforms, and what they rasterise, may differ.
+    /// Whether the same dispatches can serve both. Their pools, and what they rasterise, may differ.
     pub fn is_like(&self, other: &Self) -> bool {
-        let sizes =
-            |script: &Self| (script.size, script.scale, script.samples, script.pool.len(), script.draws);
+        let sizes = |script: &Self| (script.size, script.scale, script.samples, script.draws);
         sizes(self) == sizes(other)
             && self.layers == other.layers
             && self.shading == other.shading
@@ -212,11 +213,16 @@ impl Writer<'_> {
         let mut batches = Vec::new();
         let mut known = HashMap::default();
         let mut numbers = Vec::new();
+        let picture = self.picture;
+        let is_measured = entries.iter().any(|entry| entry.measure.is_some());
+        let pass_piece = is_measured
+            .then(|| self.record("pass_piece", &mut |_| depth::pass_piece(picture)))
+            .transpose()?;
         for entry in entries {
             // All of a batch's fragments have the same uniforms, which a GPU loads far more cheaply.
-            let (step, functions, uniforms) = match (entry.shade, entry.measure) {
+            let (step, functions, uniforms) = match (entry.shade, pass_piece) {
                 (Some(shade), _) => (Step::Shade, codes([entry.corners, entry.shade]), shade.uniforms),
-                (None, Some(measure)) => (Step::Truth, vec![measure.code], 0),
+                (None, Some(pass)) => (Step::Truth, codes([entry.measure, pass_piece]), pass.uniforms),
                 (None, None) => return Ok((batches, vec![0; entries.len()])),
             };
             let next = batches.len() as u32;

@@ -7,12 +7,14 @@ use crate::MAX_LAYERS;
 use crate::functions::TRANSFORM_WORDS;
 use crate::graphs::Graphs;
 use crate::list::DRAW_WORDS;
+use crate::pieces::PIECE_WORDS;
 use crate::pipelines::{Recipe, Step, Stores};
 
 const COMMON: &str = include_str!("wgsl/common.wgsl");
 const WORK: &str = include_str!("wgsl/work.wgsl");
 const LAYERS: &str = include_str!("wgsl/layers.wgsl");
 const RASTER: &str = include_str!("wgsl/raster.wgsl");
+const TRUTH: &str = include_str!("wgsl/truth.wgsl");
 
 /// The whole module of a pipeline.
 pub fn source(recipe: &Recipe, graphs: &Graphs, samplers: usize) -> String {
@@ -23,7 +25,8 @@ pub fn source(recipe: &Recipe, graphs: &Graphs, samplers: usize) -> String {
         Step::Shade => &[COMMON, WORK, include_str!("wgsl/shade.wgsl")],
         Step::Dim => &[COMMON, WORK, LAYERS, include_str!("wgsl/dim.wgsl")],
         Step::Resolve => &[COMMON, WORK, LAYERS, include_str!("wgsl/resolve.wgsl")],
-        Step::Depth | Step::Truth => &[COMMON, WORK, include_str!("wgsl/truth.wgsl")],
+        Step::Depth => &[COMMON, WORK, TRUTH],
+        Step::Truth => &[COMMON, WORK, include_str!("wgsl/pieces.wgsl"), TRUTH],
     };
     let applies =
         |line: &&str| line.rsplit_once(" // if ").is_none_or(|(_, condition)| holds(recipe, condition));
@@ -61,6 +64,7 @@ fn constants(recipe: &Recipe) -> Vec<String> {
         ("SAMPLES", recipe.samples as usize),
         ("MAX_LAYERS", MAX_LAYERS),
         ("DRAW_WORDS", DRAW_WORDS),
+        ("PIECE_WORDS", PIECE_WORDS),
         ("TRANSFORM_WORDS", TRANSFORM_WORDS),
         ("VARYING_WORDS", 3 * MAX_VARYINGS),
         ("OUTPUT_WORDS", recipe.stores.layers.iter().sum::<usize>().max(1)),

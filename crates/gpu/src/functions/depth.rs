@@ -2,14 +2,16 @@
 //!
 //! The processor takes depth from the plane through a triangle's snapped corners. On a surface that is seen nearly
 //! edge on, snapping shifts that by more than 10⁻⁴. The hardware cannot always be given
-//! [snapped corners](super::vertex::place), so its depth only decides which triangle is seen.
+//! [snapped corners](super::vertex::place), so its depth only decides which triangle is seen. A triangle that the
+//! processor clips has a plane for each of its [pieces](crate::pieces).
 
 use rastrum_math::trace::{self, Port, Traced};
 use rastrum_math::{DepthRange, Ints, Mask, Real, Vec2, Vec4};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::Draw;
-use rastrum_raster::{DepthPlane, planes_through};
+use rastrum_raster::{DepthPlane, Interpolation, locate_pixels};
 
+use super::fragment::read_corners;
 use super::vertex::on_grid;
 use super::{Lane, read};
 use crate::depth::DepthScale;
@@ -21,13 +23,15 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
         return rasterized;
     }
 
+    let is_cut: Mask<Traced> = trace::input(Port::new("is_cut"));
+    let piece = read_corners("piece");
+    let corners = [0, 1, 2].map(|corner| Vec4::select(is_cut, piece[corner], corners[corner]));
+
     // Both are measured right of and above the middle: `snapped` in 1/256 pixel, and `pixel` in pixels.
     let mut is_snapped = Mask::from(true);
-    let mut is_cut = Mask::from(false);
     let snapped = corners.map(|corner| {
         let (steps, is_on_grid) = on_grid(picture, corner);
         is_snapped &= is_on_grid;
-        is_cut |= corner.z.greater(corner.w * draw.volume.depth.near);
         steps
     });
     let corner_depths = corners.map(|corner| corner.z * corner.w.recip());
@@ -35,26 +39,18 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
     let pixel = read::<Vec2<Lane>>("pixel") - (half_size - 0.5).broadcast();
     let pixel = Vec2::new(pixel.x, -pixel.y);
     let (on_plane, has_area) = on_plane(snapped, corner_depths, pixel);
-    let uncut = Lane::select(is_snapped & has_area, on_plane, rasterized);
-
-    // Only the processor knows the pieces that it cuts a triangle into. Their planes scatter round the true one.
-    let DepthRange { near, far } = draw.volume.depth;
-    let cut = unsnapped(corners, pixel / half_size.broadcast());
-    Lane::select(is_cut, cut.clamp(far, near), uncut)
+    Lane::select(is_snapped & has_area, on_plane, rasterized)
 }
 
-/// The nearness of a triangle's true plane, at a point given in `x/w` and `y/w`.
-///
-/// That is the weighted `z` over the weighted `w`. The weights' divisor cancels, and leaves a constant of `w`. Dividing
-/// first would lose more digits, where a floor is far wider than the eye is high.
-fn unsnapped(corners: [Vec4<Lane>; 3], point: Vec2<Lane>) -> Lane {
-    // A factor that all corners share cancels out. This one keeps the products in range.
-    let common = (corners[0].w.abs() + corners[1].w.abs() + corners[2].w.abs()).recip();
-    let [a, b, c] = corners.map(|corner| corner.z * common);
-    let points = corners.map(|corner| corner.xy().extend(corner.w) * common);
-    let [second, third, sum] = planes_through(points);
-    let z = sum * a + second * (b - a) + third * (c - a);
-    z.dot(point.extend(Lane::literal(1.0))) / sum.dot(points[0])
+/// Whether the port `pixel` lies past the port `piece`, towards the next one of its fan.
+pub fn pass_piece(picture: &PassPicture) {
+    let at = locate_pixels(
+        read_corners("piece"),
+        picture.rasterizer.size(),
+        read("pixel"),
+        Interpolation::Perspective,
+    );
+    trace::output(Port::new("is_past_piece"), at.weights.x.load::<Traced>().less(0.0));
 }
 
 /// The nearness at a point of a snapped triangle, and whether it has any.

@@ -30,7 +30,7 @@ pub fn read_triangle(scratch: &mut Scratch) {
     scratch.clip.set_positions(TRACED, &[Triangles::new(&read_corners("clip"), Packet::default(), 0)]);
 }
 
-fn read_corners(name: &'static str) -> [Vec4<Lane>; 3] {
+pub fn read_corners(name: &'static str) -> [Vec4<Lane>; 3] {
     [0, 4, 8].map(|first| read_from(name, first))
 }
 

@@ -1,6 +1,5 @@
 //! The functions that are traced. Each reads and writes the ports that the WGSL around it declares, and
-//! between those calls the code that the processor runs too. Only `depth` has a formula of its own, for the
-//! triangles that the processor cuts up.
+//! between those calls the code that the processor runs too.
 
 pub mod blend;
 pub mod depth;

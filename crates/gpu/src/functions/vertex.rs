@@ -94,7 +94,8 @@ pub fn place(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
     // With varyings, a disc stays the square round it, out of which its coverage cuts it.
     let varyings = mesh.point_radius().map(|_| &mut scratch.varyings);
     let located = triangle.shade(picture.culler.vertex_stage(draw), varyings).located;
-    let [a, b, c] = located.load::<Traced>();
+    let corners = located.load::<Traced>();
+    let [a, b, c] = if mesh.topology() == Topology::Lines { from_leftmost(corners) } else { corners };
     let point = if is_alone { a } else { Vec4::select(is_first, a, Vec4::select(is_second, b, c)) };
     let z = match draw.volume.depth {
         DepthRange::ALL => depths.to_hardware_unclipped(point.z, point.w),
@@ -112,6 +113,18 @@ pub fn place(picture: &PassPicture, draw: &Draw, scratch: &mut Scratch) {
     }
 }
 
+/// The same triangle, from its corner that is farthest to the lower left.
+///
+/// An edge that two outlines share is drawn once each way: as the same triangles, from other corners. The
+/// hardware rounds depth by the order of the corners, and would let the later line show through.
+fn from_leftmost([a, b, c]: [Vec4<Lane>; 3]) -> [Vec4<Lane>; 3] {
+    // An odd slope keeps the corners of upright and diagonal lines from tying.
+    let [of_a, of_b, of_c] = [a, b, c].map(|corner| corner.x + corner.y * Lane::literal(0.618));
+    let b_leads = of_b.less(of_a);
+    let c_leads = of_c.less(of_a.min(of_b));
+    [[a, b, c], [b, c, a], [c, a, b]].map(|[a, b, c]| Vec4::select(c_leads, c, Vec4::select(b_leads, b, a)))
+}
+
 /// The `x` and `y` of a point, moved onto the grid of 1/256 pixel. Drivers differ in how fine their own grid is,
 /// and in whether depth follows it. With the corners on ours already, they all get the processor's plane.
 ///
@@ -126,7 +139,9 @@ fn snapped(picture: &PassPicture, point: Vec4<Lane>, crosses_near_plane: Mask<Tr
 pub fn on_grid(picture: &PassPicture, point: Vec4<Lane>) -> (Vec2<Ints<Traced>>, Mask<Traced>) {
     let steps = point.xy() * point.w.recip() * half_grid(picture);
     let whole = Vec2::new(steps.x.round_to_int(), steps.y.round_to_int());
-    (whole, point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(MAX_SIDE as f32 * 128.0))
+    // The clipper's corners lie on the grid's very edge, but for rounding.
+    let reach = MAX_SIDE as f32 * 128.0 + 2.0;
+    (whole, point.w.greater(0.0) & steps.x.abs().max(steps.y.abs()).less(reach))
 }
 
 fn half_grid(picture: &PassPicture) -> Vec2<Lane> {

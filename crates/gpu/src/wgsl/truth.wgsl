@@ -15,6 +15,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(workgroup_id) gro
         return; // if TRIANGLES
     } // if TRIANGLES
     turn_to(draw, id); // if TRIANGLES
+    find_piece(id); // if TRIANGLES
     measure(in_pool(pool[draw + MEASURE_UNIFORMS])); // if TRIANGLES
 
     store(thread.y * job.width + thread.x, job.width * job.rows);

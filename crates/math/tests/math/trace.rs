@@ -1,7 +1,7 @@
 //! Recording lane code. That a GPU computes the same is tested with the renderer.
 
 use rastrum_math::trace::{self, Port, Recording, Resident, TraceError, Traced};
-use rastrum_math::{Floats, Ints, Real, gather};
+use rastrum_math::{Floats, Ints, Real, Simd, SimdLevel, dispatch, gather};
 
 type Lane = Floats<Traced>;
 
@@ -16,6 +16,26 @@ fn other_uniforms_give_the_same_graph() {
     assert!(first.graph == second.graph);
     assert_eq!(first.words, [2.0, 3.0].map(f32::to_bits));
     assert!(first.graph != recorded(&[], |x| x * 2.0 - 3.0).unwrap().graph);
+}
+
+/// It takes every operation that a rehearsal works out.
+#[inline(always)]
+fn medley<S: Simd>(_: S, x: f32) -> Floats<S> {
+    let x = Floats::<S>::from(x);
+    let y = ((x * x + 1.5).sqrt() - x.abs() / 3.0).max(-x).min(x.floor() + 9.0);
+    let [i, j] = [(x * 100.0).to_int(), (y * 100.0).round_to_int()];
+    let k = ((i * j + 7) ^ (-i << 3)) & ((j - i) >> 1 | 0x55);
+    let is_odd = (x.less(y) ^ i.at_least(3)) & !(k.equals(0) | x.at_most(-2.0)) | j.greater(150);
+    let looked_up = gather(&[2.0, 3.0, 5.0], i >> 6).load::<S>();
+    Ints::select(is_odd, k.min(i), k.max(j)).to_float() + Floats::from_bits(y.to_bits() + 1) * looked_up
+}
+
+#[test]
+fn a_rehearsal_comes_to_the_processors_numbers() {
+    for x in (-30..30).map(|step| step as f32 * 0.137) {
+        let expected = dispatch!(SimdLevel::best(), simd => medley(simd, x).store()[0]);
+        assert_eq!(trace::rehearse(|| trace::value(medley(Traced, x))), Ok(expected), "at {x}");
+    }
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rastrum::compare::Comparison;
-use rastrum::nalgebra::Point3;
-use rastrum::{Camera, Frame, Gpu, Interpolation, Layer, Numbers, Object, Outputs, Scene, Settings};
+use rastrum::{Camera, Frame, Gpu, Layer, Numbers, Outputs, Scene, Settings};
 
 use crate::{on, render};
 
@@ -26,9 +25,8 @@ pub fn faults(
     let outputs = Outputs { depth: !settings.uv_space, ids: true, triangles: true, ..settings.outputs };
     let settings = Settings { outputs, ..settings.clone() };
     let expected = render(scene, camera, &settings).unwrap();
-    let true_depths = true_depths_where_cut(scene, camera, &settings, &expected);
     let faults = match render(scene, camera, &on(gpu, &settings)) {
-        Ok(actual) => between(name, &expected, &actual, &true_depths),
+        Ok(actual) => between(name, &expected, &actual),
         Err(error) => vec![error.to_string()],
     };
     faults.into_iter().map(|fault| format!("{name}: {fault}")).collect()
@@ -39,32 +37,7 @@ pub fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// The processor's depths, but the true ones on objects that the near plane cuts. It snaps the corners of the pieces
-/// that it clips triangles into, and so may itself be off by more than the bound. Its positions are not snapped.
-fn true_depths_where_cut(scene: &Scene, camera: &Camera, settings: &Settings, frame: &Frame) -> Vec<f32> {
-    let is_cut = |object: &&Object| {
-        let mut alone = Scene::default();
-        alone.objects.push((*object).clone());
-        alone.span(camera)[0] < frame.projection.unwrap().planes().0
-    };
-    let cut: Vec<_> = scene.objects.iter().filter(is_cut).map(|object| object.id).collect();
-    let mut depths = frame.depth.to_vec();
-    if cut.is_empty() || depths.is_empty() {
-        return depths;
-    }
-
-    let outputs = Outputs { positions: true, ..Outputs::DEPTH };
-    let settings = Settings { outputs, interpolation: Interpolation::Perspective, ..settings.clone() };
-    let positions = render(scene, camera, &settings).unwrap().positions;
-    for (pixel, depth) in depths.iter_mut().enumerate().filter(|&(pixel, _)| cut.contains(&frame.ids[pixel]))
-    {
-        let from_eye = Point3::from(positions[pixel]).cast::<f64>() - camera.eye();
-        *depth = camera.forward().dot(&from_eye) as f32;
-    }
-    depths
-}
-
-fn between(name: &str, expected: &Frame, actual: &Frame, true_depths: &[f32]) -> Vec<String> {
+pub fn between(name: &str, expected: &Frame, actual: &Frame) -> Vec<String> {
     assert_eq!(expected.outputs(), actual.outputs());
     let seen = |frame: &Frame, pixel: usize| (frame.ids[pixel], frame.triangles[pixel]);
     let is_drawn = |&pixel: &usize| expected.triangles[pixel] != 0 || actual.triangles[pixel] != 0;
@@ -86,10 +59,9 @@ fn between(name: &str, expected: &Frame, actual: &Frame, true_depths: &[f32]) ->
                 let channels = expected.channels(layer);
                 let (bound, floor) = if layer == Layer::Depth { (DEPTH, 0.0) } else { (INTERPOLATED, 1.0) };
                 let error = |index: usize| (ours[index] - theirs[index]).abs() / ours[index].abs().max(floor);
-                let is_true = |pixel: usize| (theirs[pixel] / true_depths[pixel] - 1.0).abs() <= bound;
                 let is_right = |index: usize| {
                     let is_same = ours[index].to_bits() == theirs[index].to_bits();
-                    is_same || error(index) <= bound || (layer == Layer::Depth && is_true(index))
+                    is_same || error(index) <= bound
                 };
                 let indices = same.iter().flat_map(|pixel| pixel * channels..(pixel + 1) * channels);
                 let wrong: Vec<_> = indices.filter(|&index| !is_right(index)).map(error).collect();

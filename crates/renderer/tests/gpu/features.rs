@@ -20,7 +20,7 @@ fn check(name: &str, scene: &Scene, camera: &Camera, settings: &Settings) {
     assert_none(&faults(&gpu, name, scene, camera, settings));
 }
 
-fn stripes() -> Texture {
+pub fn stripes() -> Texture {
     let texel =
         |x: u32, y: u32| Rgba::new((x % 7) as f32 / 6.0, (y % 5) as f32 / 4.0, 0.3, (x / 16 % 2) as f32);
     Texture::from_fn(150, 90, texel).unwrap()
@@ -99,24 +99,39 @@ fn a_floor_that_the_near_plane_cuts_costs_other_objects_no_depth() {
     check("floor", &scene, &camera, &Settings { outputs: Outputs::DEPTH, size: [384, 320], ..settings() });
 }
 
+/// Near the horizon, snapping the corners of the processor's pieces shifts depth by far more than the bound.
 #[test]
-fn a_floor_that_the_near_plane_cuts_has_its_true_depth_up_to_the_horizon() {
-    let Some(gpu) = gpu() else { return };
+fn a_clipped_floor_has_the_processors_depth_up_to_the_horizon() {
     let mut scene = Scene::default();
     let floor = scene.add(shapes::quad(1000.0, 1000.0).unwrap(), Material::default());
     floor.place(Point3::origin(), Vector3::x() * -std::f64::consts::FRAC_PI_2, 1.0);
     let camera =
         Camera::look_at([0.0, 1.0, 0.0].into(), [0.3, 0.9, -1.0].into(), scene.up, Lens::default()).unwrap();
-    let settings = Settings { outputs: Outputs::DEPTH, ..on(&gpu, &settings()) };
-    let frame = render(&scene, &camera, &settings).unwrap();
+    let settings = Settings { outputs: Outputs::DEPTH, ..settings() };
+    assert!(render(&scene, &camera, &settings).unwrap().depth.iter().any(|&depth| depth > 100.0));
 
-    assert!(frame.depth.iter().any(|&depth| depth > 100.0));
-    for (pixel, &depth) in (0..).zip(frame.depth.iter()).filter(|&(_, &depth)| depth != 0.0) {
-        let center = [pixel % frame.size[0], pixel / frame.size[0]].map(|at| f64::from(at) + 0.5);
-        let point = camera.pose * frame.projection.unwrap().point_at(frame.size, center, depth.into());
-        // The eye is 1 above the floor, so a point's height is the relative error of its depth.
-        assert!(point.y.abs() < 1e-4, "{point} at {center:?}");
+    // The guard band, the near plane and the far plane each cut it in turn.
+    for (near, far) in [(None, None), (Some(20.0), None), (Some(0.1), Some(200.0))] {
+        check("horizon", &scene, &Camera { near, far, ..camera.clone() }, &settings);
     }
+}
+
+#[test]
+fn of_lines_that_are_drawn_once_each_way_the_first_shows() {
+    let Some(gpu) = gpu() else { return };
+    let place = |k: u32| Point3::new((k % 2) as f32 * 2.3 - 1.2, k as f32 * 0.17 - 0.9, (k % 3) as f32 * 0.7);
+    let there_and_back = (0..12).chain((0..12).rev()).collect();
+    let mut scene = Scene::default();
+    scene.add(
+        Mesh::new(Topology::Lines, (0..12).map(place).collect(), there_and_back).unwrap(),
+        Material::default(),
+    );
+    let outputs = Outputs { triangles: true, ..Outputs::NONE };
+    let settings = Settings { outputs, line_width: 3.0, ..on(&gpu, &settings()) };
+    let mut shown = render(&scene, &camera(), &settings).unwrap().triangles;
+    shown.sort_unstable();
+    shown.dedup();
+    assert_eq!(shown, [0, 1, 2, 3, 4, 5, 6]);
 }
 
 #[test]

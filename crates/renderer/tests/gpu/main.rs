@@ -5,7 +5,9 @@ mod errors;
 mod features;
 mod keeping;
 mod printing;
+mod rehearsing;
 mod scenes;
+mod together;
 
 use std::io::Write;
 use std::sync::Arc;

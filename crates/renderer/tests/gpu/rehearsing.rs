@@ -1,0 +1,112 @@
+//! Shaders that would be traced wrongly are refused, and others that look like them are not.
+
+use rastrum::geometry::{Transforms, Vertex};
+use rastrum::math::Packet;
+use rastrum::shader::*;
+use rastrum::texture::{Sampler, Texture};
+use rastrum::{Outputs, Scene, Settings};
+
+use crate::agreement::{assert_none, faults};
+use crate::features::stripes;
+use crate::{camera, gpu, on, render, ring_and_wall, settings};
+
+#[derive(Clone, Copy, Debug)]
+enum Habit {
+    ComparesLane,
+    CastsLane,
+    BranchesOnAny,
+    BranchesOnAll,
+    DiscardsOnAny,
+    SkipsWork,
+}
+
+struct Painter(Habit, Texture);
+
+impl SimpleShader for Painter {
+    type Varyings = PlainVaryings;
+    const TRAITS: Traits = Traits { discards: true, ..Traits::DEFAULT };
+
+    #[inline(always)]
+    fn color<S: Simd>(&self, fragment: &mut Fragment<S, Self>) -> Rgba<Floats<S>> {
+        let up = fragment.varyings().normal.y;
+        let texel = fragment.sample(&self.1, &Sampler::default(), |varyings| varyings.position.xy());
+        // So sharp a step would show the least difference between two filters.
+        let plain = Floats::from_mask((texel.r * 1000.0).fract().greater(0.5));
+        let is_top = up.greater(0.7);
+        let lanes = up.store();
+
+        let gray = match self.0 {
+            Habit::ComparesLane => Packet::from_fn(|lane| f32::from(lanes[lane] > 0.7)).load(),
+            Habit::CastsLane => Packet::from_fn(|lane| (lanes[lane] * 3.0) as i32).load().to_float(),
+            Habit::BranchesOnAny if is_top.any() => plain + 0.1,
+            Habit::BranchesOnAll if is_top.all() => plain + 0.1,
+            Habit::DiscardsOnAny if is_top.any() => {
+                fragment.discard(up.greater(0.0));
+                plain
+            }
+            Habit::SkipsWork if is_top.any() => plain + (up - 0.7).max(0.0),
+            _ => plain,
+        };
+        Rgb::splat(gray).opaque()
+    }
+}
+
+/// Lifts every vertex, once any is high.
+struct Lifter;
+
+impl VertexShader for Lifter {
+    type Varyings = PlainVaryings;
+
+    #[inline(always)]
+    fn shade<R: Real>(&self, mut vertex: Vertex<R>, transforms: &Transforms) -> (Vec4<R>, PlainVaryings<R>) {
+        if R::any(vertex.position.y.greater(0.2)) {
+            vertex.position.y += R::from(0.5);
+        }
+        PlainVertexShader.shade(vertex, transforms)
+    }
+}
+
+fn ring_with(program: Program) -> Scene {
+    let mut scene = ring_and_wall();
+    scene.objects[0].appearance = program.into();
+    scene
+}
+
+fn painted(habit: Habit, texture: Texture) -> Scene {
+    ring_with(Program::new(PlainVertexShader, Painter(habit, texture)))
+}
+
+#[test]
+fn a_shader_that_looks_into_lanes_or_branches_on_them_is_named_each_time() {
+    let Some(gpu) = gpu() else { return };
+    let habits = [
+        Habit::ComparesLane,
+        Habit::CastsLane,
+        Habit::BranchesOnAny,
+        Habit::BranchesOnAll,
+        Habit::DiscardsOnAny,
+    ];
+    for habit in habits.repeat(2) {
+        let outcome = render(&painted(habit, stripes()), &camera(), &on(&gpu, &settings()));
+        let message = outcome.err().unwrap_or_else(|| panic!("{habit:?} was drawn")).to_string();
+        assert!(message.contains("Painter") && message.contains("`any` or `all`"), "{message}");
+    }
+}
+
+#[test]
+fn so_is_such_a_vertex_shader_where_nothing_is_shaded() {
+    let Some(gpu) = gpu() else { return };
+    let scene = ring_with(Program::new(Lifter, crate::printing::Bands { count: 3.0 }));
+    let settings = Settings { outputs: Outputs::DEPTH, ..on(&gpu, &settings()) };
+    let message = render(&scene, &camera(), &settings).unwrap_err().to_string();
+    assert!(message.contains("Lifter") && message.contains("`any` or `all`"), "{message}");
+}
+
+#[test]
+fn a_branch_that_only_skips_work_is_drawn() {
+    let Some(gpu) = gpu() else { return };
+    render(&painted(Habit::SkipsWork, stripes()), &camera(), &on(&gpu, &settings())).unwrap();
+
+    let black = Texture::from_fn(1, 1, |_, _| Rgb::BLACK.opaque()).unwrap();
+    assert_none(&faults(&gpu, "skipping", &painted(Habit::SkipsWork, black), &camera(), &settings()));
+}
