@@ -109,7 +109,7 @@ impl Commands<'_> {
             None => encoder.clear_buffer(&room.output, 0, Some(self.band.output_bytes())),
         }
 
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = self.begin_compute_pass(encoder);
         for (job, writer) in script.writers.iter().enumerate() {
             self.for_pixels(&mut pass, writer, job, script.scale);
         }
@@ -164,14 +164,14 @@ impl Commands<'_> {
             self.rasterize(encoder, true);
         }
 
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = self.begin_compute_pass(encoder);
         self.for_pixels(&mut pass, &shading.gather, 0, 1);
         self.for_items(&mut pass, &shading.allot, 0, shading.batches.len() as u32 * band.views);
         self.for_items(&mut pass, &shading.sort, 0, band.capacity);
         drop(pass);
         encoder.copy_buffer_to_buffer(&room.counters, 0, &room.sizes, 0, room.counters.size());
 
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = self.begin_compute_pass(encoder);
         for (batch, job) in shading.batches.iter().zip(script.writers.len()..) {
             self.prepare(&mut pass, batch, job);
             pass.dispatch_workgroups_indirect(
@@ -182,6 +182,12 @@ impl Commands<'_> {
         if let Some(dim) = &shading.dim {
             self.for_items(&mut pass, dim, script.writers.len() + shading.batches.len(), band.capacity);
         }
+    }
+
+    fn begin_compute_pass<'e>(&self, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::ComputePass<'e> {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(1, &self.room.group, &[]);
+        pass
     }
 
     fn for_pixels(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, job: usize, scale: u32) {
@@ -199,7 +205,6 @@ impl Commands<'_> {
     fn prepare(&self, pass: &mut wgpu::ComputePass, dispatch: &Dispatch, job: usize) {
         pass.set_pipeline(&dispatch.bound.pipeline);
         pass.set_bind_group(0, self.common, &[job as u32 * JOB_BYTES as u32]);
-        pass.set_bind_group(1, &self.room.group, &[]);
         pass.set_bind_group(2, &dispatch.bound.images, &[]);
     }
 }

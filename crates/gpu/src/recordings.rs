@@ -12,7 +12,7 @@ use rastrum_raster::Visibility;
 
 use crate::linker::Recorded;
 
-/// A recording is dropped once so many pictures have not needed it. Sky maps take about as many.
+/// A recording is dropped once so many pictures have not needed it. One frame may have dozens.
 const PATIENCE: u64 = 256;
 
 /// All that such a recording depends on.

@@ -16,8 +16,8 @@ use crate::budget::{frame_bytes, pixels};
 
 /// A picture with more pixels than this has tiles enough for every thread.
 const SMALL_PICTURE: u64 = 512 * 512;
-/// A GPU draws one large frame while the next is prepared and the last is read back.
-const FRAMES_IN_FLIGHT: usize = 3;
+/// A GPU draws one large frame while others are encoded or copied out. Each of those can take longer than drawing.
+const FRAMES_IN_FLIGHT: usize = 6;
 /// A GPU is sent small frames together, up to this many pixels. More would save little, and leave it idle for longer.
 const PIXELS_TOGETHER: u64 = 1 << 19;
 const MOST_TOGETHER: u64 = 32;

@@ -205,16 +205,18 @@ fn the_filters_of_gltf_agree() {
     }
 }
 
-#[test]
-fn points_lines_and_discs_agree() {
+pub fn strokes() -> [(&'static str, Mesh); 3] {
     let place = |k: u32| {
         Point3::new((k % 5) as f32 * 0.61 - 1.2, (k / 5) as f32 * 0.53 - 0.8, (k % 3) as f32 * 0.4 + 0.1)
     };
     let mesh = |topology| Mesh::new(topology, (0..20).map(place).collect(), (0..20).collect()).unwrap();
     let discs = mesh(Topology::Points).with_point_radius(0.1).unwrap();
-    for (name, mesh) in
-        [("points", mesh(Topology::Points)), ("lines", mesh(Topology::Lines)), ("discs", discs)]
-    {
+    [("points", mesh(Topology::Points)), ("lines", mesh(Topology::Lines)), ("discs", discs)]
+}
+
+#[test]
+fn points_lines_and_discs_agree() {
+    for (name, mesh) in strokes() {
         let mut scene = ring_and_wall();
         scene.add(mesh, Material::unlit(Rgb::new(0.9, 0.9, 0.1)));
         check(name, &scene, &camera(), &Settings { point_size: 7.0, line_width: 3.0, ..settings() });

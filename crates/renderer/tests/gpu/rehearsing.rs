@@ -1,13 +1,13 @@
 //! Shaders that would be traced wrongly are refused, and others that look like them are not.
 
-use rastrum::geometry::{Transforms, Vertex};
 use rastrum::math::Packet;
 use rastrum::shader::*;
-use rastrum::texture::{Sampler, Texture};
-use rastrum::{Outputs, Scene, Settings};
+use rastrum::shading::ColorInput;
+use rastrum::{EnvironmentShadows, Light, Material, Outputs, Scene, Settings};
 
 use crate::agreement::{assert_none, faults};
-use crate::features::stripes;
+use crate::features::{stripes, strokes};
+use crate::printing::Bands;
 use crate::{camera, gpu, on, render, ring_and_wall, settings};
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +96,7 @@ fn a_shader_that_looks_into_lanes_or_branches_on_them_is_named_each_time() {
 #[test]
 fn so_is_such_a_vertex_shader_where_nothing_is_shaded() {
     let Some(gpu) = gpu() else { return };
-    let scene = ring_with(Program::new(Lifter, crate::printing::Bands { count: 3.0 }));
+    let scene = ring_with(Program::new(Lifter, Bands { count: 3.0 }));
     let settings = Settings { outputs: Outputs::DEPTH, ..on(&gpu, &settings()) };
     let message = render(&scene, &camera(), &settings).unwrap_err().to_string();
     assert!(message.contains("Lifter") && message.contains("`any` or `all`"), "{message}");
@@ -109,4 +109,33 @@ fn a_branch_that_only_skips_work_is_drawn() {
 
     let black = Texture::from_fn(1, 1, |_, _| Rgb::BLACK.opaque()).unwrap();
     assert_none(&faults(&gpu, "skipping", &painted(Habit::SkipsWork, black), &camera(), &settings()));
+}
+
+/// Its lookups skip work under `any`, and filter in other ways than on the processor.
+#[test]
+fn the_built_in_shader_passes_its_rehearsal_under_every_kind_of_light() {
+    let Some(gpu) = gpu() else { return };
+    let material = Material { base_color: ColorInput::mapped(stripes()), ..Material::default() };
+    let program = Program::with_material(SurfaceVertexShader, material).unwrap();
+    let mut scene = ring_with(program.clone());
+    scene.objects[1].appearance = program.into();
+    let settings = Settings {
+        size: [64; 2],
+        shadows: true,
+        lights: Some(vec![Light::point([-1.0, 1.5, 4.0].into(), Rgb::splat(40.0)).unwrap()]),
+        environment_shadows: EnvironmentShadows::Fine,
+        ..Settings::default()
+    };
+    assert_none(&faults(&gpu, "rehearsed", &scene, &camera(), &settings));
+}
+
+#[test]
+fn programs_on_points_lines_and_discs_pass_their_rehearsal() {
+    let Some(gpu) = gpu() else { return };
+    for (name, mesh) in strokes() {
+        let mut scene = ring_and_wall();
+        scene.add(mesh, Program::new(PlainVertexShader, Bands { count: 3.0 }));
+        let settings = Settings { point_size: 7.0, line_width: 3.0, ..settings() };
+        assert_none(&faults(&gpu, name, &scene, &camera(), &settings));
+    }
 }
