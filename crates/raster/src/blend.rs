@@ -13,6 +13,7 @@ use crate::{Blending, Layers, Plane, Resolved, Samples, ShadedBlock, shares};
 
 /// The most layers that are blended pair by pair. [`Layers::sort`] orders a deeper stack. Sorting
 /// gains more from a pixel's samples being alike.
+#[inline(always)]
 pub const fn deepest_unsorted(samples: usize) -> usize {
     if samples == 1 { 40 } else { 16 }
 }
@@ -70,7 +71,7 @@ impl Blender {
         let passing = self.passing[..len].as_chunks_mut::<CHANNELS>().0.as_chunks_mut::<N>().0;
         let visible = self.visible[..len].as_chunks_mut::<CHANNELS>().0.as_chunks_mut::<N>().0;
 
-        find_passing::<S, N, CHANNELS>(block, passing);
+        find_passing::<S, N, CHANNELS>(block.shaded, passing);
         let mut through = [Floats::<S>::from(0.0); CHANNELS];
         for sample in 0..N {
             let behind = find_visible_shares::<S, N, CHANNELS>(block, sample, passing, visible);
@@ -78,7 +79,7 @@ impl Blender {
                 *sum = shares::add_sample::<_, N>(*sum, behind);
             }
         }
-        Resolved { light: add_light(block, visible), through: spread(through) }
+        Resolved { light: add_light(block.shaded, visible), through: spread(through) }
     }
 }
 
@@ -101,7 +102,7 @@ fn alpha<S: Simd>(piece: &Piece, shaded: ShadedBlock) -> Floats<S> {
 /// Fills in what [passes](shares::passing) each fragment. A gap lets all pass.
 #[inline(always)]
 fn find_passing<S: Simd, const N: usize, const CHANNELS: usize>(
-    Block { shaded, .. }: Block,
+    shaded: ShadedBlock,
     passing: &mut Shares<N, CHANNELS>,
 ) {
     passing.fill([[Floats::<S>::from(1.0).store(); CHANNELS]; N]);
@@ -178,7 +179,7 @@ fn find_visible_shares<S: Simd, const N: usize, const CHANNELS: usize>(
 /// The sum of `α · color` over the fragments, each as far as it shows at the samples that it covers.
 #[inline(always)]
 fn add_light<S: Simd, const N: usize, const CHANNELS: usize>(
-    Block { shaded, .. }: Block,
+    shaded: ShadedBlock,
     visible: &Shares<N, CHANNELS>,
 ) -> Rgb<Floats<S>> {
     let mut light = Rgb::BLACK.broadcast::<Floats<S>>();

@@ -19,18 +19,29 @@ pub struct Canvas<'a, const N: usize> {
 }
 
 /// One tile's rows of each buffer.
-pub struct TileRows<'a, const N: usize>([Rows<'a>; N]);
+pub struct TileRows<'a, const N: usize> {
+    buffers: [Rows<'a>; N],
+    /// The number of the first row in the tile.
+    top: usize,
+}
 
 impl<'a, const N: usize> TileRows<'a, N> {
     /// Asks for the memory, which is too scattered for the processor to foresee.
     pub fn prefetch(&self) {
-        self.0.iter().flatten().for_each(|row| rastrum_math::prefetch_all(row));
+        self.buffers.iter().flatten().for_each(|row| rastrum_math::prefetch_all(row));
     }
 
     /// A buffer's rows from `first` on; none, if it is empty.
     #[inline(always)]
     pub fn from(&mut self, buffer: impl Into<usize>, first: usize) -> &mut [&'a mut [u8]] {
-        self.0[buffer.into()].get_mut(first..).unwrap_or_default()
+        self.buffers[buffer.into()].get_mut(first - self.top..).unwrap_or_default()
+    }
+
+    /// Takes the rows from `first` on away. They keep their numbers.
+    pub fn split_off(&mut self, first: usize) -> Self {
+        let kept = first - self.top;
+        let buffers = self.buffers.each_mut().map(|rows| rows.drain(kept.min(rows.len())..).collect());
+        Self { buffers, top: first }
     }
 }
 
@@ -58,7 +69,7 @@ pub struct TileRun<'a, const N: usize> {
 impl<const N: usize> Default for TileRun<'_, N> {
     fn default() -> Self {
         Self {
-            rows: TileRows(std::array::from_fn(|_| Rows::new())),
+            rows: TileRows { buffers: std::array::from_fn(|_| Rows::new()), top: 0 },
             columns: 0..0,
             row: 0,
             tile_bytes: [0; N],
@@ -74,7 +85,9 @@ impl<'a, const N: usize> TileRun<'a, N> {
         front.row = self.row;
         front.tile_bytes = self.tile_bytes;
         self.columns.start += count;
-        for ((rest, front), bytes) in self.rows.0.iter_mut().zip(&mut front.rows.0).zip(self.tile_bytes) {
+        for ((rest, front), bytes) in
+            self.rows.buffers.iter_mut().zip(&mut front.rows.buffers).zip(self.tile_bytes)
+        {
             front.clear();
             front.extend(rest.iter_mut().filter_map(|row| row.split_off_mut(..row.len().min(count * bytes))));
         }
@@ -119,7 +132,7 @@ impl<'a, const N: usize> Tiles<'a, N> {
             self.band.columns = 0..self.across;
             self.band.row = row;
             for ((below, band), bytes) in
-                self.below.buffers.iter_mut().zip(&mut self.band.rows.0).zip(self.pixel_bytes)
+                self.below.buffers.iter_mut().zip(&mut self.band.rows.buffers).zip(self.pixel_bytes)
             {
                 let next_row =
                     || below.split_off_mut(..self.below.size[0] * bytes).filter(|row| !row.is_empty());

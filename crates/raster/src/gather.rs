@@ -31,13 +31,25 @@ impl PackedFragments {
         first_block: usize,
         group_of: impl Fn(i32) -> Group + Copy,
     ) -> Range<usize> {
+        self.gather_within(tile, layers, with_opaque, first_block..BLOCKS, group_of)
+    }
+
+    /// The same among some of the `blocks` alone.
+    pub fn gather_within(
+        &mut self,
+        tile: &Tile,
+        layers: &Layers,
+        with_opaque: bool,
+        blocks: Range<usize>,
+        group_of: impl Fn(i32) -> Group + Copy,
+    ) -> Range<usize> {
         self.queues.clear();
         self.mixed.clear();
         self.pieces.clear();
         self.starts.resize(BLOCKS + 1, 0);
 
         let end = with_sample_count!(tile.samples, N => dispatch!(tile.simd, simd => {
-            self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, first_block, group_of)
+            self.gather_blocks::<_, N>(simd, tile, layers, with_opaque, blocks.clone(), group_of)
         }));
 
         self.queues.number();
@@ -49,7 +61,7 @@ impl PackedFragments {
                 piece.spill += first;
             }
         }
-        first_block..end
+        blocks.start..end
     }
 
     /// Returns the block after the last.
@@ -60,15 +72,16 @@ impl PackedFragments {
         tile: &Tile,
         layers: &Layers,
         with_opaque: bool,
-        first_block: usize,
+        wanted: Range<usize>,
         group_of: impl Fn(i32) -> Group,
     ) -> usize {
         let blocks = &tile.planes.as_chunks::<N>().0[..BLOCKS];
         let used_blocks = &tile.used_blocks[..BLOCKS];
         let with_layers = !layers.is_empty();
         let mut groups = Groups { of: group_of, last: Group { index: 0, ids: 0..0 } };
-        self.starts[first_block] = 0;
-        for block in first_block..BLOCKS {
+        let end = wanted.end.min(BLOCKS);
+        self.starts[wanted.start] = 0;
+        for block in wanted.start..end {
             let mut layer = 0;
             if with_layers {
                 for (planes, sole_id) in
@@ -89,7 +102,7 @@ impl PackedFragments {
                 return block + 1;
             }
         }
-        BLOCKS
+        end
     }
 
     /// `sole_id` is the ID at every sample, if that is known to be the same.

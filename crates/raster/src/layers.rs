@@ -3,7 +3,7 @@
 use rastrum_math::{Floats, Ints, Mask, Simd, dispatch};
 
 use crate::blend::deepest_unsorted;
-use crate::grid::{MAX_SAMPLES, with_sample_count};
+use crate::grid::{BLOCKS_ACROSS, MAX_SAMPLES, with_sample_count};
 use crate::plane::sole_id;
 use crate::scan::{Hit, Scanned};
 use crate::sort::Sorter;
@@ -51,6 +51,7 @@ impl Layers {
     }
 
     /// Whether there are no fragments.
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -78,10 +79,22 @@ impl Layers {
     #[inline(always)]
     pub fn nearest<S: Simd>(&self, tile: &Tile, block: usize, sample: usize) -> Plane {
         let mut nearest = tile.block(block)[sample];
-        for layer in self.block(block).iter().skip(sample).step_by(tile.samples.count()) {
-            nearest.merge::<S>(layer);
+        if !self.is_empty() {
+            for layer in self.block(block).iter().skip(sample).step_by(tile.samples.count()) {
+                nearest.merge::<S>(layer);
+            }
         }
         nearest
+    }
+
+    /// For each of a tile's rows of blocks, how many layers its blocks hold, the Z-buffer's among them.
+    pub fn in_each_row(&self, tile: &Tile) -> [usize; BLOCKS_ACROSS] {
+        std::array::from_fn(|row| {
+            let blocks = row * BLOCKS_ACROSS..(row + 1) * BLOCKS_ACROSS;
+            let opaque = tile.used_blocks[blocks.clone()].iter().filter(|&&is_used| is_used).count();
+            let stacks = if self.is_empty() { &[] } else { &self.stacks[blocks] };
+            opaque + stacks.iter().map(|stack| stack.sole_ids.len()).sum::<usize>()
+        })
     }
 
     /// Adds the fragments of triangles that lie in front of what the tile holds. Returns the

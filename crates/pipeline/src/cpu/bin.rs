@@ -43,7 +43,8 @@ pub struct Bins {
     pub triangles: Vec<ScreenTriangles>,
     /// The pixels that the last job's large clusters cover.
     pub covered_pixels: u64,
-    entry_count: usize,
+    /// In all tiles together.
+    pub entry_count: usize,
     scratch: Vec<Triangles>,
     curved: Vec<CurvedTriangles>,
     touched: Vec<usize>,

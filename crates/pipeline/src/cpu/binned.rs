@@ -1,5 +1,7 @@
 //! What binning hands on to the tiles.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::Blanks;
 use super::bin::{Bins, Entry};
 use super::list::DrawList;
@@ -14,12 +16,19 @@ pub struct Binned<'a> {
     /// One for each thread.
     pub bins: &'a [Bins],
     pub blanks: Option<&'a Blanks>,
+    /// The threads that have come to draw tiles. Those that are busy with other frames do not.
+    pub threads: &'a AtomicUsize,
 }
 
 impl<'a> Binned<'a> {
     /// Whether nothing may show in a tile.
     pub fn is_blank(&self, tile: usize) -> bool {
         self.bins.iter().all(|bins| bins.tiles[tile].is_empty())
+    }
+
+    /// Whether a tile of so many entries would leave other threads idle, if its work goes by those.
+    pub fn is_over_a_threads_share(&self, entries: usize) -> bool {
+        entries * self.threads.load(Ordering::Relaxed) > self.bins.iter().map(|bins| bins.entry_count).sum()
     }
 
     /// One of a tile's entries, with the bins that it is in.

@@ -4,7 +4,7 @@ use rastrum_geometry::Primitives;
 use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{CurvedLens, Matrix, Projection, Rays, Rgba, Triangles, Vec3};
 use rastrum_raster::{
-    CurvedTriangles, Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, TileCones, Visibility,
+    CurvedTriangles, Interpolation, Rasterizer, Samples, ScreenTriangles, TILE, Tile, TileCones, Visibility,
     Winding,
 };
 use rastrum_scene::{Motion, Scene};
@@ -153,6 +153,12 @@ impl<'a> Drawing<'a> {
 
     pub fn check_interrupt(&self) -> Result<(), Error> {
         if self.settings.interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// How many of a tile's rows of blocks reach into the picture. Supersampling takes them `scale` at a time.
+    pub fn block_rows_in(&self, tile: &Tile) -> usize {
+        let rows = (self.rasterizer.size()[1] as usize - tile.origin()[1] as usize).min(TILE);
+        rows.div_ceil(4).next_multiple_of(self.scale)
     }
 
     pub fn tiles_across(&self) -> usize {

@@ -28,7 +28,14 @@ fn write_seen_with<S: Simd>(
     let samples = drawing.rasterizer.samples.count();
     let identifies = drawing.sources.seen.iter().any(|&(_, seen)| seen != Seen::Depth);
     let [mut depths, mut objects, mut primitives] = [[[Packet::default()]; BLOCKS_ACROSS]; 3];
-    for row in 0..BLOCKS_ACROSS {
+    let layers = visible.translucent.in_each_row(&visible.tile);
+    for (row, &layers) in layers.iter().enumerate().take(drawing.block_rows_in(&visible.tile)) {
+        if layers == 0 {
+            for &(layer, _) in &drawing.sources.seen {
+                write_rows(rows.from(layer, 4 * row), &[[Packet::default()]; BLOCKS_ACROSS]);
+            }
+            continue;
+        }
         for column in 0..BLOCKS_ACROSS {
             // The last sample is the pixel's centre.
             let block = row * BLOCKS_ACROSS + column;

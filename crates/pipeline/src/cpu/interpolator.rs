@@ -5,7 +5,7 @@ use rastrum_math::{
     Barycentrics, Corners, Floats, Mask, Packet, PlainVaryings, RayField, Simd, Triangles, Vec3, Vec4,
     dispatch,
 };
-use rastrum_raster::{BLOCKS_ACROSS, Tile, write_values};
+use rastrum_raster::{BLOCKS_ACROSS, PackedFragments, Tile, write_values};
 use rastrum_scene::MotionScratch;
 use rastrum_shading::facing_normal;
 
@@ -77,8 +77,15 @@ impl Interpolator {
     }
 
     /// Writes the nearest fragments' values for the row of blocks that starts at `first`.
-    pub fn write_row(&mut self, drawing: &Drawing, visible: &Visible, first: usize, rows: &mut TileRows) {
-        let Visible { tile, translucent, fragments } = visible;
+    pub fn write_row(
+        &mut self,
+        drawing: &Drawing,
+        visible: &Visible,
+        fragments: &PackedFragments,
+        first: usize,
+        rows: &mut TileRows,
+    ) {
+        let Visible { tile, translucent } = visible;
         for (&(layer, source), values) in drawing.sources.interpolated.iter().zip(&self.values) {
             let (channel, channels) = match source {
                 Interpolated::Own(PerVertex::Attribute(slot)) => {

@@ -10,6 +10,7 @@ mod handover;
 mod interpolator;
 mod list;
 mod located;
+mod painter;
 mod picture;
 mod shade;
 mod shadows;
@@ -119,12 +120,13 @@ impl Tiler {
         if let Some(blanks) = &mut blanks {
             blanks.fit(drawing);
         }
-        let binned = Binned { list, bins, blanks: blanks.as_deref() };
+        let binned = Binned { list, bins, blanks: blanks.as_deref(), threads: &AtomicUsize::new(0) };
         let limits = budget.for_tiles(drawing.lighting.lights.len(), threads);
         let tiles = Mutex::new(targets.into_tiles(drawing.scale));
         let has_failed = AtomicBool::new(false);
         let workers = first(&mut self.workers, threads.min(drawing.tile_count()));
         workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
+            binned.threads.fetch_add(1, Ordering::Relaxed);
             worker.begin_pass();
             let mut run = TileRun::default();
             let mut front = TileRun::default();

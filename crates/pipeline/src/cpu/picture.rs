@@ -1,7 +1,10 @@
 //! From a tile's shaded fragments to the pixels of the picture.
 
 use rastrum_math::{Floats, Packet, Real, Rgba, Simd, Vec2, dispatch, set_bits};
-use rastrum_raster::{BLOCKS_ACROSS, Blender, Shaded, block_pixels, halve_blocks, interleave, write_rows};
+use rastrum_raster::{
+    BLOCKS_ACROSS, Blender, Layers, PackedFragments, ShadedBlock, block_pixels, halve_blocks, interleave,
+    write_rows,
+};
 
 use super::Drawing;
 use super::colors::Colors;
@@ -43,6 +46,7 @@ impl Picture {
         &mut self,
         drawing: &Drawing,
         visible: &Visible,
+        fragments: &PackedFragments,
         colors: &mut Colors,
         first: usize,
         rows: &mut TileRows,
@@ -52,21 +56,23 @@ impl Picture {
             let pixels = dispatch!(simd, simd => pixels_of_row(simd, first));
             drawing.backdrop.paint(visible.tile.origin(), &pixels, &mut colors.scratch, &mut self.backdrop);
         }
-        dispatch!(simd, simd => self.write_with(simd, drawing, visible, &colors.shaded, first, rows));
+        dispatch!(simd, simd => {
+            let blocks = fragments.row(first, &colors.shaded);
+            self.write_with(simd, drawing, &visible.translucent, blocks, first / BLOCKS_ACROSS, rows)
+        });
     }
 
     #[inline(always)]
-    fn write_with<S: Simd>(
+    fn write_with<'a, S: Simd>(
         &mut self,
         _: S,
         drawing: &Drawing,
-        visible: &Visible,
-        shaded: &Shaded,
-        first: usize,
+        translucent: &Layers,
+        blocks: impl Iterator<Item = ShadedBlock<'a>>,
+        row: usize,
         rows: &mut TileRows,
     ) {
-        let unencoded = self.resolve::<S>(drawing, visible, shaded, first);
-        let row = first / BLOCKS_ACROSS;
+        let unencoded = self.resolve::<S>(drawing, translucent, blocks, row);
         if !(row + 1).is_multiple_of(drawing.scale) {
             return;
         }
@@ -91,22 +97,20 @@ impl Picture {
     /// Puts each block's fragments over the backdrop, into `pending`, and returns one bit for each such
     /// block. Without supersampling, blank and wholly opaque blocks go straight into `encoded`.
     #[inline(always)]
-    fn resolve<S: Simd>(
+    fn resolve<'a, S: Simd>(
         &mut self,
         drawing: &Drawing,
-        visible: &Visible,
-        shaded: &Shaded,
-        first: usize,
+        translucent: &Layers,
+        blocks: impl Iterator<Item = ShadedBlock<'a>>,
+        row: usize,
     ) -> u16 {
-        let Visible { fragments, translucent, .. } = visible;
         let is_direct = drawing.scale == 1 && drawing.outputs.color;
         let samples = drawing.rasterizer.samples;
         let plain = drawing.backdrop.plain();
         let blank = drawing.backdrop.encoded().map(f32::from_ne_bytes);
 
         let mut unencoded = 0;
-        let pending = &mut self.pending[first / BLOCKS_ACROSS % drawing.scale];
-        let blocks = fragments.row(first, shaded).zip(pending).zip(&mut self.encoded);
+        let blocks = blocks.zip(&mut self.pending[row % drawing.scale]).zip(&mut self.encoded);
         for (column, ((block, color), encoded)) in blocks.enumerate() {
             if let Some(blank) = blank.filter(|_| is_direct && block.is_blank()) {
                 *encoded = [Floats::<S>::from(blank).store()];

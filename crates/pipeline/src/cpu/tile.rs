@@ -5,8 +5,8 @@ use std::ops::Range;
 use rastrum_geometry::prefetch_triangles;
 use rastrum_math::Triangles;
 use rastrum_raster::{
-    BLOCKS, BLOCKS_ACROSS, CurvedTriangles, Cutouts, Layers, Meter, PackedFragments, ScreenTriangles, SetUp,
-    TILE, Tile, TileLimits, TileMask, TileRun,
+    BLOCKS, CurvedTriangles, Cutouts, Layers, Meter, ScreenTriangles, SetUp, TILE, Tile, TileLimits,
+    TileMask, TileRun,
 };
 use rastrum_shading::Pass;
 
@@ -15,8 +15,8 @@ use super::bin::TRANSLUCENT;
 use super::binned::{Binned, Place};
 use super::ground_truth::write_seen;
 use super::handover::Handover;
-use super::picture::{Picture, write_blank};
-use super::shade::TileShader;
+use super::painter::{Painter, Subject};
+use super::picture::write_blank;
 use super::targets::TileRows;
 use crate::{Error, Layer};
 
@@ -30,8 +30,6 @@ const MESHES_AT_ONCE: usize = 32;
 pub struct Visible {
     pub tile: Tile,
     pub translucent: Layers,
-    /// Those of the blocks that are being shaded.
-    pub fragments: PackedFragments,
 }
 
 /// One thread's memory for drawing tiles.
@@ -50,8 +48,9 @@ pub struct TileWorker {
     curved: Vec<CurvedTriangles>,
     cutouts: Cutouts,
     visible: Visible,
-    shader: Box<TileShader>,
-    picture: Box<Picture>,
+    painter: Box<Painter>,
+    /// For the lower part of a tile that two threads paint.
+    second_painter: Option<Box<Painter>>,
     pub masks: Vec<TileMask>,
 }
 
@@ -119,7 +118,9 @@ impl TileWorker {
         write_seen(drawing, binned.list, &self.visible, rows);
 
         if drawing.sources.need_fragments() {
-            self.shade(drawing, binned, rows)?;
+            // A thread that holds the lock of large tiles must not wait for another.
+            let is_shared = !meter.is_large() && binned.is_over_a_threads_share(self.entries.len());
+            self.paint(drawing, binned, is_shared, rows)?;
         }
         if meter.is_large() {
             *self = Self::default();
@@ -234,7 +235,7 @@ impl TileWorker {
         let draw = bins.draw_of(entry);
         self.draws[draw.object] = (thread, entry.draw);
 
-        let Visible { tile, translucent, .. } = &mut self.visible;
+        let Visible { tile, translucent } = &mut self.visible;
         let cluster = || drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
         let triangles = if let Some(lens) = drawing.culler.lens(draw) {
             tile.look_through(&drawing.rasterizer, lens);
@@ -273,36 +274,52 @@ impl TileWorker {
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
         let group_of = binned.list.groups();
         let draw_of = |object: usize| binned.draw(self.draws[object]);
-        let Visible { tile, translucent, fragments } = &mut self.visible;
+        let Visible { tile, translucent } = &mut self.visible;
+        let Painter { fragments, shader, .. } = &mut *self.painter;
         let mut block = 0;
         while block < BLOCKS {
             let blocks = fragments.gather(tile, &self.cutouts.layers, false, block, group_of);
-            self.shader.run(drawing, Pass::Coverage, tile, fragments, draw_of);
+            shader.run(drawing, Pass::Coverage, tile, fragments, draw_of);
             block = blocks.end;
-            self.cutouts.discard(tile, fragments, blocks, &self.shader.colors.shaded);
+            self.cutouts.discard(tile, fragments, blocks, &shader.colors.shaded);
         }
         self.cutouts.commit(tile, blends.then_some(translucent));
     }
 
-    fn shade(&mut self, drawing: &Drawing, binned: Binned, rows: &mut TileRows) -> Result<(), Error> {
-        let group_of = binned.list.groups();
-        let draw_of = |object: usize| binned.draw(self.draws[object]);
-        let mut block = 0;
-        while block < BLOCKS {
-            drawing.check_interrupt()?;
-            let Visible { tile, translucent, fragments } = &mut self.visible;
-            let blocks = fragments.gather(tile, translucent, true, block, group_of);
-            self.shader.run(drawing, Pass::Color, tile, fragments, draw_of);
-            block = blocks.end;
-
-            let TileShader { colors, interpolator, .. } = &mut *self.shader;
-            for first in blocks.step_by(BLOCKS_ACROSS) {
-                if drawing.sources.color.is_some() {
-                    self.picture.write_row(drawing, &self.visible, colors, first, rows);
-                }
-                interpolator.write_row(drawing, &self.visible, first, rows);
-            }
+    /// Most of a small picture lies in one tile. If that `is_shared`, a thread that is idle may take half of it.
+    fn paint(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        is_shared: bool,
+        rows: &mut TileRows,
+    ) -> Result<(), Error> {
+        let subject = Subject { drawing, binned, visible: &self.visible, draws: &self.draws };
+        let end = drawing.block_rows_in(&self.visible.tile);
+        if !is_shared {
+            return self.painter.paint(subject, 0..end, rows);
         }
-        Ok(())
+
+        let middle = self.visible.middle_row().next_multiple_of(drawing.scale).min(end);
+        let mut lower_rows = rows.split_off(middle / drawing.scale * 4);
+        let (upper, lower) = rayon::join(
+            || self.painter.paint(subject, 0..middle, rows),
+            || self.second_painter.get_or_insert_default().paint(subject, middle..end, &mut lower_rows),
+        );
+        upper.and(lower)
+    }
+}
+
+impl Visible {
+    /// The row of blocks that has about as many fragments above it as from it on.
+    fn middle_row(&self) -> usize {
+        let counts = self.translucent.in_each_row(&self.tile);
+        let half = counts.iter().sum::<usize>() / 2;
+        let mut above = 0;
+        let reaches_half = |count: &usize| {
+            above += count;
+            above - count / 2 >= half
+        };
+        counts.iter().position(reaches_half).unwrap_or_default()
     }
 }
