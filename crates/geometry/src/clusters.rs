@@ -104,7 +104,7 @@ impl Clusters {
         let per_primitive = count / mesh.primitive_count();
         let primitives = partition(mesh, bounds, CLUSTER_SIZE / per_primitive);
         Self::in_order(mesh, count, |index| {
-            (primitives[index / per_primitive].number as usize * per_primitive + index % per_primitive) as i32
+            (primitives[index / per_primitive] as usize * per_primitive + index % per_primitive) as i32
         })
     }
 

@@ -33,12 +33,13 @@ pub fn uv<S: Simd>(mesh: &Mesh, set: usize, vertex: &Packet<i32>) -> Vec2<Floats
 
 /// Asks for a large mesh's vertices all at once, so that the waits for memory overlap.
 #[inline(always)]
-pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], with_normals: bool) {
+pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], for_shading: bool) {
     const FITS_IN_CACHE: usize = 1 << 15;
     if mesh.positions().len() <= FITS_IN_CACHE {
         return;
     }
-    let normals = mesh.normals().filter(|_| with_normals);
+    let normals = mesh.normals().filter(|_| for_shading);
+    let colors = mesh.colors().filter(|_| for_shading);
     for packet in primitives {
         for lane in 0..LANES {
             // Neighbouring triangles share vertices, so one corner of each reaches most of them.
@@ -46,6 +47,9 @@ pub fn prefetch_vertices(mesh: &Mesh, primitives: &[Primitives], with_normals: b
             prefetch(mesh.positions(), vertex);
             if let Some(normals) = normals {
                 prefetch(normals, vertex);
+            }
+            if let Some(colors) = colors {
+                prefetch(colors, vertex);
             }
         }
     }

@@ -21,7 +21,7 @@ const OBJECT: u64 = 768;
 /// A mesh's own records, and the bounds of its first clusters.
 const MESH: u64 = 1536;
 /// A triangle's place in a cluster, and in the list that is sorted to find it.
-const TRIANGLE: u64 = 29;
+const TRIANGLE: u64 = 33;
 /// A position, a normal and a tangent.
 const MOVED_VERTEX: u64 = 40;
 /// An animation keeps its first pose beside the one that is drawn.
