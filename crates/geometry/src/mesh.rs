@@ -36,7 +36,7 @@ pub(crate) struct Attribute<T>(Option<Arc<Vec<T>>>);
 impl<T: Pod> Attribute<T> {
     pub const ABSENT: Self = Self(None);
     /// Every value is loaded as four numbers, so the last needs something after it.
-    const PADDING: usize = 16_usize.div_ceil(size_of::<T>());
+    const PADDING: usize = Mesh::SPARE_BYTES.div_ceil(size_of::<T>());
 
     fn new(mut values: Vec<T>) -> Self {
         values.reserve_exact(Self::PADDING);
@@ -91,6 +91,9 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// A mesh keeps the vectors that it is given, and need not move one that has room for this much more.
+    pub const SPARE_BYTES: usize = 16;
+
     /// The most vertices, and the most primitives, in one mesh.
     pub const MAX_LEN: usize = 500_000_000;
 

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rastrum_geometry::Mesh;
+
 use crate::assets::Assets;
 use crate::{Cause, LoadOptions, printable};
 
@@ -81,7 +83,8 @@ impl<'a> Context<'a> {
     pub fn reserve<T>(&self, count: usize) -> Result<Vec<T>, Cause> {
         self.charge::<T>(count)?;
         let mut values = Vec::new();
-        values.try_reserve_exact(count.saturating_add(1)).map_err(io::Error::from)?;
+        let spare = Mesh::SPARE_BYTES.div_ceil(size_of::<T>().max(1));
+        values.try_reserve_exact(count.saturating_add(spare)).map_err(io::Error::from)?;
         Ok(values)
     }
 

@@ -34,7 +34,7 @@ impl Coding {
     }
 
     /// A row's colour in sRGB, which [`finish`](Self::finish) still has to scale. A missing alpha is NaN.
-    #[inline]
+    #[inline(always)]
     pub fn color(self, [red, green, blue, last]: [f64; 4]) -> Vector4<f32> {
         let rgb = Vector3::new(red, green, blue);
         let color = match self {

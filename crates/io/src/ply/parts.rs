@@ -7,6 +7,7 @@ use rastrum_math::nalgebra::{Point2, Vector4};
 use rastrum_scene::Part;
 use rastrum_shading::{AlphaMode, ColorInput};
 use rastrum_texture::{ColorSpace, Texture};
+use rayon::prelude::*;
 
 use super::faces::{Edges, Faces};
 use super::vertices::Vertices;
@@ -18,6 +19,9 @@ use crate::{Cause, cutout};
 
 /// Splats are drawn as solid points, so those that are fainter than this are left out. Training starts at 0.1.
 const FAINTEST_SPLAT: f32 = 0.05;
+
+/// The fewest vertices that are worth handing to another thread for one look at each.
+const PER_TASK: usize = 1 << 16;
 
 /// A part for each texture's triangles and for the lines; or, if there is neither, for the points.
 pub(super) fn assemble(
@@ -49,7 +53,9 @@ fn points(vertices: Vertices, texture: Option<&Texture>, context: &Context) -> R
     // Depth cameras store NaN where they saw nothing.
     let is_finite = |&index: &u32| vertices.positions[index as usize].iter().all(|value| value.is_finite());
     let mut points = context.collect(0..vertices.positions.len() as u32)?;
-    points.retain(is_finite);
+    if !points.par_iter().with_min_len(PER_TASK).all(is_finite) {
+        points.retain(is_finite);
+    }
     if !vertices.are_splats {
         return part(vertices.into_mesh(Topology::Points, points)?, texture, context);
     }
@@ -177,7 +183,8 @@ fn part(mesh: Mesh, texture: Option<&Texture>, context: &Context) -> Result<Part
         // Colours beside a texture were sampled from it, and their product would be too dark.
         return Ok(Part::new(mesh.without_colors(), material));
     }
-    if mesh.colors().is_some_and(|colors| colors.iter().any(|color| color.w < 1.0)) {
+    if mesh.colors().is_some_and(|colors| colors.par_iter().with_min_len(PER_TASK).any(|color| color.w < 1.0))
+    {
         material.alpha_mode = AlphaMode::Blend;
     }
     Ok(Part::new(mesh, material))
