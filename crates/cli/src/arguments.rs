@@ -19,7 +19,9 @@ pub struct Arguments {
     pub threads: Option<u16>,
 }
 
+// Only the command that is run builds its flags.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Renders a built-in scene to demo.png, or to the outputs that are named
     Demo(Job),

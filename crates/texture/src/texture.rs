@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use image::{ColorType, DynamicImage, Rgba32FImage};
 use rastrum_math::{Rgba, srgb_to_linear, srgb8_to_linear};
@@ -135,10 +135,22 @@ impl Texture {
             return Texels::Narrow(Chain::new(size, source, to_rgba));
         }
 
-        let table: [u16; 256] = std::array::from_fn(|code| widen(srgb8_to_linear(code as u8)));
+        // For each channel, the texels that have it alone. A pixel is then four loads and no shuffle.
+        static CHANNELS: LazyLock<[[u64; 256]; 4]> = LazyLock::new(|| {
+            let color: [u16; 256] = std::array::from_fn(|code| widen(srgb8_to_linear(code as u8)));
+            let alpha: [u16; 256] = std::array::from_fn(|code| (code as u16 * 257) >> 1);
+            let alone = |channel: usize, value| {
+                std::array::from_fn::<u16, 4, _>(|k| if k == channel { value } else { 0 })
+            };
+            [0, 1, 2, 3].map(|channel| {
+                let values = if channel == 3 { alpha } else { color };
+                values.map(|value| bytemuck::cast(alone(channel, value)))
+            })
+        });
+        let [reds, greens, blues, alphas] = &*CHANNELS;
         Texels::Wide(Chain::new(size, source, move |pixel| {
-            let [r, g, b, a] = to_rgba(pixel);
-            [table[usize::from(r)], table[usize::from(g)], table[usize::from(b)], (u16::from(a) * 257) >> 1]
+            let [r, g, b, a] = to_rgba(pixel).map(usize::from);
+            bytemuck::cast(reds[r] | greens[g] | blues[b] | alphas[a])
         }))
     }
 

@@ -9,7 +9,7 @@ use rastrum_io::{Format, LoadError, LoadOptions, Loaded};
 use rastrum_math::nalgebra::Point3;
 use rastrum_pipeline::{Settings, Surroundings};
 use rastrum_scene::{Camera, Interrupt};
-use rastrum_shading::{AlphaMode, EnvironmentLight};
+use rastrum_shading::{Albedos, AlphaMode, EnvironmentLight};
 
 use crate::Error;
 use crate::scenes::Staging;
@@ -95,6 +95,7 @@ impl Plan {
     fn warm_up(&self) {
         if self.settings.outputs.any_color() && matches!(self.settings.environment, Surroundings::Studio) {
             EnvironmentLight::studio();
+            Albedos::get();
         }
     }
 
