@@ -10,6 +10,15 @@ use crate::{Filter, Footprint, Mipmapping, TexelFilter};
 
 pub const MAX_ANISOTROPY: f32 = 16.0;
 
+/// How many levels finer than [`mip_level`] a filter reads.
+///
+/// A texel is a box with the variance 1/12, and a bilinear tap a tent with 1/6. Together they are √3 times as
+/// wide as the box of a pixel that is one texel large. That is log₂ √3 levels.
+#[inline(always)]
+pub fn sharpening(filter: Filter) -> f32 {
+    if filter == Filter::Sharp { 0.792_481 } else { 0.0 }
+}
+
 /// Plans the taps of each packet of footprints.
 #[inline(always)]
 pub(crate) fn plan<S: Simd>(
@@ -22,14 +31,14 @@ pub(crate) fn plan<S: Simd>(
     use TexelFilter::{Linear, Nearest};
     let mut planner = Planner { scales, plan };
     let (magnify, minify, mipmapping) = match filter {
-        Filter::Trilinear => (Linear, Linear, Mipmapping::Linear),
+        Filter::Trilinear | Filter::Sharp => (Linear, Linear, Mipmapping::Linear),
         Filter::Mixed { magnify, minify, mipmapping } => (magnify, minify, mipmapping),
         _ => (Nearest, Nearest, Mipmapping::Off),
     };
 
     for footprints in footprints.chunks(BATCH) {
         if (magnify, minify, mipmapping) == (Linear, Linear, Mipmapping::Linear) {
-            planner.trilinear::<S>(footprints);
+            planner.trilinear::<S>(footprints, sharpening(filter));
             continue;
         }
         if filter == Filter::Anisotropic {
@@ -73,12 +82,12 @@ impl Planner<'_> {
     }
 
     #[inline(always)]
-    fn trilinear<S: Simd>(&mut self, footprints: &[Footprint<Packet>]) {
+    fn trilinear<S: Simd>(&mut self, footprints: &[Footprint<Packet>], sharpening: f32) {
         // All levels are chosen first, so that no tap waits for that.
         let mut details = Staged::new();
         for footprint in footprints {
             details.push(LevelOfDetail::new(
-                mip_level(self.scales.size, &footprint.load::<S>()),
+                mip_level(self.scales.size, &footprint.load::<S>()) - sharpening,
                 self.scales.count,
             ));
         }

@@ -58,6 +58,8 @@ pub enum Filter {
     /// Bilinear in the two mip levels around the footprint's longer side.
     #[default]
     Trilinear,
+    /// Trilinear for a footprint that is √3 times smaller, which blurs about as much as a pixel's own area does.
+    Sharp,
     /// Up to 16 trilinear samples along the footprint's longer side, sized by its shorter side.
     Anisotropic,
     /// Any combination that OpenGL and glTF can name.

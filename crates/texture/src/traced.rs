@@ -3,7 +3,7 @@
 use rastrum_math::trace::{self, Traced};
 use rastrum_math::{Floats, Real, Rgba, Vec2};
 
-use crate::filter::{MAX_ANISOTROPY, Row, catmull_rom, chosen_level};
+use crate::filter::{MAX_ANISOTROPY, Row, catmull_rom, chosen_level, sharpening};
 use crate::texture::Texels;
 use crate::{Filter, Footprint, Mipmapping, Sampler, TexelFilter, Texture, Wrap, mip_level};
 
@@ -37,6 +37,10 @@ pub fn filter(texture: &Texture, sampler: &Sampler, footprint: Footprint<Lane>) 
         Filter::Bilinear => bound.tap(footprint.uv, Lane::literal(0.0)),
         Filter::Bicubic => bound.bicubic(footprint.uv),
         Filter::Trilinear => bound.mixed(&footprint, Linear, Linear, Mipmapping::Linear),
+        Filter::Sharp => {
+            let level = mip_level(texture.size(), &footprint) - sharpening(Filter::Sharp);
+            bound.tap(footprint.uv, level.max(0.0))
+        }
         Filter::Anisotropic => bound.anisotropic(&footprint),
         Filter::Mixed { magnify, minify, mipmapping } => bound.mixed(&footprint, magnify, minify, mipmapping),
     }

@@ -219,7 +219,14 @@ impl Palette<'_> {
         let uv_set = self.usage.slot(material, info)?;
         let json = document.textures.get(info.index)?;
         let texture = self.textures.get(&(json.image()?, space == ColorSpace::Srgb))?.clone();
-        let sampler = json.sampler.and_then(|index| document.samplers.get(index)).map(sampler);
-        Some(ImageMap { texture, sampler: sampler.unwrap_or_default(), uv_set, transform: info.transform() })
+        let named = json.sampler.and_then(|index| document.samplers.get(index));
+        let mut sampler = named.map(sampler).unwrap_or_default();
+        // Blur in alpha changes a shape: thin parts of a cut-out wither or swell.
+        let is_open = named.is_none_or(|named| named.min_filter.is_none());
+        if is_open && sampler.filter == Filter::Trilinear && space == ColorSpace::Srgb && texture.has_alpha()
+        {
+            sampler.filter = Filter::Sharp;
+        }
+        Some(ImageMap { texture, sampler, uv_set, transform: info.transform() })
     }
 }

@@ -119,6 +119,7 @@ words! {
         "bilinear" => Self::Bilinear,
         "bicubic" => Self::Bicubic,
         "trilinear" => Self::Trilinear,
+        "sharp" => Self::Sharp,
         "anisotropic" => Self::Anisotropic,
     }
     VertexNormals {

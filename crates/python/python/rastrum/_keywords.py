@@ -105,7 +105,7 @@ class Options(Camera, LoadOptions, total=False):
 
     shading: Literal["auto", "pbr", "blinn-phong", "phong", "lambert", "ambient", "unlit"] | None
     frequency: Literal["flat", "gouraud", "phong"] | None
-    filter: Literal["nearest", "bilinear", "bicubic", "trilinear", "anisotropic"] | None
+    filter: Literal["nearest", "bilinear", "bicubic", "trilinear", "sharp", "anisotropic"] | None
     wrap: Literal["repeat", "mirror", "clamp"] | None
     visibility: Literal["zbuffer", "painter"] | None
     interpolation: Literal["perspective", "affine"] | None

@@ -41,7 +41,7 @@ choices! {
     Channel { Red, Green, Blue, Alpha }
     ColorSpace { Srgb, Linear }
     Wrap { Repeat, Mirror, Clamp }
-    Filter { Nearest, Bilinear, Bicubic, Trilinear, Anisotropic, Mixed { magnify, minify, mipmapping } }
+    Filter { Nearest, Bilinear, Bicubic, Trilinear, Sharp, Anisotropic, Mixed { magnify, minify, mipmapping } }
     TexelFilter { Nearest, Linear }
     Mipmapping { Off, Nearest, Linear }
     LightKind { Directional { toward }, Point { position }, Spot { position, axis, inner, outer } }

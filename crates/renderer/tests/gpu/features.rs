@@ -203,6 +203,8 @@ fn the_filters_of_gltf_agree() {
             );
         }
     }
+    let overrides = Overrides { filter: Some(Filter::Sharp), ..Overrides::default() };
+    check("sharp", &scene, &camera(), &Settings { overrides, ..settings() });
 }
 
 pub fn strokes() -> [(&'static str, Mesh); 3] {

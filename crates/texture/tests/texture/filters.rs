@@ -7,8 +7,14 @@ use rastrum_texture::{ColorSpace, Filter, Footprint, Lookups, Mipmapping, Sample
 use crate::oracle::{Grid, WRAPS, texture, wraps};
 
 fn filters() -> Vec<Filter> {
-    let mut all =
-        vec![Filter::Nearest, Filter::Bilinear, Filter::Bicubic, Filter::Trilinear, Filter::Anisotropic];
+    let mut all = vec![
+        Filter::Nearest,
+        Filter::Bilinear,
+        Filter::Bicubic,
+        Filter::Trilinear,
+        Filter::Sharp,
+        Filter::Anisotropic,
+    ];
     for (magnify, minify) in [(Nearest, Nearest), (Nearest, Linear), (Linear, Nearest), (Linear, Linear)] {
         let modes = [Mipmapping::Off, Mipmapping::Nearest, Mipmapping::Linear];
         all.extend(modes.map(|mipmapping| Filter::Mixed { magnify, minify, mipmapping }));
@@ -140,6 +146,31 @@ proptest! {
                 prop_assert_eq!(sample(simd, &texture, sampler, &at).map(bits), alone.map(bits), "{:?}", sampler);
             }
         }
+    }
+}
+
+#[test]
+fn the_sharp_filter_spreads_a_line_about_as_far_as_a_pixel_s_area_does() {
+    // The variance, in pixels, of what shows of a line, wherever it lies in the coarser levels' texels.
+    let spread = |filter, texels_per_pixel: f32| {
+        let step = texels_per_pixel / 256.0;
+        let mut moments = [0.0; 2];
+        for line in 112..144 {
+            let texture = Texture::from_fn(256, 1, |x, _| Rgb::splat(f32::from(x == line)).opaque()).unwrap();
+            for x in 0..256 {
+                let at = footprint([(x as f32 + 0.5) / 256.0, 0.5], [step, 0.0], [0.0; 2]);
+                let shown = green(&texture, Sampler { filter, ..Sampler::default() }, at);
+                let offset = (f64::from(x) - f64::from(line)) / f64::from(texels_per_pixel);
+                moments = [moments[0] + shown, moments[1] + shown * offset * offset];
+            }
+        }
+        moments[1] / moments[0]
+    };
+    for texels_per_pixel in [7.0, 8.0, 10.0, 12.0] {
+        // A box of one pixel has 1/12. Mixing two levels adds up to a quarter.
+        let [sharp, trilinear] =
+            [Filter::Sharp, Filter::Trilinear].map(|it| spread(it, texels_per_pixel) * 12.0);
+        assert!((0.9..1.35).contains(&sharp) && trilinear > 2.9, "{texels_per_pixel}: {sharp}, {trilinear}");
     }
 }
 

@@ -76,7 +76,7 @@ fn a_straight_cut_covers_the_samples_that_a_triangle_s_edge_would() {
 
 #[test]
 fn msaa_halves_a_curved_cut_s_distance_from_the_supersampled_picture() {
-    for filter in [Filter::Nearest, Filter::Trilinear, Filter::Anisotropic] {
+    for filter in [Filter::Nearest, Filter::Trilinear, Filter::Sharp, Filter::Anisotropic] {
         let scene = tilted(square(), masked(&mask(256, GREEN, is_in_disc), filter, 0.5));
         let expected = supersampled(&scene, &aslant(), &settings());
         let [jagged, smooth] = [settings(), multisampled()]
