@@ -15,6 +15,8 @@ pub struct Viewpoint {
     from_clip: Matrix<4, 4>,
     /// A pixel's width at the eye, and what each unit of distance adds.
     pixel_width: [f32; 2],
+    /// Where the view axis meets the picture, in perspective.
+    principal: Vec2,
 }
 
 impl Viewpoint {
@@ -35,6 +37,7 @@ impl Viewpoint {
             lens,
             from_clip: (pose.rotation.to_homogeneous() * clip.try_inverse().unwrap_or_default()).into(),
             pixel_width: [at_eye as f32, (at_one - at_eye) as f32],
+            principal: Vec2::new(-x[2] as f32, -y[2] as f32),
         }
     }
 
@@ -69,13 +72,30 @@ impl Viewpoint {
         distance * self.pixel_width[1] + self.pixel_width[0]
     }
 
-    /// How far a surface at a distance stands out of the picture, counted in the pixels that it shows in.
-    /// That is the integral of `−1 / pixel_width`, so slopes in the picture are those in the scene.
+    /// How far a surface at a distance stands out of the picture. A plane's heights are linear across it.
     #[inline(always)]
     pub fn height<R: Real>(&self, distance: R) -> R {
         match self.pixel_width {
             [width, 0.0] => distance * -width.recip(),
-            [_, growth] => distance.ln() * -growth.recip(),
+            [_, growth] => (distance * growth).recip(),
         }
+    }
+
+    /// Seen from a surface at `height`, another that is higher by `rise` and shows `d` pixels away stands at the
+    /// slope `rise / d` times this.
+    #[inline(always)]
+    pub(crate) fn slope_scale<R: Real>(&self, height: R) -> R {
+        match self.pixel_width {
+            [_, 0.0] => 1.0.into(),
+            [_, growth] => (height.abs() * growth).recip(),
+        }
+    }
+
+    /// How far a pixel's ray runs right and down for each unit along the view axis. Those of a
+    /// curved lens count as parallel.
+    #[inline(always)]
+    pub(crate) fn lean<R: Real>(&self, pixel: Vec2<R>) -> Vec2<R> {
+        let growth = if self.lens.is_some() { 0.0 } else { self.pixel_width[1] };
+        (pixel - self.principal.broadcast()).scaled(growth)
     }
 }

@@ -7,7 +7,6 @@ use rastrum_math::{Floats, Ints, LANES, Packet, Projection, Real, Rgb, Simd, Sim
 use rastrum_texture::Lookups;
 use rayon::prelude::*;
 
-use super::findings::Findings;
 use super::heights::{Heights, NOTHING, Padded};
 use super::sectors::Sector;
 use super::sweep::Sweep;
@@ -25,10 +24,10 @@ const SIDE: f64 = 160.0;
 const MOST_PIXELS: f64 = 300_000.0;
 
 /// How far they are searched for, as a share of the picture's mean side.
-const REACH: f32 = 0.4;
+const REACH: f32 = 0.8;
 
 /// Beyond this reach, in pixels, findings get a second, wider blur.
-const SHORT_REACH: f32 = 70.0;
+const SHORT_REACH: f32 = 140.0;
 
 /// A blur of this many steps each way spans all rows' taps.
 const ALL_ROWS: i32 = PHASES as i32 / 2;
@@ -107,8 +106,7 @@ impl HorizonFinder {
 
         let mut survey = |heights: &mut Heights, distances: &[f32], ground: Option<&Ground>| {
             assert_eq!(distances.len(), size[0] * size[1]);
-            // Taps stray a little to the side of their sectors.
-            heights.resize(size, (reach * 1.1) as usize + 2);
+            heights.resize(size);
             heights.clear();
             let survey =
                 Survey { viewpoint: &viewpoint, ground: ground.map(|ground| ground.rays(view.size)) };
@@ -132,13 +130,14 @@ impl HorizonFinder {
         // Sectors lie round the view axis, which says little of where a wide lens's pixels look.
         let sky = environment.filter(|_| !view.projection.is_wide());
         let sweep = Sweep {
+            viewpoint: &viewpoint,
             surfaces: if all_block { &self.blockers } else { &self.surfaces },
             blockers: &self.blockers,
             sectors: &Sector::all(&view.pose.rotation, sky, lookups),
             reach,
         };
         // Old findings stay where nothing shows, and get no weight there.
-        self.findings.iter_mut().for_each(|findings| findings.resize(size, 0));
+        self.findings.iter_mut().for_each(|findings| findings.resize(size));
         sweep.run(simd, &mut self.findings, &mut texels[..stride * size[1]], stride);
 
         let mean = environment.map_or(Rgb::BLACK, Environment::mean);
@@ -198,7 +197,9 @@ impl Sweep<'_> {
         texels: &mut [[f32; 2]],
         stride: usize,
     ) {
-        first.rows_mut().enumerate().with_min_len(ROWS_PER_JOB).for_each(|(y, row)| {
+        // Most of the work may lie in a few rows, so jobs stay short.
+        let rows = first.rows_mut().enumerate().with_min_len(ROWS_PER_JOB).with_max_len(2 * ROWS_PER_JOB);
+        rows.for_each(|(y, row)| {
             dispatch!(simd, simd => self.search_row(simd, y as i32, row));
         });
 
@@ -263,10 +264,7 @@ impl Sweep<'_> {
             if !self.shows_any::<S>([x, y]) {
                 continue;
             }
-            let Findings { blocked, returned } = self.blur::<S, ALL_ROWS>(from, [x, y], [1, 0]);
-            let crease = self.crease([x, y]);
-            let finished =
-                Findings { blocked: blocked.lerp(1.0, crease), returned: returned.lerp(1.0, crease) };
+            let finished = self.blur::<S, ALL_ROWS>(from, [x, y], [1, 0]).with_crease(self.crease([x, y]));
             for (texel, packed) in run.iter_mut().zip(Floats::from_bits(finished.packed()).store().0) {
                 texel[1] = packed;
             }

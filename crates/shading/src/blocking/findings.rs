@@ -5,9 +5,12 @@ use rastrum_math::{Floats, Ints, Real, Simd};
 /// The most light that blockers are taken to return, as a multiple of the environment's mean.
 const MOST_RETURNED: f32 = 4.0;
 
-/// Each finding has this many bits. `blocked` has the lowest, and `returned` the next.
-const BITS: usize = 12;
+/// `blocked` has the lowest bits, and `returned` as many above them.
+const BITS: usize = 11;
 const FULL: i32 = (1 << BITS) - 1;
+
+/// `mirrored` has the rest, but for two that keep the whole from being a NaN when it is stored as a float.
+const FULL_MIRRORED: i32 = (1 << (30 - 2 * BITS)) - 1;
 
 /// What a search finds.
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +19,24 @@ pub struct Findings<R> {
     pub blocked: R,
     /// The irradiance over π from the blockers, if they were white and in the open, as a multiple of the environment's mean.
     pub returned: R,
+    /// The share of the directions round the mirror direction that is blocked.
+    pub mirrored: R,
 }
 
 impl<R: Real> Findings<R> {
     #[inline(always)]
     pub fn none() -> Self {
-        Self { blocked: 0.0.into(), returned: 0.0.into() }
+        Self { blocked: 0.0.into(), returned: 0.0.into(), mirrored: 0.0.into() }
+    }
+
+    /// With a share of what is left blocked too, by the sides of a crease.
+    #[inline(always)]
+    pub fn with_crease(self, share: R) -> Self {
+        Self {
+            blocked: self.blocked.lerp(1.0, share),
+            returned: self.returned.lerp(1.0, share),
+            mirrored: self.mirrored.lerp(1.0, share),
+        }
     }
 }
 
@@ -30,7 +45,8 @@ impl<S: Simd> Findings<Floats<S>> {
     pub fn packed(self) -> Ints<S> {
         let blocked = (self.blocked.saturate() * FULL as f32).round_to_int();
         let returned = ((self.returned * MOST_RETURNED.recip()).saturate() * FULL as f32).round_to_int();
-        returned << BITS | blocked
+        let mirrored = (self.mirrored.saturate() * FULL_MIRRORED as f32).round_to_int();
+        mirrored << (2 * BITS) | returned << BITS | blocked
     }
 }
 
@@ -52,7 +68,8 @@ impl<S: Simd> Mean<S> {
     #[inline(always)]
     pub fn add(&mut self, packed: Ints<S>, weight: Floats<S>) {
         self.sums.blocked += (packed & FULL).to_float() * weight;
-        self.sums.returned += (packed >> BITS).to_float() * weight;
+        self.sums.returned += (packed >> BITS & FULL).to_float() * weight;
+        self.sums.mirrored += (packed >> (2 * BITS)).to_float() * weight;
         self.weight += weight;
     }
 
@@ -62,6 +79,7 @@ impl<S: Simd> Mean<S> {
         Findings {
             blocked: (self.sums.blocked * scale).saturate(),
             returned: (self.sums.returned * scale).saturate() * MOST_RETURNED,
+            mirrored: (self.sums.mirrored * scale * (FULL as f32 / FULL_MIRRORED as f32)).saturate(),
         }
     }
 }

@@ -1,18 +1,18 @@
 //! How high the surfaces that the camera sees rise round each other.
 
-use rastrum_math::{Floats, Real, Rgb, Simd, Vec3, gather4};
+use rastrum_math::{Floats, Packet, Real, Rgb, Simd, Vec2, Vec3, gather_records};
 
 use super::findings::{Findings, Mean};
 use super::{Shade, Site, in_hollow};
 use crate::Viewpoint;
 
 /// Nothing is known of a blocker's colour. It is taken to be the site's own, this share of the way to the scene's mean.
-const FOREIGNNESS: f32 = 0.5;
+const FOREIGNNESS: f32 = 0.75;
 
-/// Blockers often lie in the same shadows as the site. This share of their light is taken to be the site's own.
-const SHARED_LIGHT: f32 = 0.25;
+/// A wall that stands on a plane has that plane in this share of its sky. So has a blocker the site's surface.
+const SURFACE_SHARE: f32 = 0.5;
 
-/// At most this share of a blocker's sky is blocked.
+/// At most this share of a hollow's sky is blocked.
 const DEEPEST: f32 = 0.95;
 
 /// A fragment takes its shade from the pixels whose depths are within about this many widths of its own.
@@ -35,24 +35,39 @@ pub struct Horizons {
     pub(super) albedo: Option<Rgb>,
 }
 
+/// Where 16 points lie among those pixels.
+#[derive(Clone, Copy)]
+pub struct Spots<S: Simd> {
+    /// The top left one of the four texels round each.
+    first: Packet<i32>,
+    /// How far it is on the way to the others.
+    within: Vec2<Floats<S>>,
+    distance: Floats<S>,
+}
+
 impl Horizons {
-    /// The findings at a point: bilinear among the pixels that show its own surface.
     #[inline(always)]
-    pub(super) fn look_up<S: Simd>(&self, position: Vec3<Floats<S>>) -> Findings<Floats<S>> {
+    pub(super) fn locate<S: Simd>(&self, position: Vec3<Floats<S>>) -> Spots<S> {
         let (pixel, distance) = self.viewpoint.locate(position);
         let last = self.viewpoint.size() - 1.0;
         let x = (pixel.x - 0.5).clamp(0.0, last.x);
         let y = (pixel.y - 0.5).clamp(0.0, last.y);
-        // Each texel is two floats.
-        let first = (y.to_int() * self.stride as i32 + x.to_int()) * 2;
+        let first = y.to_int() * self.stride as i32 + x.to_int();
+        Spots { first: first.store(), within: Vec2::new(x.fract(), y.fract()), distance }
+    }
+
+    /// The findings at some points: bilinear among the pixels that show their own surfaces.
+    #[inline(always)]
+    pub(super) fn look_up<S: Simd>(&self, spots: &Spots<S>) -> Mean<S> {
+        let Spots { within: Vec2 { x, y }, distance, .. } = *spots;
         let strictness = (self.viewpoint.pixel_width(distance) * DEPTH_TOLERANCE).recip();
 
         let mut mean = Mean::new(UNSHADED_WEIGHT);
-        for (row, down) in [(0, y.fract().complement()), (self.stride, y.fract())] {
+        for (row, down) in [(0, y.complement()), (self.stride, y)] {
             let [left_distance, left, right_distance, right] =
-                gather4(self.texels[row..].as_flattened(), first);
+                gather_records::<S, 2>(self.texels[row..].as_flattened(), &spots.first);
             for (theirs, results, across) in
-                [(left_distance, left, x.fract().complement()), (right_distance, right, x.fract())]
+                [(left_distance, left, x.complement()), (right_distance, right, x)]
             {
                 let gap = (theirs - distance) * strictness;
                 let weight =
@@ -60,32 +75,36 @@ impl Horizons {
                 mean.add(results.to_bits(), weight);
             }
         }
-        mean.findings()
+        mean
     }
 
     #[inline(always)]
     pub(super) fn shades<S: Simd>(&self, site: &Site<Floats<S>>) -> [Shade<Floats<S>>; 2] {
-        let Findings { blocked, returned } = site.findings;
-
-        // Blockers lie deeper in the hollow than the site, so as much again of their sky is blocked.
-        let sheltered = blocked.lerp(1.0, blocked).min(DEEPEST);
+        let Findings { blocked, returned, mirrored } = site.findings;
         let albedo = match self.albedo {
             Some(of_scene) => site.albedo.lerp(of_scene.broadcast(), FOREIGNNESS.into()),
             None => site.albedo,
         };
-        let lit = (self.mean.broadcast() * returned).lerp(site.irradiance * blocked, SHARED_LIGHT.into());
-        let bounce = lit * albedo * in_hollow(sheltered, albedo);
 
-        // Blockers rise from the horizon, so a mirror direction is the likelier to meet one the lower it lies.
-        // In a deep hollow, or for a rough lobe, the direction matters no more.
-        let lowness = site.normal.dot(site.view).abs().complement();
-        let specular = (lowness * 2.0).lerp(1.0, blocked).lerp(1.0, site.roughness);
+        // Blockers are lit by the sky and by the site's surface, and lie in the same hollow.
+        let from_sky = (self.mean * SURFACE_SHARE.complement()).broadcast();
+        let from_surface = site.irradiance * albedo.scaled(SURFACE_SHARE);
+        let reflected = albedo * in_hollow(blocked.min(DEEPEST), albedo);
+
+        // The wider a specular lobe is, the more it is blocked as the diffuse one is.
+        let alpha = site.roughness.squared();
+        let lobe_blocked = mirrored.lerp(blocked, alpha);
+        let lobe_returned = mirrored.lerp(returned, alpha);
         [
-            Shade { open: site.irradiance, blocked: Rgb::splat(blocked), returned: bounce },
+            Shade {
+                open: site.irradiance,
+                blocked: Rgb::splat(blocked),
+                returned: (from_sky * returned + from_surface * blocked) * reflected,
+            },
             Shade {
                 open: site.radiance,
-                blocked: Rgb::splat(blocked * specular),
-                returned: bounce * specular,
+                blocked: Rgb::splat(lobe_blocked),
+                returned: (from_sky * lobe_returned + from_surface * lobe_blocked) * reflected,
             },
         ]
     }

@@ -9,6 +9,7 @@ mod findings;
 mod ground;
 mod heights;
 mod horizons;
+mod mirror_lobe;
 mod relief;
 mod sectors;
 mod sky_maps;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 use rastrum_math::nalgebra::Point3;
 use rastrum_math::trace::Shared;
-use rastrum_math::{Floats, Real, Rgb, Simd, Vec3};
+use rastrum_math::{Floats, Real, Rgb, Simd, Staged, Vec3};
 
 pub(crate) use self::directions::divide_sky;
 pub use self::finder::{HorizonFinder, HorizonView};
@@ -152,8 +153,34 @@ impl Blockers {
     #[inline(always)]
     pub(crate) fn findings_at<S: Simd>(&self, position: Vec3<Floats<S>>) -> Findings<Floats<S>> {
         match &self.horizons {
-            Some(horizons) => horizons.look_up(position),
+            Some(horizons) => horizons.look_up(&horizons.locate(position)).findings(),
             None => Findings::none(),
+        }
+    }
+
+    /// The same for each packet's place. With a loop for each step, no load waits for a division.
+    #[inline(always)]
+    pub(crate) fn findings_at_all<S: Simd>(
+        &self,
+        places: &[[Vec3<Floats<S>>; 2]],
+        findings: &mut Staged<Findings<Floats<S>>>,
+    ) {
+        let Some(horizons) = &self.horizons else {
+            for _ in places {
+                findings.push(Findings::none());
+            }
+            return;
+        };
+        let mut spots = Staged::new();
+        for &[position, _] in places {
+            spots.push(horizons.locate(position));
+        }
+        let mut means = Staged::new();
+        for spots in &spots {
+            means.push(horizons.look_up(spots));
+        }
+        for mean in &means {
+            findings.push(mean.findings());
         }
     }
 

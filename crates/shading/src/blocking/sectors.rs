@@ -16,7 +16,7 @@ const BLUR: f32 = 0.26;
 /// A blocker faces the site, but is seen by the camera too. Its normal leans this far that way.
 const TO_EYE: f32 = 0.5;
 
-/// Slopes are tabulated in this many bands.
+/// Tilts are tabulated in this many bands.
 const BANDS: usize = LANES - 1;
 
 pub struct Sector {
@@ -28,10 +28,11 @@ pub struct Sector {
     pub bounce: Sums,
 }
 
-/// A slope as a measure of its angle, from −1 straight away from the eye to 1 straight towards it.
+/// A measure of a direction's angle in its sector, from −1 straight away from the eye to 1 straight towards it.
+/// One that has passed either of those stays there.
 #[inline(always)]
-fn tilt<R: Real>(slope: R) -> R {
-    slope / (slope.abs() + 1.0)
+pub fn tilt<R: Real>(along: R, to_eye: R) -> R {
+    to_eye / (along.max(1e-6) + to_eye.abs())
 }
 
 /// The unit vector that has a tilt: along the picture, and towards the eye.
@@ -80,7 +81,7 @@ impl Sector {
     }
 }
 
-/// A slope as a place in the tables.
+/// A [`tilt`] as a place in the tables.
 #[derive(Clone, Copy)]
 pub struct Band<S: Simd> {
     number: Ints<S>,
@@ -89,8 +90,8 @@ pub struct Band<S: Simd> {
 
 impl<S: Simd> Band<S> {
     #[inline(always)]
-    pub fn of(slope: Floats<S>) -> Self {
-        let place = (tilt(slope) + 1.0) * (BANDS as f32 / 2.0);
+    pub fn of(tilt: Floats<S>) -> Self {
+        let place = (tilt + 1.0) * (BANDS as f32 / 2.0);
         let number = place.clamp(0.0, (BANDS - 1) as f32).to_int();
         Self { number, within: place - number.to_float() }
     }
@@ -98,8 +99,7 @@ impl<S: Simd> Band<S> {
 
 /// For each band, the sum below it of radiance × direction × solid angle: along the sector, and towards the eye.
 ///
-/// A plane of some slope has the normal (−slope, 1), at a length that all sectors share. Its dot product
-/// with a difference of these sums is an irradiance.
+/// The dot product of a normal with a difference of these sums is an irradiance.
 pub struct Sums {
     below: [Packet; 2],
     /// What the band itself adds.
@@ -130,18 +130,17 @@ impl Sums {
         sums.into()
     }
 
-    /// The light that a plane of some slope gets from between two others.
+    /// The light that a plane gets from between two tilts.
     #[inline(always)]
-    pub fn between<S: Simd>(&self, [low, high]: [Band<S>; 2], slope: Floats<S>) -> Floats<S> {
-        let sum = self.below(high) - self.below(low);
-        (sum.y - sum.x * slope).max(0.0)
+    pub fn between<S: Simd>(&self, [low, high]: [Band<S>; 2], normal: Vec2<Floats<S>>) -> Floats<S> {
+        (self.below(high) - self.below(low)).dot(normal).max(0.0)
     }
 
     /// The same from one up to the direction to the eye.
     #[inline(always)]
-    pub fn above<S: Simd>(&self, low: Band<S>, slope: Floats<S>) -> Floats<S> {
+    pub fn above<S: Simd>(&self, low: Band<S>, normal: Vec2<Floats<S>>) -> Floats<S> {
         let sum = Vec2::new(self.below[0][BANDS], self.below[1][BANDS]).broadcast() - self.below(low);
-        sum.y - sum.x * slope
+        sum.dot(normal).max(0.0)
     }
 }
 

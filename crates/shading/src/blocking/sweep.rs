@@ -2,12 +2,17 @@
 
 use std::f32::consts::PI;
 
-use rastrum_math::{Floats, Ints, Real, Simd, Vec2};
+use rastrum_math::{Floats, Ints, Real, Simd, Vec2, Vec3};
 
 use super::findings::{Findings, Mean};
-use super::heights::{Heights, Padded, STEEPEST};
-use super::sectors::{Band, Sector};
+use super::heights::{Heights, Padded};
+use super::mirror_lobe::MirrorLobe;
+use super::sectors::{Band, Sector, tilt};
 use super::taps::{Tap, searches};
+use crate::Viewpoint;
+
+/// Steeper surfaces are taken to be this steep.
+const STEEPEST: f32 = 16.0;
 
 /// A picture does not tell how far back a thing goes. One that stands out by up to this many times its
 /// distance to the side is taken to be solid, and one beyond that more and more to float, so that it has no halo.
@@ -34,6 +39,7 @@ const BLUR_TOLERANCE: f32 = 8.0;
 
 /// A search of `surfaces` for `blockers`, which are the same but for the ground and for what casts no shadows.
 pub struct Sweep<'a> {
+    pub viewpoint: &'a Viewpoint,
     pub surfaces: &'a Heights,
     pub blockers: &'a Heights,
     pub sectors: &'a [Sector],
@@ -46,6 +52,8 @@ pub struct Sweep<'a> {
 struct Planes<S: Simd> {
     pixel: [i32; 2],
     height: Floats<S>,
+    /// From rises to slopes.
+    scale: Floats<S>,
     gradient: Vec2<Floats<S>>,
 }
 
@@ -58,34 +66,60 @@ fn sunk<R: Real>(slope: R) -> R {
 impl Sweep<'_> {
     #[inline(always)]
     fn planes<S: Simd>(&self, pixel: [i32; 2]) -> Planes<S> {
-        Planes { pixel, height: self.surfaces.at(pixel), gradient: self.surfaces.gradient(pixel) }
+        let height = self.surfaces.at(pixel);
+        let scale = self.viewpoint.slope_scale(height);
+        let gradient = (self.surfaces.gradient(pixel) * scale).clamp(-STEEPEST, STEEPEST);
+        Planes { pixel, height, scale, gradient }
     }
 
     /// What the row's own taps tell of 16 pixels.
     #[inline(always)]
     pub fn search<S: Simd>(&self, pixel: [i32; 2]) -> Findings<Floats<S>> {
         let planes = self.planes::<S>(pixel);
+        let columns = (Ints::<S>::lane_numbers() + pixel[0]).to_float();
+        let lean = self.viewpoint.lean(Vec2::new(columns, (pixel[1] as f32).into()) + 0.5);
+
+        // In perspective, what shows a step aside and stands `slope` higher lies `slope · lean` nearer to the view
+        // axis. That shear gives a surface this normal: right, down and against the view axis.
+        let Vec2 { x, y } = planes.gradient;
+        let normal = Vec3::new(-x, -y, planes.gradient.dot(lean).complement());
+        let to_eye = Vec3::new(-lean.x, -lean.y, 1.0.into());
+        let mirrored = to_eye.reflect(normal.normalize());
+        // The lobe is held against the slopes as they are found, so it is sheared as they are.
+        let mut lobe = MirrorLobe::new(mirrored - Vec3::new(to_eye.x, to_eye.y, 0.0.into()) * mirrored.z);
+
         let mut blocked = Floats::from(0.0);
         let mut returned = Floats::from(0.0);
         let mut all = Floats::from(1e-20);
         for (sector, taps) in searches(pixel[1] as usize) {
-            let sector = &self.sectors[*sector];
-            let [own, foot, horizon] = self.slopes(&planes, sector.direction, taps);
-            let blockers = [Band::of(foot), Band::of(horizon)];
-            blocked += sector.sky.between(blockers, own);
-            returned += sector.bounce.between(blockers, own);
-            all += sector.sky.above(Band::of(own), own);
+            let Sector { direction, sky, bounce } = &self.sectors[*sector];
+            let [own, foot, horizon] = self.slopes(&planes, *direction, taps);
+            let in_sector = Vec2::new(-own, normal.z);
+            all += sky.above(Band::of(tilt(normal.z, own)), in_sector);
+            let part = lobe.enter(*direction, own);
+            if !foot.less(horizon).any() {
+                continue;
+            }
+
+            let shear = lean.dot(direction.broadcast());
+            let blockers = [
+                Band::of(tilt(normal.z - (foot - own) * shear, foot)),
+                Band::of(tilt(normal.z - (horizon - own) * shear, horizon)),
+            ];
+            blocked += sky.between(blockers, in_sector);
+            returned += bounce.between(blockers, in_sector);
+            lobe.block(part, [foot, horizon]);
         }
 
         // A row searches half of the sectors, and they leave out the length of the normal.
-        returned *= (planes.gradient.dot(planes.gradient) + 1.0).sqrt().recip() * (2.0 / PI);
-        Findings { blocked: blocked / all, returned }
+        returned *= normal.length().recip() * (2.0 / PI);
+        Findings { blocked: blocked / all, returned, mirrored: lobe.blocked_share() }
     }
 
     /// Along a direction: the slope of the pixels' own surface, and the slopes between which blockers rise above it.
     #[inline(always)]
     fn slopes<S: Simd>(&self, planes: &Planes<S>, along: Vec2, taps: &[Tap]) -> [Floats<S>; 3] {
-        let Planes { pixel: [x, y], height, gradient } = *planes;
+        let Planes { pixel: [x, y], height, scale, gradient } = *planes;
         let own = gradient.dot(along.broadcast());
         let sideways = gradient.dot(Vec2::new(-along.y, along.x).broadcast());
 
@@ -93,12 +127,11 @@ impl Sweep<'_> {
         let mut foot = Floats::from(STEEPEST);
         let mut horizon = own;
         for tap in taps {
-            let row = y + tap.offset[1];
-            if row as usize >= self.blockers.rows || tap.nearness * self.reach < 1.0 {
+            let other = [x + tap.offset[0], y + tap.offset[1]];
+            if !self.blockers.meets(other) || tap.nearness * self.reach < 1.0 {
                 break;
             }
-            let slope =
-                (self.blockers.at([x + tap.offset[0], row]) - height) * tap.nearness - sideways * tap.aside;
+            let slope = (self.blockers.at(other) - height) * scale * tap.nearness - sideways * tap.aside;
             horizon = horizon.max(sunk(slope));
             foot = Floats::select(slope.greater(own_surface), slope.min(foot), foot);
         }
@@ -109,14 +142,14 @@ impl Sweep<'_> {
     #[inline(always)]
     pub fn crease<S: Simd>(&self, [x, y]: [i32; 2]) -> Floats<S> {
         const STEPS: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
-        let Planes { height, gradient, .. } = self.planes::<S>([x, y]);
+        let Planes { height, scale, gradient, .. } = self.planes::<S>([x, y]);
         let mut sum = Floats::from(0.0);
         for [right, down] in STEPS {
             let step = Vec2::new(right as f32, down as f32);
             let own = gradient.dot(step.normalize().broadcast());
             let mut steepest = Floats::from(0.0);
             for (count, weight) in CREASE_TAPS {
-                let rise = self.blockers.at([x + count * right, y + count * down]) - height;
+                let rise = (self.blockers.at([x + count * right, y + count * down]) - height) * scale;
                 let slope =
                     sunk(rise * (CREASE_CAUTION / (step.length() * count as f32))) * CREASE_CAUTION.recip();
                 steepest = steepest.max((slope - own) * weight);
@@ -136,11 +169,12 @@ impl Sweep<'_> {
         [right, down]: [i32; 2],
     ) -> Findings<Floats<S>> {
         let height = self.surfaces.at::<S>([x, y]);
-        let slope = self.surfaces.slope::<S>([x, y], [right, down]);
+        let scale = self.viewpoint.slope_scale(height);
+        let slope = (self.surfaces.rise::<S>([x, y], [right, down]) * scale).clamp(-STEEPEST, STEEPEST);
         let mut mean = Mean::new(0.0);
         for count in -HALF..HALF + 1 {
             let other = [x + count * right, y + count * down];
-            let stray = (self.surfaces.at(other) - height - slope * count as f32).abs();
+            let stray = ((self.surfaces.at(other) - height) * scale - slope * count as f32).abs();
             let likeness = (stray * (BLUR_TOLERANCE + (count.abs() * (right + down)) as f32).recip())
                 .complement()
                 .max(0.0);

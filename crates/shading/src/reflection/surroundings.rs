@@ -110,12 +110,9 @@ impl<S: Simd> Points<S> {
         irradiance: &mut Light<S>,
         radiance: &mut Light<S>,
     ) {
-        // In a loop of its own, the loads of one packet overlap with those of the next.
         let blockers = &fragments.lighting().blockers;
         let mut findings = Staged::new();
-        for &[position, _] in &self.places {
-            findings.push(blockers.findings_at(position));
-        }
+        blockers.findings_at_all(&self.places, &mut findings);
 
         for (packet, (point, &[position, smooth_normal])) in self.points.iter().zip(&self.places).enumerate()
         {

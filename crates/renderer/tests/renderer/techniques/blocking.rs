@@ -1,5 +1,6 @@
 //! Objects in the way of the environment's light.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use rastrum::EnvironmentShadows::{self, Fast, Fine, Off};
@@ -93,6 +94,105 @@ fn a_black_ball_hides_its_share_of_the_sky() {
                 (1.0 - hidden - share).abs() < 0.03 + hidden * share_missed,
                 "{shadows:?} at {x}: {share}, not {}",
                 1.0 - hidden
+            );
+        }
+    }
+}
+
+/// The mean light of the pixels whose points in the world are chosen.
+fn mean_where(frame: &Frame, is_chosen: impl Fn([f32; 3]) -> bool) -> f64 {
+    let pixels = frame.linear.iter().zip(&frame.positions).filter(|(_, point)| is_chosen(**point));
+    let lights: Vec<_> = pixels.map(|(light, _)| f64::from(light[1])).collect();
+    assert!(lights.len() >= 10, "{}", lights.len());
+    lights.iter().sum::<f64>() / lights.len() as f64
+}
+
+/// An endless wall whose top stands at the angle θ hides the share (1 − cos θ) / 2 of an even light.
+fn hidden_by_wall(distance: f64, height: f64) -> f64 {
+    (1.0 - distance / libm::hypot(distance, height)) / 2.0
+}
+
+fn with_positions(settings: Settings) -> Settings {
+    Settings { outputs: Outputs { positions: true, ..settings.outputs }, ..settings }
+}
+
+#[test]
+fn a_step_hides_most_of_its_share_of_the_sky_wherever_it_stands_in_a_wide_picture() {
+    let lens = Lens::Perspective { fov: 100.0_f64.to_radians() };
+    let camera = Camera::look_at([0.0, 0.0, 4.0].into(), Point3::origin(), Axis::Y, lens).unwrap();
+    for step in [0.0, 1.0, 2.0, 3.0] {
+        let mut scene = Scene::default();
+        scene.add(shapes::quad(30.0, 30.0).unwrap(), matte(0.01));
+        let riser = scene.add(shapes::quad(1.0, 30.0).unwrap(), matte(0.0));
+        riser.place([step, 0.0, 0.5].into(), Vector3::y() * -FRAC_PI_2, 1.0);
+        let tread = scene.add(shapes::quad(4.0, 30.0).unwrap(), matte(0.0));
+        tread.place([step + 2.0, 0.0, 1.0].into(), Vector3::zeros(), 1.0);
+        let frame = render(&scene, &camera, &with_positions(even(Fast)));
+
+        for gap in [0.5, 1.0] {
+            let hidden = hidden_by_wall(gap, 1.0);
+            let is_there = |[x, y, _]: [f32; 3]| (f64::from(x) - step + gap).abs() < 0.05 && y.abs() < 0.5;
+            let found = 1.0 - mean_where(&frame, is_there) / 0.01;
+            // Taps lie far apart, and so miss the very edge.
+            assert!((0.55..1.1).contains(&(found / hidden)), "{gap} from {step}: {found}, not {hidden}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_darkens_a_mirror_only_where_it_shows_in_it() {
+    let mut scene = Scene::default();
+    scene.add(shapes::plane(8.0, 8.0, 1, 1).unwrap(), Material::pbr(Rgb::splat(0.1), 1.0, 0.0));
+    scene.add(shapes::quad(8.0, 1.2).unwrap(), matte(0.0)).place(
+        [0.0, 0.6, -2.0].into(),
+        Vector3::zeros(),
+        1.0,
+    );
+    let camera = camera([0.0, 2.0, 4.0]);
+    let [open, shaded] = [Off, Fast].map(|shadows| render(&scene, &camera, &even(shadows)));
+    for z in [-1.5, -1.2, 1.5, 1.8] {
+        let height_at_wall = 2.0 * (z + 2.0) / (4.0 - z);
+        let expected = f32::from(height_at_wall > 1.2);
+        let share = seen_at(&shaded, &camera, [0.0, 0.0, z]).g / seen_at(&open, &camera, [0.0, 0.0, z]).g;
+        assert!((share - expected).abs() < 0.25, "at {z}: {share}");
+    }
+}
+
+/// The irradiance over π along a side of an endless, right-angled groove in an even light, from its bottom up.
+fn light_in_groove(albedo: f64) -> [f64; 100] {
+    let place = |strip: usize| (strip as f64 + 0.5) / 100.0;
+    let bounce = |light: [f64; 100], _: i32| -> [f64; 100] {
+        std::array::from_fn(|strip| {
+            let x = place(strip);
+            let share =
+                |other| hidden_by_wall(x, place(other) + 0.005) - hidden_by_wall(x, place(other) - 0.005);
+            1.0 + (0..100).map(|other| share(other) * (albedo * light[other] - 1.0)).sum::<f64>()
+        })
+    };
+    (0..20).fold([1.0; 100], bounce)
+}
+
+#[test]
+fn a_grey_groove_is_as_bright_as_all_its_bounces_make_it() {
+    for albedo in [0.2, 0.5, 0.8] {
+        let mut scene = Scene::default();
+        for side in [-1.0, 1.0] {
+            let middle = Point3::new(side, 0.0, 1.0) * 0.125_f64.sqrt();
+            let inward = Vector3::y() * -side * FRAC_PI_2 / 2.0;
+            scene.add(shapes::quad(1.0, 30.0).unwrap(), matte(albedo)).place(middle, inward, 1.0);
+        }
+        let frame = render(&scene, &camera([0.0, 0.0, 4.0]), &with_positions(even(Fast)));
+
+        let expected = light_in_groove(albedo.into());
+        for strip in [25, 50, 75] {
+            let is_there = |[x, y, z]: [f32; 3]| {
+                (libm::hypotf(x, z) * 100.0 - strip as f32).abs() < 2.0 && y.abs() < 0.3
+            };
+            let found = mean_where(&frame, is_there) / f64::from(albedo);
+            assert!(
+                (found - expected[strip]).abs() < 0.07,
+                "{albedo} at {strip}: {found}, not {}",
+                expected[strip]
             );
         }
     }
@@ -350,7 +450,7 @@ impl SimpleShader for Meter {
 #[test]
 fn a_shader_of_one_s_own_gets_the_same_shade() {
     let camera = camera([0.0, 2.0, 4.0]);
-    // Horizons only dim a mirror near a blocker, and show no image of it.
+    // Horizons know neither a blocker's underside nor its colour, so they only dim a mirror.
     for (shadows, brightest_image) in [(Fast, 0.97), (Fine, 0.5)] {
         let seen = |floor: Appearance, point| {
             seen_at(
