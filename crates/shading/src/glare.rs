@@ -18,7 +18,7 @@ pub struct Glare {
     lights: Vec<(Vec3, Rgb)>,
     /// Their directions again, 16 at a time.
     directions: Vec<Vec3<Packet>>,
-    /// The map without it.
+    /// The map without it, with mip levels.
     pub rest: CubeMap,
 }
 
@@ -34,8 +34,8 @@ fn directions_of(lights: &[(Vec3, Rgb)]) -> Vec3<Packet> {
 }
 
 impl Glare {
-    /// There is none if no texel stands out.
-    pub fn split_off(cube: &CubeMap, mean: Rgb) -> Option<Self> {
+    /// There is none if no texel stands out. The rest need not be sharper than a cube of `side`.
+    pub fn split_off(cube: &CubeMap, mean: Rgb, side: u32) -> Option<Self> {
         let least = (mean.peak() * HEADROOM).max(f32::MIN_POSITIVE);
         let mut bright: Vec<_> = cube.texels_where(0, |color| color.rgb().peak() > least).collect();
         if bright.is_empty() {
@@ -51,10 +51,12 @@ impl Glare {
             (direction, (color.rgb() - dimmed(color.rgb(), ceiling)) * solid_angle)
         };
         let lights: Vec<_> = bright.iter().map(excess).collect();
+        let dim = |color: Rgba| dimmed(color.rgb(), ceiling).with_alpha(1.0);
+        let rest = if cube.side() >= 2 * side { cube.recolored_and_halved(dim) } else { cube.recolored(dim) };
         Some(Self {
             directions: lights.chunks(LANES).map(directions_of).collect(),
             lights,
-            rest: cube.recolored(|color| dimmed(color.rgb(), ceiling).with_alpha(1.0)).with_mipmaps(),
+            rest: rest.with_mipmaps(),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use rastrum_math::{Floats, Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_texture::{CubeMap, Lookups, TextureError, Threads};
+use rastrum_texture::{CubeMap, Lookups, TextureError};
 
 use crate::glare::Glare;
 use crate::pbr;
@@ -40,11 +40,10 @@ impl Plan {
         side: u32,
         new_radiance: impl Fn() -> R + Sync,
     ) -> Result<CubeMap, TextureError> {
-        CubeMap::from_directions(
-            side,
-            if self.is_parallel { Threads::All } else { Threads::One },
-            new_radiance,
-        )
+        match self.is_parallel {
+            true => CubeMap::from_directions_in_parallel(side, new_radiance),
+            false => CubeMap::from_directions(side, new_radiance()),
+        }
     }
 }
 
@@ -135,7 +134,7 @@ pub fn specular(
     plan: &Plan,
 ) -> Result<CubeMap, TextureError> {
     let sum = |level: usize| summed(patches, Some(alpha_of(level)), plan.sides[level - 1], plan);
-    let split = || if plan.glares { Glare::split_off(&sharp, mean) } else { None };
+    let split = || if plan.glares { Glare::split_off(&sharp, mean, plan.sides[0]) } else { None };
     let sum_all = || (2..=ROUGHEST_LEVEL).map(sum).collect::<Result<Vec<_>, _>>();
     let (glare, rough) = if plan.is_parallel { rayon::join(split, sum_all) } else { (split(), sum_all()) };
     let rough = rough?;

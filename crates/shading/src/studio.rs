@@ -1,7 +1,7 @@
 //! The built-in environment.
 
 use rastrum_math::{Packet, Real, Rgb, Rgba, Simd, SimdLevel, Vec3, dispatch};
-use rastrum_texture::{CubeMap, TextureError, Threads};
+use rastrum_texture::{CubeMap, TextureError};
 
 /// A round lamp: its direction, the cosines at which it starts to fade and is gone, and its radiance.
 struct SoftBox([f32; 3], [f32; 2], [f32; 3]);
@@ -37,5 +37,5 @@ fn fill<S: Simd>(_: S, directions: &[Vec3<Packet>], colors: &mut [Rgba<Packet>])
 
 pub fn cube() -> Result<CubeMap, TextureError> {
     let radiance = |directions: &[_], colors: &mut [_]| dispatch!(SimdLevel::best(), simd => fill(simd, directions, colors));
-    Ok(CubeMap::from_directions(64, Threads::One, || radiance)?.with_mipmaps())
+    Ok(CubeMap::from_directions(64, radiance)?.with_mipmaps())
 }

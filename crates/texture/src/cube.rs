@@ -7,12 +7,13 @@ use image::Rgba32FImage;
 use rastrum_math::{
     BATCH, Floats, LANES, Packet, Real, Rgba, Simd, SimdLevel, Staged, Vec2, Vec3, dispatch, set_bits, trace,
 };
+use rayon::prelude::*;
 
 use crate::atlas::Atlas;
 use crate::detail::LevelOfDetail;
 use crate::faces::{
-    Threads, assemble, coordinate, direction, face_texel, from_skybox, locate, mirrored, side_of,
-    write_directions,
+    Face, assemble, assemble_in_turn, coordinate, direction, face_texel, from_skybox, locate, mirrored,
+    side_of, write_directions,
 };
 use crate::level::Level;
 use crate::limits::{MAX_FACE_SIDE, MAX_LEVELS};
@@ -77,45 +78,49 @@ impl CubeMap {
         Ok(Self::new(vec![from_skybox(side, |face, y| &strip.as_chunks().0[start(face, y)..])]))
     }
 
-    /// A cube of one level, whose texels are coloured from their unit directions. `new_radiance` makes the
-    /// function that does so, once for each face.
-    pub fn from_directions<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
+    /// A cube of one level, whose texels `radiance` colours from their unit directions.
+    pub fn from_directions(
         side: u32,
-        threads: Threads,
+        mut radiance: impl FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>]),
+    ) -> Result<Self, TextureError> {
+        let fill = |face, rows: &mut Face| color_face(face, rows, &mut radiance);
+        Ok(Self::new(vec![assemble_in_turn(Self::checked_side(side)?, fill)]))
+    }
+
+    /// [`from_directions`](Self::from_directions) on all threads. Each face gets a `radiance` of its own.
+    pub fn from_directions_in_parallel<R: FnMut(&[Vec3<Packet>], &mut [Rgba<Packet>])>(
+        side: u32,
         new_radiance: impl Fn() -> R + Sync,
     ) -> Result<Self, TextureError> {
-        let side = Self::checked_side(side)?;
-        Ok(Self::new(vec![assemble(side, threads, |face, rows| color_face(face, rows, new_radiance()))]))
+        let fill = |faces: &mut [Face]| {
+            let faces = faces.par_iter_mut().enumerate().with_max_len(1);
+            faces.for_each(|(face, rows)| color_face(face, rows, new_radiance()));
+        };
+        Ok(Self::new(vec![assemble(Self::checked_side(side)?, fill)]))
     }
 
     /// Adds levels, each half the size of the last, down to one texel a face.
     pub fn with_mipmaps(mut self) -> Self {
         while let Some(last) = self.levels.last().filter(|last| side_of(last) > 1) {
-            let side = side_of(last);
-            let halved = assemble(side / 2, Threads::One, |face, rows| {
-                let read =
-                    |y, row: &mut [Float]| (0..side).for_each(|x| row[x] = face_texel(last, face, x, y));
-                let texels: Vec<Float> = halve([side; 2], read);
-                for (row, texels) in rows.iter_mut().zip(texels.chunks(side / 2)) {
-                    row.copy_from_slice(texels);
-                }
-            });
-            self.levels.push(halved);
+            self.levels.push(halved(last, |color| color));
         }
         Self::new(self.levels)
     }
 
     /// A copy of the first level alone, with each colour changed.
-    pub fn recolored(&self, change: impl Fn(Rgba) -> Rgba + Sync) -> Self {
+    pub fn recolored(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
         let level = &self.levels[0];
-        let fill = |face, rows: &mut [&mut [Float]]| {
+        let fill = |face, rows: &mut Face| {
             for (y, row) in rows.iter_mut().enumerate() {
-                for (x, texel) in row.iter_mut().enumerate() {
-                    *texel = change(face_texel(level, face, x, y).into()).to_array();
-                }
+                read_row(level, face, y, row, &change);
             }
         };
-        Self::new(vec![assemble(side_of(level), Threads::One, fill)])
+        Self::new(vec![assemble_in_turn(side_of(level), fill)])
+    }
+
+    /// The second mip level of that copy, without making the first.
+    pub fn recolored_and_halved(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
+        Self::new(vec![halved(&self.levels[0], change)])
     }
 
     /// Without its other levels.
@@ -255,6 +260,25 @@ impl CubeMap {
             plan.end_packet();
         }
     }
+}
+
+/// Copies a row of a face, with each colour changed.
+fn read_row(level: &Level<Float>, face: usize, y: usize, row: &mut [Float], change: impl Fn(Rgba) -> Rgba) {
+    for (x, texel) in row.iter_mut().enumerate() {
+        *texel = change(face_texel(level, face, x, y).into()).to_array();
+    }
+}
+
+/// The next mip level, of colours that are changed before they are averaged.
+fn halved(level: &Level<Float>, change: impl Fn(Rgba) -> Rgba) -> Level<Float> {
+    let side = side_of(level);
+    let half = (side / 2).max(1);
+    assemble_in_turn(half, |face, rows| {
+        let texels = halve([side; 2], |y, row| read_row(level, face, y, row, &change));
+        for (row, texels) in rows.iter_mut().zip(texels.chunks(half)) {
+            row.copy_from_slice(texels);
+        }
+    })
 }
 
 /// Fills the rows of a face with the colours that `radiance` gives their directions.

@@ -9,7 +9,7 @@ use rastrum_math::{
 use crate::layout::{lat_long_direction, lat_long_uv, sphere_direction, sphere_uv};
 use crate::texture::checked_size;
 use crate::{
-    ColorSpace, CubeMap, Filter, Footprint, Layout, Lookups, Sampler, Texture, TextureError, Threads, Wrap,
+    ColorSpace, CubeMap, Filter, Footprint, Layout, Lookups, Sampler, Texture, TextureError, Visit, Wrap,
 };
 
 /// The light that arrives from every direction.
@@ -52,13 +52,16 @@ impl EnvironmentMap {
 
     /// The same light as a cube map with mip levels.
     pub fn to_cube(&self, side: u32) -> Result<CubeMap, TextureError> {
+        // Each texel is read about once, which does not repay laying it out.
+        let visit = Visit::unique();
         let new_radiance = || {
             let mut lookups = Lookups::new(SimdLevel::best());
+            lookups.set_visit(Some(visit));
             move |directions: &[_], colors: &mut [_]| {
                 lookups.sample_environment(self, directions, side, colors)
             }
         };
-        Ok(CubeMap::from_directions(side, Threads::All, new_radiance)?.with_mipmaps())
+        Ok(CubeMap::from_directions_in_parallel(side, new_radiance)?.with_mipmaps())
     }
 
     /// The same light as a picture in a layout, `height` texels tall.

@@ -1,7 +1,6 @@
 //! The six faces of a cube: the directions that they show, and the borders that join them.
 
 use rastrum_math::{Ints, LANES, Packet, Real, Rgba, Simd, Vec2, Vec3};
-use rayon::prelude::*;
 
 use crate::level::Level;
 use crate::texel::Float;
@@ -27,8 +26,8 @@ pub fn mirrored(face: usize) -> usize {
 }
 
 /// Makes a level from a skybox. `row` gives a row of one of its pictures, and what follows it.
-pub fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float] + Sync) -> Level<Float> {
-    assemble(side, Threads::One, |face, rows| {
+pub fn from_skybox<'a>(side: usize, row: impl Fn(usize, usize) -> &'a [Float]) -> Level<Float> {
+    assemble_in_turn(side, |face, rows| {
         for (y, texels) in rows.iter_mut().enumerate() {
             texels.copy_from_slice(&row(mirrored(face), y)[..side]);
             texels.reverse();
@@ -93,32 +92,25 @@ pub fn face_texel(level: &Level<Float>, face: usize, x: usize, y: usize) -> Floa
     level.texel(x + 1, face * level.width + y + 1)
 }
 
-/// Who fills the faces of a cube.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Threads {
-    /// The thread that asks, which then never waits for another.
-    One,
-    /// Those of rayon's current pool.
-    All,
+/// The rows of a face, without their border.
+pub type Face<'a> = Vec<&'a mut [Float]>;
+
+/// Makes a level, whose six faces `fill` writes.
+pub fn assemble(side: usize, fill: impl FnOnce(&mut [Face])) -> Level<Float> {
+    let padded = side + 2;
+    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
+    let mut faces = Vec::<Face>::new();
+    for texels in grid.chunks_mut(padded * padded) {
+        let rows = texels.chunks_mut(padded).skip(1).take(side);
+        faces.push(rows.map(|row| &mut row[1..=side]).collect());
+    }
+    fill(&mut faces);
+    with_borders(side, grid)
 }
 
-/// Makes a level. `fill` gets the number of each face, and its rows without their border.
-pub fn assemble(
-    side: usize,
-    threads: Threads,
-    fill: impl Fn(usize, &mut [&mut [Float]]) + Sync,
-) -> Level<Float> {
-    let padded = side + 2;
-    let fill_face = |(face, texels): (usize, &mut [Float])| {
-        let rows = texels.chunks_mut(padded).skip(1).take(side);
-        fill(face, &mut rows.map(|row| &mut row[1..=side]).collect::<Vec<_>>());
-    };
-    let mut grid = vec![[0.0; 4]; 6 * padded * padded];
-    match threads {
-        Threads::One => grid.chunks_mut(padded * padded).enumerate().for_each(fill_face),
-        Threads::All => grid.par_chunks_mut(padded * padded).enumerate().with_max_len(1).for_each(fill_face),
-    }
-    with_borders(side, grid)
+/// The same, one face after the other. `fill` gets the number of each.
+pub fn assemble_in_turn(side: usize, mut fill: impl FnMut(usize, &mut Face)) -> Level<Float> {
+    assemble(side, |faces| faces.iter_mut().enumerate().for_each(|(number, face)| fill(number, face)))
 }
 
 /// Gives each face its border.

@@ -54,7 +54,6 @@ pub use cube::CubeMap;
 pub use detail::mip_level;
 pub use environment::EnvironmentMap;
 pub use error::TextureError;
-pub use faces::Threads;
 pub use footprint::Footprint;
 pub use image;
 pub use layout::Layout;

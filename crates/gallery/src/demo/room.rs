@@ -3,7 +3,7 @@
 use rastrum_math::{Packet, Real, Rgb, Rgba, Vec3};
 use rastrum_pipeline::Error;
 use rastrum_shading::EnvironmentLight;
-use rastrum_texture::{CubeMap, EnvironmentMap, Threads};
+use rastrum_texture::{CubeMap, EnvironmentMap};
 
 /// The direction of the main light.
 pub const KEY: [f32; 3] = [-0.58, 0.68, 0.45];
@@ -37,11 +37,10 @@ fn radiance(direction: Vec3) -> Rgb {
 }
 
 pub fn light() -> Result<EnvironmentLight, Error> {
-    let fill = |directions: &[Vec3<Packet>], colors: &mut [_]| {
+    let cube = CubeMap::from_directions(128, |directions, colors| {
         for (direction, color) in directions.iter().zip(colors) {
             *color = Rgba::<Packet>::from_fn(|lane| radiance(direction.lane(lane)).with_alpha(1.0));
         }
-    };
-    let cube = CubeMap::from_directions(128, Threads::One, || fill)?;
+    })?;
     Ok(EnvironmentLight::new(EnvironmentMap::Cube(cube.with_mipmaps()))?)
 }

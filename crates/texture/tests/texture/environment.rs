@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rastrum_math::nalgebra::{Vector3, Vector4};
 use rastrum_math::{Packet, Rgb, Rgba, SimdLevel, Vec3};
 use rastrum_texture::image::Rgba32FImage;
-use rastrum_texture::{ColorSpace, CubeMap, EnvironmentMap, Layout, Lookups, Texture, TextureError, Threads};
+use rastrum_texture::{ColorSpace, CubeMap, EnvironmentMap, Layout, Lookups, Texture, TextureError};
 
 const LAYOUTS: [Layout; 3] = [Layout::Sphere, Layout::LatLong, Layout::Cube];
 
@@ -175,11 +175,9 @@ proptest! {
 #[test]
 fn a_cube_s_texels_are_picked_and_changed_by_their_colours() {
     // Each texel's colour is its direction.
-    let cube = CubeMap::from_directions(7, Threads::One, || {
-        |directions: &[Vec3<Packet>], colors: &mut [_]| {
-            for (towards, color) in directions.iter().zip(colors) {
-                *color = Rgba::new(towards.x, towards.y, towards.z, Packet::splat(1.0));
-            }
+    let cube = CubeMap::from_directions(7, |directions, colors| {
+        for (towards, color) in directions.iter().zip(colors) {
+            *color = Rgba::new(towards.x, towards.y, towards.z, Packet::splat(1.0));
         }
     });
     let cube = cube.unwrap().recolored(|color| color * 2.0);
@@ -188,6 +186,10 @@ fn a_cube_s_texels_are_picked_and_changed_by_their_colours() {
     let upper: Vec<_> = cube.texels_where(0, |color| color.g > 0.01).collect();
     assert_eq!(upper.len(), 7 * 7 + 4 * 7 * 3);
     assert!(upper.iter().all(|(towards, ..)| towards.y > 0.0));
+
+    let squared = |color: Rgba| color * color;
+    let in_two_steps = cube.recolored(squared).with_mipmaps();
+    assert!(cube.recolored_and_halved(squared).texels(0).eq(in_two_steps.texels(1)));
 }
 
 #[test]
