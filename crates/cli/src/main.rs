@@ -53,8 +53,9 @@ fn run(command: Command, threads: Option<u16>) -> Result<bool, Failure> {
         .num_threads(threads.map_or(0, usize::from))
         .use_current_thread()
         .build_global()?;
-    if let Some(kind) = command.device() {
-        warnings("--device", kind.open()?.warning().as_slice());
+    // A failure to open it is left to the plan, which checks the usage first.
+    if let Some(Ok(device)) = command.device().map(|kind| kind.open()) {
+        warnings("--device", device.warning().as_slice());
     }
     match command {
         Command::Demo(job) => render::demo(&job)?,

@@ -93,7 +93,7 @@ impl Cutter {
         let rows = room.min(self.picture_rows - row);
         let most_views = if row == 0 { (room / self.picture_rows).max(1) } else { 1 };
         let views = most_views.min(views_left as u64);
-        // Every other height needs textures of its own.
+        // Each new height needs new textures, so the views are rounded up to a power of two.
         let height = room.min(self.picture_rows) * views.next_power_of_two().min(most_views);
         Band {
             views: views as u32,

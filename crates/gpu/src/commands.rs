@@ -6,7 +6,7 @@ use crate::Gpu;
 use crate::layouts::JOB_BYTES;
 use crate::pipelines::Faces;
 use crate::script::{Dispatch, Run, Script, Shading};
-use crate::tray::Tray;
+use crate::tray::{Sizes, Tray};
 use crate::workspace::{BATCH_BYTES, COUNTER_BYTES, Needs, Room};
 
 /// The same rows of the rasters of one or more views.
@@ -51,7 +51,11 @@ pub fn submit(gpu: &Gpu, scripts: &[&Script], band: &Band) -> (Tray, Option<wgpu
     let (room, tray) = {
         let kept = &mut *gpu.kept();
         kept.counts.submissions += 1;
-        let bytes = [4 * jobs.len() as u64, 4 * pool.len() as u64, needs.output_bytes + COUNTER_BYTES];
+        let bytes = Sizes {
+            jobs: 4 * jobs.len() as u64,
+            pool: 4 * pool.len() as u64,
+            readable: needs.output_bytes + COUNTER_BYTES,
+        };
         (kept.workspace.room(context, &needs), kept.trays.lend(context, kept.heap.buffer(context), bytes))
     };
     context.queue.write_buffer(&tray.jobs, 0, bytemuck::cast_slice(&jobs));
@@ -134,7 +138,7 @@ impl Commands<'_> {
 
         let [width, height] = self.script.size;
         let rows = &self.band.rows;
-        pass.set_scissor_rect(0, 0, width, rows.len() as u32 * self.band.views);
+        let row_count = rows.len() as u32;
         pass.set_bind_group(0, self.common, &[0]);
         if is_translucent {
             pass.set_bind_group(1, &self.room.group, &[]);
@@ -145,6 +149,7 @@ impl Commands<'_> {
             // The viewport is a view's whole raster, so that positions snap alike in every band.
             let top = (view * height) as f32 - rows.start as f32;
             pass.set_viewport(0.0, top, width as f32, height as f32, 0.0, 1.0);
+            pass.set_scissor_rect(0, view * row_count, width, row_count);
             let runs = if is_translucent { &script.translucent } else { &script.opaque };
             for Run { bound, ids, faces } in runs.iter().filter(|run| !run.ids.is_empty()) {
                 if last.replace(bound) != Some(bound) {

@@ -14,7 +14,7 @@ const MARGIN: f32 = 0.01;
 #[derive(Clone, Copy)]
 pub struct DepthScale {
     range: DepthRange,
-    /// Whether the box of any mesh does, in perspective.
+    /// Whether the near plane cuts the box of any mesh, in perspective.
     crosses_near_plane: bool,
 }
 

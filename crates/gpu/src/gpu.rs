@@ -60,8 +60,9 @@ pub struct Kept {
     pub trays: Trays,
     /// What a thread takes while it traces a picture.
     pub tracers: Vec<(Scratch, Recordings)>,
-    /// The users' programs that have passed their [rehearsal](crate::rehearsal): their names and functions.
-    pub rehearsed: HashSet<(String, Vec<Shape>)>,
+    /// The users' programs that have passed their [rehearsal](crate::rehearsal): their names, their functions,
+    /// and log₂ of their meshes' triangles.
+    pub rehearsed: HashSet<(String, Vec<Shape>, Option<u32>)>,
     pub densities: Densities,
     /// Those that no other part keeps.
     pub counts: Counts,

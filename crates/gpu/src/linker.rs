@@ -128,7 +128,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// Both at once.
+    /// Traces a function and links it.
     pub fn record(
         &mut self,
         name: &'static str,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rastrum_geometry::Topology;
+use rastrum_geometry::{ClusterExtents, Topology};
 use rastrum_math::trace::Resident;
 use rastrum_pipeline::plan::Draw;
 use rastrum_pipeline::{Layer, PassPicture};
@@ -121,18 +121,21 @@ impl<'a, 'r> Lister<'a, 'r> {
             let body = &mut |scratch: &mut _| truth::measure(picture, draw, depths, layers, scratch);
             entry.measure = Some(self.of_truth(draw, body)?);
         }
-        self.check(&entry)?;
+        self.rehearse_once(&entry)?;
         Ok(entry)
     }
 
-    /// Rehearses a user's program, unless one of its name has passed with the same graphs.
-    fn check(&mut self, entry: &Entry) -> Result<(), GpuError> {
+    /// Rehearses a user's program, unless one of its name has passed with the same graphs on as fine a mesh.
+    fn rehearse_once(&mut self, entry: &Entry) -> Result<(), GpuError> {
         let object = self.picture.culler.object(&entry.draw);
         if object.appearance.material().is_some() {
             return Ok(());
         }
         let functions = [Some(entry.place), entry.corners, entry.coverage, entry.shade];
-        let key = (blame(object), functions.iter().flatten().map(|function| function.code.shape).collect());
+        let shapes = functions.iter().flatten().map(|function| function.code.shape).collect();
+        // A flat wall may hide what a finer mesh shows.
+        let fineness = object.mesh.drawn_triangle_count().checked_ilog2();
+        let key = (blame(object), shapes, fineness);
         if !self.linker.gpu.kept().rehearsed.contains(&key) {
             rehearse(self.picture, &entry.draw, entry.shade.is_some(), self.linker.scratch)
                 .map_err(|cause| GpuError::Untraceable { shader: blame(object), cause })?;
@@ -217,13 +220,17 @@ impl<'a, 'r> Lister<'a, 'r> {
     }
 }
 
-/// Whether any of its clusters may reach into the frustum.
-fn is_in_view(picture: &PassPicture, draw: &Draw) -> bool {
-    // Back faces are left to the hardware, which spares making the clusters' cones.
+/// Where each group of a draw's clusters may show. Back faces count, which spares making the clusters' cones.
+pub fn extents(picture: &PassPicture, draw: &Draw) -> impl Iterator<Item = Option<ClusterExtents>> {
     let mut draw = *draw;
     draw.cull = Cull::None;
-    let mut groups = 0..picture.culler.mesh(&draw).clusters().group_count();
-    groups.any(|group| picture.culler.clusters(&draw, group).is_none_or(|extents| extents.visible != 0))
+    let groups = 0..picture.culler.mesh(&draw).clusters().group_count();
+    groups.map(move |group| picture.culler.clusters(&draw, group))
+}
+
+/// Whether any of its clusters may reach into the frustum.
+fn is_in_view(picture: &PassPicture, draw: &Draw) -> bool {
+    extents(picture, draw).any(|extents| extents.is_none_or(|extents| extents.visible != 0))
 }
 
 fn blame(object: &Object) -> String {

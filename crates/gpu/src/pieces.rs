@@ -3,12 +3,12 @@
 //! The hardware clips by itself, and tells nobody how. The layer of depth must follow the processor's pieces, so
 //! the few clusters that reach out of the clip volume go through the processor's vertex stage and clipper too.
 
+use rastrum_geometry::ClusterExtents;
 use rastrum_math::{DepthRange, LANES, Vec4, set_bits};
 use rastrum_pipeline::PassPicture;
 use rastrum_pipeline::plan::Draw;
-use rastrum_raster::Cull;
 
-use crate::list::Entry;
+use crate::list::{Entry, extents};
 
 /// A triangle's ID, and a piece's corners in clip space.
 pub const PIECE_WORDS: usize = 1 + 12;
@@ -55,14 +55,10 @@ fn clip(picture: &PassPicture, draw: &Draw, mut visit: impl FnMut(u32, [Vec4; 3]
 
 /// All of them, if a vertex shader moves the vertices.
 fn crossing_clusters(picture: &PassPicture, draw: &Draw) -> Vec<usize> {
-    // Back faces do no harm, which spares making the clusters' cones.
-    let mut draw = *draw;
-    draw.cull = Cull::None;
-    let clusters = picture.culler.mesh(&draw).clusters();
-    let of_group = |group| {
-        let extents = picture.culler.clusters(&draw, group);
+    let of_group = |(group, extents): (usize, Option<ClusterExtents>)| {
         let crossing = extents.map_or(u16::MAX, |extents| extents.visible & !extents.inside);
         set_bits(crossing).map(move |lane| LANES * group + lane)
     };
-    (0..clusters.group_count()).flat_map(of_group).filter(|&cluster| cluster < clusters.len()).collect()
+    let count = picture.culler.mesh(draw).clusters().len();
+    extents(picture, draw).enumerate().flat_map(of_group).filter(|&cluster| cluster < count).collect()
 }

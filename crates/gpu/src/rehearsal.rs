@@ -16,7 +16,7 @@ use crate::functions::fragment::Shader;
 use crate::functions::{Lane, Scratch, TRACED};
 
 const PROBES: usize = 256;
-/// Work that is skipped may still have rounded, and the processor mixes a table's rows by coarser weights.
+/// Work that is skipped may still have rounded.
 const TOLERANCE: f32 = 2e-3;
 
 /// Fails if a draw's shaders give other results at any probe.

@@ -215,14 +215,14 @@ impl Writer<'_> {
         let mut numbers = Vec::new();
         let picture = self.picture;
         let is_measured = entries.iter().any(|entry| entry.measure.is_some());
-        let pass_piece = is_measured
-            .then(|| self.record("pass_piece", &mut |_| depth::pass_piece(picture)))
+        let test_piece = is_measured
+            .then(|| self.record("test_piece", &mut |_| depth::test_piece(picture)))
             .transpose()?;
         for entry in entries {
             // All of a batch's fragments have the same uniforms, which a GPU loads far more cheaply.
-            let (step, functions, uniforms) = match (entry.shade, pass_piece) {
+            let (step, functions, uniforms) = match (entry.shade, test_piece) {
                 (Some(shade), _) => (Step::Shade, codes([entry.corners, entry.shade]), shade.uniforms),
-                (None, Some(pass)) => (Step::Truth, codes([entry.measure, pass_piece]), pass.uniforms),
+                (None, Some(test)) => (Step::Truth, codes([entry.measure, test_piece]), test.uniforms),
                 (None, None) => return Ok((batches, vec![0; entries.len()])),
             };
             let next = batches.len() as u32;

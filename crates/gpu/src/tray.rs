@@ -15,8 +15,29 @@ pub struct Tray {
     heap: wgpu::Buffer,
 }
 
+/// The bytes in each of a tray's buffers.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sizes {
+    pub jobs: u64,
+    pub pool: u64,
+    pub readable: u64,
+}
+
+impl Sizes {
+    /// A buffer that is bound may not be empty.
+    const LEAST: Self = Self { jobs: 4, pool: 4, readable: 4 };
+
+    fn max(self, other: Self) -> Self {
+        Self {
+            jobs: self.jobs.max(other.jobs),
+            pool: self.pool.max(other.pool),
+            readable: self.readable.max(other.readable),
+        }
+    }
+}
+
 impl Tray {
-    fn new(context: &Context, heap: &wgpu::Buffer, [jobs, pool, readable]: [u64; 3]) -> Self {
+    fn new(context: &Context, heap: &wgpu::Buffer, Sizes { jobs, pool, readable }: Sizes) -> Self {
         let jobs = context.buffer(jobs, BufferUsages::UNIFORM);
         let pool = context.buffer(pool, BufferUsages::STORAGE);
         let readable = context.buffer(readable, BufferUsages::MAP_READ);
@@ -28,8 +49,8 @@ impl Tray {
         Self { jobs, pool, readable, common, heap: heap.clone() }
     }
 
-    fn sizes(&self) -> [u64; 3] {
-        [&self.jobs, &self.pool, &self.readable].map(wgpu::Buffer::size)
+    fn sizes(&self) -> Sizes {
+        Sizes { jobs: self.jobs.size(), pool: self.pool.size(), readable: self.readable.size() }
     }
 }
 
@@ -38,13 +59,13 @@ impl Tray {
 pub struct Trays(Vec<Tray>);
 
 impl Trays {
-    /// One with at least so many `bytes` for the jobs, for the pool and for reading.
-    pub fn lend(&mut self, context: &Context, heap: &wgpu::Buffer, bytes: [u64; 3]) -> Tray {
+    /// One with at least so many `bytes`.
+    pub fn lend(&mut self, context: &Context, heap: &wgpu::Buffer, bytes: Sizes) -> Tray {
         // The heap moves when it grows.
         self.0.retain(|tray| tray.heap == *heap);
         let spare = self.0.pop();
-        let had = spare.as_ref().map_or([4; 3], Tray::sizes);
-        let sizes = [0, 1, 2].map(|buffer| had[buffer].max(bytes[buffer]));
+        let had = spare.as_ref().map_or(Sizes::LEAST, Tray::sizes);
+        let sizes = had.max(bytes);
         spare.filter(|_| sizes == had).unwrap_or_else(|| Tray::new(context, heap, sizes))
     }
 

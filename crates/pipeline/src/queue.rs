@@ -5,7 +5,7 @@ use rastrum_scene::{Camera, Scene};
 use crate::{Device, Error, Frame, PassPicture, PictureQueue, Renderer, Settings};
 
 /// Frames whose last passes wait for each other, which makes small ones far cheaper on a GPU. The processor
-/// draws each at once.
+/// draws each at once. Without [`finish`](Self::finish), a GPU leaves frames undrawn.
 ///
 /// ```
 /// use rastrum_pipeline::{Frame, FrameQueue, Renderer, Settings};
@@ -31,6 +31,8 @@ pub struct FrameQueue<'a> {
     pictures: Option<Box<dyn PictureQueue + 'a>>,
     /// Those that the pictures are for.
     frames: Vec<&'a mut Frame>,
+    /// Of the frames that were drawn before `finish`, which reports it.
+    failure: Option<Error>,
 }
 
 impl<'a> FrameQueue<'a> {
@@ -41,6 +43,7 @@ impl<'a> FrameQueue<'a> {
             device,
             pictures: device.back_end().map(|back_end| back_end.queue()),
             frames: Vec::new(),
+            failure: None,
         }
     }
 
@@ -61,11 +64,19 @@ impl<'a> FrameQueue<'a> {
         // Even a frame that has failed may have a picture in the queue.
         self.frames.push(frame);
         outcome?;
-        if pictures.is_full() { pictures.draw(&mut self.frames) } else { Ok(()) }
+        if pictures.is_full() {
+            let outcome = pictures.draw(&mut self.frames);
+            self.frames.clear();
+            self.failure = self.failure.take().or(outcome.err());
+        }
+        Ok(())
     }
 
-    /// Draws all that waits.
+    /// Draws all that waits. After an error, any of the queue's frames may be undrawn.
     pub fn finish(mut self) -> Result<(), Error> {
+        if let Some(failure) = self.failure {
+            return Err(failure);
+        }
         self.pictures.map_or(Ok(()), |mut pictures| pictures.draw(&mut self.frames))
     }
 }

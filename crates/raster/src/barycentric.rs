@@ -96,7 +96,7 @@ pub(crate) fn planes_of_rays<R: Real>([a, b, c]: [Vec4<R>; 3], centering: &Matri
 /// For corners and a point that are given as (x, y, w): the undivided weights of the second and the third corner,
 /// and their divisor, each as a linear function of the point.
 #[inline(always)]
-pub fn planes_through<R: Real>([a, b, c]: [Vec3<R>; 3]) -> [Vec3<R>; 3] {
+fn planes_through<R: Real>([a, b, c]: [Vec3<R>; 3]) -> [Vec3<R>; 3] {
     [(c - a).cross(a), a.cross(b - a), (b - a).cross(c - a)]
 }
 

@@ -64,7 +64,7 @@ mod tile;
 mod visits;
 mod wireframe;
 
-pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate, planes_through};
+pub use barycentric::{Interpolation, barycentrics, edge_distance, interpolate};
 pub use bleed::bleed;
 pub use blend::Blender;
 pub use budget::{Budget, Excess, LEAST_MEMORY, Meter, TileLimits};

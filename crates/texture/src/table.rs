@@ -24,12 +24,13 @@ impl<const N: usize> Table<N> {
         let Vec2 { x, y } = at.clamp(0.0, 1.0) * (LANES - 1) as f32;
         let column = x.min((LANES - 2) as f32).to_int();
 
+        // Rows are mixed as mip levels are.
+        let rows = LevelOfDetail::new(y, LANES);
         if S::IS_TRACED {
+            let y = rows.0.to_float() * (1.0 / FULL_WEIGHT as f32);
             return self.trace(x.traced(), y.traced()).map(Floats::generic);
         }
 
-        // Rows are mixed as mip levels are.
-        let rows = LevelOfDetail::new(y, LANES);
         let mut pairs = [[Floats::from(0.0); 2]; M];
         for row in set_bits(rows.levels()) {
             let weight = rows.weight(row).to_float() * (1.0 / FULL_WEIGHT as f32);

@@ -43,7 +43,7 @@ pub fn nearness(picture: &PassPicture, draw: &Draw, depths: DepthScale, corners:
 }
 
 /// Whether the port `pixel` lies past the port `piece`, towards the next one of its fan.
-pub fn pass_piece(picture: &PassPicture) {
+pub fn test_piece(picture: &PassPicture) {
     let at = locate_pixels(
         read_corners("piece"),
         picture.rasterizer.size(),

@@ -28,6 +28,6 @@ fn find_piece(id: u32) {
         for (var word = 0u; word < 12u; word++) {
             piece[word] = bitcast<f32>(pool[first + 1u + word]);
         }
-        pass_piece(in_pool(job.uniforms[0]));
+        test_piece(in_pool(job.uniforms[0]));
     }
 }

@@ -143,7 +143,8 @@ impl PartialEq for Graph {
     /// Out of line, so that it is optimised whatever its caller is.
     #[inline(never)]
     fn eq(&self, other: &Self) -> bool {
-        self.uniform_count == other.uniform_count && self.turns == other.turns && self.nodes == other.nodes
+        let Self { nodes, turns, uniform_count } = self;
+        *uniform_count == other.uniform_count && *turns == other.turns && *nodes == other.nodes
     }
 }
 

@@ -118,7 +118,7 @@ pub fn is_node(number: f32) -> bool {
     NodeId::of_marker(number.to_bits()).is_some()
 }
 
-/// In a [rehearsal](rehearse), the numbers that some lanes have come to.
+/// In a [rehearsal](rehearse), the numbers that some lanes have come to. Outside one, they are all 0.
 pub fn value<V: Components<f32>>(lanes: impl Components<Floats<Traced>>) -> V {
     let mut numbers = Vec::new();
     lanes.for_each(|lane| numbers.push(f32::from_bits(recorder::bits_of(lane.node()))));

@@ -3,12 +3,12 @@
 use rastrum::math::Packet;
 use rastrum::shader::*;
 use rastrum::shading::ColorInput;
-use rastrum::{EnvironmentShadows, Light, Material, Outputs, Scene, Settings};
+use rastrum::{EnvironmentShadows, Gpu, Light, Material, Outputs, Scene, Settings};
 
 use crate::agreement::{assert_none, faults};
 use crate::features::{stripes, strokes};
 use crate::printing::Bands;
-use crate::{camera, gpu, on, render, ring_and_wall, settings};
+use crate::{camera, gpu, on, or_skip, render, ring_and_wall, settings};
 
 #[derive(Clone, Copy, Debug)]
 enum Habit {
@@ -94,7 +94,18 @@ fn a_shader_that_looks_into_lanes_or_branches_on_them_is_named_each_time() {
 }
 
 #[test]
-fn so_is_such_a_vertex_shader_where_nothing_is_shaded() {
+fn passing_on_a_wall_does_not_excuse_a_shader_on_a_ring() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let ring = painted(Habit::ComparesLane, stripes());
+    let mut wall = ring.clone();
+    wall.objects[0].mesh = wall.objects[1].mesh.clone();
+    wall.objects[0].transform = wall.objects[1].transform;
+    render(&wall, &camera(), &on(&gpu, &settings())).unwrap();
+    assert!(render(&ring, &camera(), &on(&gpu, &settings())).is_err());
+}
+
+#[test]
+fn a_vertex_shader_that_branches_on_lanes_is_named_where_nothing_is_shaded() {
     let Some(gpu) = gpu() else { return };
     let scene = ring_with(Program::new(Lifter, Bands { count: 3.0 }));
     let settings = Settings { outputs: Outputs::DEPTH, ..on(&gpu, &settings()) };

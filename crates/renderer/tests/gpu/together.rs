@@ -6,6 +6,7 @@ use rastrum::geometry::shapes;
 use rastrum::gpu::Counts;
 use rastrum::job::{Options, Plan, Preset, Variations};
 use rastrum::nalgebra::{Translation3, Vector3, convert};
+use rastrum::shader::{Rgb, Texture};
 use rastrum::shading::{AlphaMode, ColorInput};
 use rastrum::{Antialiasing, Camera, Frame, FrameQueue, Gpu, Material, Outputs, Renderer, Scene, Settings};
 
@@ -98,8 +99,34 @@ fn views_that_do_not_fit_one_band_take_several() {
     for bytes in [2_000_000, 200_000] {
         let Some(gpu) = or_skip(Gpu::with_largest_buffer(bytes)) else { return };
         assert_agree(&together(shots.iter().cloned(), &on(&gpu, &small())), &shots, &small());
-        assert!(gpu.counts().submissions > 2);
+        let counts = gpu.counts();
+        assert!(counts.submissions - counts.redrawn_bands > 2);
     }
+}
+
+#[test]
+fn views_keep_their_own_horizons() {
+    let Some(gpu) = crate::gpu() else { return };
+    let shots = shots(3);
+    let settings = Settings { size: [90, 70], ..Settings::default() };
+    assert_agree(&together(shots.iter().cloned(), &on(&gpu, &settings)), &shots, &settings);
+}
+
+#[test]
+fn views_that_bring_large_textures_do_not_all_wait() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let shot = |step: u8| {
+        let color = Rgb::splat(0.1 + 0.2 * f32::from(step)).opaque();
+        let texture = Texture::from_fn(1024, 1024, |_, _| color).unwrap();
+        let mut scene = ring_and_wall();
+        scene.objects[0].appearance =
+            Material { base_color: ColorInput::mapped(texture), ..Material::default() }.into();
+        (scene, camera())
+    };
+    let shots: Vec<_> = (0..5).map(shot).collect();
+    assert_agree(&together(shots.iter().cloned(), &on(&gpu, &small())), &shots, &small());
+    let counts = gpu.counts();
+    assert!(counts.submissions - counts.redrawn_bands > 2);
 }
 
 #[test]
