@@ -15,7 +15,7 @@ use crate::{Mesh, Primitives};
 const CELLS: i32 = 0xffff;
 
 /// The search for a pivot ends once no more than one primitive in this many might fall on the wrong side.
-const ONE_IN: usize = 64;
+const PRIMITIVES_PER_STRAY: usize = 64;
 
 /// The primitives that are worth another thread's while.
 const PER_TASK: usize = 4096;
@@ -109,15 +109,13 @@ impl Items<'_> {
             Axis { words: self.xy, shift: 16 },
             Axis { words: self.z, shift: 0 },
         ];
-        let mut longest = (axes[0], [0, -1]);
-        for axis in axes {
-            let [low, high] = axis.span::<S>();
-            if high - low > longest.1[1] - longest.1[0] {
-                longest = (axis, [low, high]);
-            }
+        let mut spans = [[0; 2]; 3];
+        for (span, axis) in spans.iter_mut().zip(axes) {
+            *span = axis.span::<S>();
         }
-        let (axis, span) = longest;
-        axis.choose_least::<S>(span, count, self.sides);
+        let length = |&axis: &usize| spans[axis][1] - spans[axis][0];
+        let longest = (0..3).rev().max_by_key(length).unwrap_or_default();
+        axes[longest].choose_least::<S>(spans[longest], count, self.sides);
 
         for values in [&mut *self.xy, &mut *self.z, &mut *self.numbers] {
             move_chosen_to_front::<S>(values, self.sides, self.spare);
@@ -166,7 +164,7 @@ impl Axis<'_> {
     fn choose_least<S: Simd>(self, [mut low, mut high]: [i32; 2], count: usize, sides: &mut [u16]) {
         // Bisection narrows down the band of cells that holds the pivot.
         let [mut below_low, mut below_high] = [0, self.words.len()];
-        while high - low > 1 && (below_high - below_low) * ONE_IN > self.words.len() {
+        while high - low > 1 && (below_high - below_low) * PRIMITIVES_PER_STRAY > self.words.len() {
             let guess = low.midpoint(high);
             let below = self.count_below::<S>(guess);
             let is_low = below <= count;

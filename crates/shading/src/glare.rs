@@ -34,7 +34,7 @@ fn directions_of(lights: &[(Vec3, Rgb)]) -> Vec3<Packet> {
 }
 
 impl Glare {
-    /// There is none if no texel stands out. The rest need not be sharper than a cube of `side`.
+    /// There is none if no texel stands out. The rest is halved if that leaves it at least `side` texels across.
     pub fn split_off(cube: &CubeMap, mean: Rgb, side: u32) -> Option<Self> {
         let least = (mean.peak() * HEADROOM).max(f32::MIN_POSITIVE);
         let mut bright: Vec<_> = cube.texels_where(0, |color| color.rgb().peak() > least).collect();

@@ -72,7 +72,8 @@ impl Viewpoint {
         distance * self.pixel_width[1] + self.pixel_width[0]
     }
 
-    /// How far a surface at a distance stands out of the picture. A plane's heights are linear across it.
+    /// How far a surface at a distance stands out of the picture. A plane's heights are linear across it,
+    /// except under a curved lens.
     #[inline(always)]
     pub fn height<R: Real>(&self, distance: R) -> R {
         match self.pixel_width {

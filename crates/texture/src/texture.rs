@@ -135,7 +135,7 @@ impl Texture {
             return Texels::Narrow(Chain::new(size, source, to_rgba));
         }
 
-        // For each channel, the texels that have it alone. A pixel is then four loads and no shuffle.
+        // For each channel and code, the texel with only that channel set. Four loads and three ORs make a texel.
         static CHANNELS: LazyLock<[[u64; 256]; 4]> = LazyLock::new(|| {
             let color: [u16; 256] = std::array::from_fn(|code| widen(srgb8_to_linear(code as u8)));
             let alpha: [u16; 256] = std::array::from_fn(|code| (code as u16 * 257) >> 1);

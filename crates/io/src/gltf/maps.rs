@@ -221,10 +221,11 @@ impl Palette<'_> {
         let texture = self.textures.get(&(json.image()?, space == ColorSpace::Srgb))?.clone();
         let named = json.sampler.and_then(|index| document.samplers.get(index));
         let mut sampler = named.map(sampler).unwrap_or_default();
+        let names_no_filter = named.is_none_or(|named| named.min_filter.is_none());
+        let is_color_with_alpha = space == ColorSpace::Srgb && texture.has_alpha();
+        let shapes_surface = is_color_with_alpha && self.usage.material(material).uses_alpha();
         // Blur in alpha changes a shape: thin parts of a cut-out wither or swell.
-        let is_open = named.is_none_or(|named| named.min_filter.is_none());
-        if is_open && sampler.filter == Filter::Trilinear && space == ColorSpace::Srgb && texture.has_alpha()
-        {
+        if names_no_filter && shapes_surface && sampler.filter == Filter::Trilinear {
             sampler.filter = Filter::Sharp;
         }
         Some(ImageMap { texture, sampler, uv_set, transform: info.transform() })

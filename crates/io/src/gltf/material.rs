@@ -1,5 +1,6 @@
 //! From a material's JSON to the material.
 
+use gltf::json::validation::Checked::Valid;
 use rastrum_math::Rgb;
 use rastrum_shading::{
     self as shading, AlphaMode, Channel, ColorInput, Map, Reflectance, ScalarInput, ScaledMap,
@@ -69,6 +70,14 @@ impl Material {
             (diffuse_transmission.diffuse_transmission_factor, size_of::<shading::DiffuseTransmission>()),
         ];
         parts.iter().filter(|(factor, _)| *factor > 0.0).map(|(_, size)| size).sum()
+    }
+
+    /// Whether the alpha of its colour cuts out or blends.
+    pub fn uses_alpha(&self) -> bool {
+        matches!(
+            self.alpha_mode,
+            Some(Valid(gltf::material::AlphaMode::Mask | gltf::material::AlphaMode::Blend))
+        )
     }
 
     /// The material, with the map that `map` gives for each texture that it needs.

@@ -112,13 +112,6 @@ impl<'a, V: Values<'a>> Table<'a, V> {
 type Step = (Scalar, Option<Scalar>, usize);
 
 impl<const VALUES: usize, const LISTS: usize> Row<VALUES, LISTS> {
-    /// They have just been stored one by one. A load of two at once, as the compiler would make it, has to wait
-    /// until both have reached the cache.
-    #[inline(always)]
-    pub fn values_one_by_one(&self) -> [f64; VALUES] {
-        std::array::from_fn(|index| *std::hint::black_box(&self.values[index]))
-    }
-
     #[inline(always)]
     fn fill<'a>(
         &mut self,

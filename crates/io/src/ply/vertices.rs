@@ -71,7 +71,7 @@ impl Vertices {
         let mut all = allocate().map_err(Fault::of_file)?;
 
         let add = |(run, bounds): &mut (Self, Aabb), row: &Row<12, 0>| {
-            let [x, y, z, nx, ny, nz, u, v, color @ ..] = row.values_one_by_one();
+            let [x, y, z, nx, ny, nz, u, v, color @ ..] = row.values;
             let position = Point3::new(x, y, z);
             run.positions.push(position.cast());
             if (x + y + z).is_finite() {

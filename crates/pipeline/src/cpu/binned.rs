@@ -26,7 +26,7 @@ impl<'a> Binned<'a> {
         self.bins.iter().all(|bins| bins.tiles[tile].is_empty())
     }
 
-    /// Whether a tile of so many entries would leave other threads idle, if its work goes by those.
+    /// Whether a tile has more than a thread's share of all entries.
     pub fn is_over_a_threads_share(&self, entries: usize) -> bool {
         entries * self.threads.load(Ordering::Relaxed) > self.bins.iter().map(|bins| bins.entry_count).sum()
     }

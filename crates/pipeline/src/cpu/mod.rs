@@ -124,7 +124,8 @@ impl Tiler {
         let limits = budget.for_tiles(drawing.lighting.lights.len(), threads);
         let tiles = Mutex::new(targets.into_tiles(drawing.scale));
         let has_failed = AtomicBool::new(false);
-        let workers = first(&mut self.workers, threads.min(drawing.tile_count()));
+        // Two threads may share a tile.
+        let workers = first(&mut self.workers, threads.min(2 * drawing.tile_count()));
         workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
             binned.threads.fetch_add(1, Ordering::Relaxed);
             worker.begin_pass();

@@ -311,15 +311,17 @@ impl TileWorker {
 }
 
 impl Visible {
-    /// The row of blocks that has about as many fragments above it as from it on.
+    /// The row of blocks that has about as many layers of blocks above it as from it on.
     fn middle_row(&self) -> usize {
         let counts = self.translucent.in_each_row(&self.tile);
         let half = counts.iter().sum::<usize>() / 2;
         let mut above = 0;
-        let reaches_half = |count: &usize| {
+        for (row, count) in counts.into_iter().enumerate() {
+            if above + count.div_ceil(2) >= half {
+                return row;
+            }
             above += count;
-            above - count / 2 >= half
-        };
-        counts.iter().position(reaches_half).unwrap_or_default()
+        }
+        0
     }
 }

@@ -9,7 +9,7 @@ use crate::Viewpoint;
 /// Nothing is known of a blocker's colour. It is taken to be the site's own, this share of the way to the scene's mean.
 const FOREIGNNESS: f32 = 0.75;
 
-/// A wall that stands on a plane has that plane in this share of its sky. So has a blocker the site's surface.
+/// A blocker is taken to stand on the site's surface like a wall, so that surface fills this share of its sky.
 const SURFACE_SHARE: f32 = 0.5;
 
 /// At most this share of a hollow's sky is blocked.

@@ -63,6 +63,13 @@ fn sunk<R: Real>(slope: R) -> R {
     slope.min((-slope + FLOATING_SLOPE) * (SOLID_SLOPE / (FLOATING_SLOPE - SOLID_SLOPE)))
 }
 
+/// The tilt of what is found at `slope`. The further it stands above the surface's `own`, the more the ray's lean
+/// shifts it.
+#[inline(always)]
+fn sheared_tilt<R: Real>(slope: R, own: R, normal_z: R, shear: R) -> R {
+    tilt(normal_z - (slope - own) * shear, slope)
+}
+
 impl Sweep<'_> {
     #[inline(always)]
     fn planes<S: Simd>(&self, pixel: [i32; 2]) -> Planes<S> {
@@ -103,8 +110,8 @@ impl Sweep<'_> {
 
             let shear = lean.dot(direction.broadcast());
             let blockers = [
-                Band::of(tilt(normal.z - (foot - own) * shear, foot)),
-                Band::of(tilt(normal.z - (horizon - own) * shear, horizon)),
+                Band::of(sheared_tilt(foot, own, normal.z, shear)),
+                Band::of(sheared_tilt(horizon, own, normal.z, shear)),
             ];
             blocked += sky.between(blockers, in_sector);
             returned += bounce.between(blockers, in_sector);

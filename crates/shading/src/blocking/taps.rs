@@ -15,7 +15,7 @@ pub const SECTORS: usize = 16;
 pub const PHASES: usize = 8;
 
 /// No search goes further, in pixels.
-pub const LONGEST_REACH: f32 = 256.0;
+pub const LONGEST_REACH: f32 = 448.0;
 
 /// Each tap of a sector lies this many times as far out as the last.
 const GROWTH: f32 = 1.6;

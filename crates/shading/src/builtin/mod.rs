@@ -125,10 +125,9 @@ impl<'a> MaterialShader<'a> {
     fn has_steep_alpha(&self, inputs: &Inputs) -> bool {
         let Material { base_color, opacity, .. } = self.material;
         let is_steep = |map: &Map| match map {
-            Map::Image(image) => !matches!(
-                inputs.sampler(image).filter,
-                Filter::Trilinear | Filter::Sharp | Filter::Anisotropic
-            ),
+            Map::Image(image) => {
+                !matches!(inputs.sampler(image).filter, Filter::Trilinear | Filter::Anisotropic)
+            }
             Map::Solid(_) => false,
         };
         opacity.factor > 1.0 || base_color.map.iter().chain(&opacity.map).any(is_steep)

@@ -250,18 +250,21 @@ fn samplers_keep_their_filters_and_wrap_modes() {
 }
 
 #[test]
-fn colours_with_alpha_are_read_sharply_unless_the_file_names_a_filter() {
-    let filter = |alpha: u8, sampler: Option<Value>| {
+fn cut_outs_and_blended_colours_are_read_sharply_unless_the_file_names_a_filter() {
+    let filter = |mode: &str, alpha: u8, sampler: Option<Value>| {
         let mut gltf = Gltf::triangle();
         gltf.texel([128, 128, 128, alpha]);
         if let Some(sampler) = sampler {
             gltf.0["textures"][0]["sampler"] = gltf.push("samplers", sampler).into();
         }
-        gltf.material(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
+        gltf.material(json!({"alphaMode": mode, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
         image(&material(&gltf).base_color.map).sampler.filter
     };
-    assert_eq!([filter(128, None), filter(128, Some(json!({})))], [Filter::Sharp; 2]);
-    assert_eq!([filter(255, None), filter(128, Some(json!({"minFilter": 9987})))], [Filter::Trilinear; 2]);
+    assert_eq!(filter("MASK", 128, None), Filter::Sharp);
+    assert_eq!(filter("BLEND", 128, Some(json!({}))), Filter::Sharp);
+    assert_eq!(filter("OPAQUE", 128, None), Filter::Trilinear);
+    assert_eq!(filter("MASK", 255, None), Filter::Trilinear);
+    assert_eq!(filter("MASK", 128, Some(json!({"minFilter": 9987}))), Filter::Trilinear);
 }
 
 #[test]

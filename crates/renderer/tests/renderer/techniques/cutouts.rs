@@ -64,8 +64,10 @@ fn a_straight_cut_covers_the_samples_that_a_triangle_s_edge_would() {
     let geometry = tilted(square().with_positions(left_half).unwrap(), Material::unlit(GREEN));
     let expected = render(&geometry, &aslant(), &multisampled());
 
-    for side in [8, 32, 256] {
-        for filter in [Filter::Nearest, Filter::Bilinear, Filter::Trilinear, Filter::Anisotropic] {
+    for side in [8, 32, 64, 256] {
+        for filter in
+            [Filter::Nearest, Filter::Bilinear, Filter::Trilinear, Filter::Sharp, Filter::Anisotropic]
+        {
             let scene = tilted(square(), masked(&mask(side, GREEN, |uv| uv.x < 0.5), filter, 0.5));
             let wrong = differing_samples(&render(&scene, &aslant(), &multisampled()), &expected);
             // Of about 150 along the cut. Filters round their weights, and corners snap.
