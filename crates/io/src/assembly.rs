@@ -141,22 +141,28 @@ impl<K: Copy + Eq + Hash> Welder<K> {
         self.meter.read(allocated_bytes(&self.vertices) + hashed, context)
     }
 
-    #[inline]
+    #[inline(always)]
     fn vertex(&mut self, position: u32, attributes: K) -> u32 {
-        let first = &mut self.first[position as usize];
-        let next = self.vertices.len() as u32;
-        let index = if *first == Self::UNUSED {
-            *first = next;
-            next
-        } else if self.vertices[*first as usize].1 == attributes {
-            *first
-        } else {
-            *self.others.entry((position, attributes)).or_insert(next)
-        };
-        if index == next {
-            self.vertices.push((position, attributes));
+        let first = self.first[position as usize];
+        match self.vertices.get(first as usize) {
+            Some((_, known)) if *known == attributes => first,
+            Some(_) => self.other_vertex(position, attributes),
+            None => {
+                let next = self.vertices.len() as u32;
+                self.first[position as usize] = next;
+                self.vertices.push((position, attributes));
+                next
+            }
         }
-        index
+    }
+
+    /// One that is not the first at its position.
+    #[inline(never)]
+    fn other_vertex(&mut self, position: u32, attributes: K) -> u32 {
+        *self.others.entry((position, attributes)).or_insert_with(|| {
+            self.vertices.push((position, attributes));
+            self.vertices.len() as u32 - 1
+        })
     }
 
     /// Hands over the vertices, and starts another mesh on the same positions.

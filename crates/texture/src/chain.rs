@@ -9,7 +9,7 @@ use crate::fetch::Levels;
 use crate::grid::{Grid, Pixels};
 use crate::level::Level;
 use crate::mipmap::{halve, halve_in_pool, level_count, level_size};
-use crate::patch::Patch;
+use crate::patch::{Patch, Rows};
 use crate::plan::Tap;
 use crate::texel::Texel;
 
@@ -101,6 +101,11 @@ impl<T: Texel> Levels<T> for Chain<T> {
     #[inline(always)]
     fn laid_out(&self, level: usize, visit: u64) -> Option<&Level<T>> {
         self.0[level].laid_out.get().or_else(|| self.0[level].lay_out(visit))
+    }
+
+    fn rows(&self, level: usize) -> Rows<'_, T> {
+        let Mip { size, grid, .. } = &self.0[level];
+        Rows { size: *size, texels: grid.texels() }
     }
 
     fn copy(&self, tap: &Tap, patch: &mut Patch<T>) {

@@ -15,6 +15,11 @@ pub trait Grid<T>: Send + Sync {
 
     /// The pixels as they are held.
     fn bytes(&self) -> &[u8];
+
+    /// The same if they are held as texels, and else none.
+    fn texels(&self) -> &[T] {
+        &[]
+    }
 }
 
 /// Pixels of `N` channels, which become texels as they are read.
@@ -60,5 +65,9 @@ impl<T: Texel> Grid<T> for Vec<T> {
 
     fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
+    }
+
+    fn texels(&self) -> &[T] {
+        self
     }
 }

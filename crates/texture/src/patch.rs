@@ -2,15 +2,49 @@
 
 use rastrum_math::{Ints, LANES, Packet, Simd, SimdLevel, dispatch};
 
+use crate::plan::Tap;
 use crate::strips::{SPARE, STRIDE, STRIP};
-use crate::texel::Texel;
+use crate::texel::{Squares, Texel};
+
+/// A level's texels in reading order, if it holds them so.
+#[derive(Clone, Copy)]
+pub struct Rows<'a, T> {
+    pub size: [usize; 2],
+    pub texels: &'a [T],
+}
+
+impl<T> Rows<'_, T> {
+    pub const NONE: Self = Self { size: [0; 2], texels: &[] };
+
+    /// Where a tap's squares start among them, unless one wraps round an edge and so needs a [`Patch`].
+    #[inline(always)]
+    pub fn find<S: Simd>(&self, tap: &Tap) -> Option<Packet<i32>> {
+        if self.texels.is_empty() {
+            return None;
+        }
+        let [width, height] = self.size.map(|side| side as i32);
+        let [x, y] = place(tap.index.load::<S>(), height);
+        let has_weight = !(tap.weights[0].load::<S>() | tap.weights[1].load::<S>()).equals(0);
+        let [left, top] =
+            [Ints::select(has_weight, x - 1, 0.into()), Ints::select(has_weight, y - 1, 0.into())];
+
+        let fits_across = left.at_least(0) & left.less(width - 1 - SPARE as i32);
+        let fits_down = top.at_least(0) & top.less(height - 1);
+        (fits_across & fits_down).all().then_some((top * width + left).store())
+    }
+
+    #[inline(always)]
+    pub fn squares<'a>(&'a self, index: &'a Packet<i32>) -> Squares<'a, T> {
+        Squares { texels: self.texels, stride: self.size[0], index }
+    }
+}
 
 /// The squares of one tap, copied from an image in reading order and laid out like a [`Level`](crate::level::Level).
 pub struct Patch<T>(pub [T; 8 * STRIDE + SPARE]);
 
 impl<T: Texel> Patch<T> {
     /// Where each lane's square starts: four squares to a pair of rows.
-    pub const INDEX: Packet<i32> = {
+    const INDEX: Packet<i32> = {
         let mut index = Packet::splat(0);
         let mut lane = 0;
         while lane < LANES {
@@ -19,6 +53,11 @@ impl<T: Texel> Patch<T> {
         }
         index
     };
+
+    #[inline(always)]
+    pub fn squares(&self) -> Squares<'_, T> {
+        Squares { texels: &self.0, stride: STRIDE, index: &Self::INDEX }
+    }
 
     /// Copies the squares that `indices` would find in a level of this size. `texel` counts in reading order.
     #[inline(always)]
@@ -36,13 +75,19 @@ impl<T: Texel> Patch<T> {
     }
 }
 
-/// The places, in reading order, of the four texels of each square. It inverts `texel_index`.
+/// The column and the row of a texel in a level of some height, counting the border. It inverts `texel_index`.
+#[inline(always)]
+fn place<S: Simd>(index: Ints<S>, height: i32) -> [Ints<S>; 2] {
+    let (strip, in_strip) = divide(index, (height + 2) * STRIDE as i32);
+    let (y, in_row) = divide(in_strip, STRIDE as i32);
+    [strip * STRIP as i32 + in_row, y]
+}
+
+/// The places, in reading order, of the four texels of each square.
 #[inline(always)]
 fn corners<S: Simd>(_: S, size: [usize; 2], indices: &Packet<i32>) -> [Packet<i32>; 4] {
     let [width, height] = size.map(|side| side as i32);
-    let (strip, in_strip) = divide(indices.load::<S>(), (height + 2) * STRIDE as i32);
-    let (y, in_row) = divide(in_strip, STRIDE as i32);
-    let x = strip * STRIP as i32 + in_row;
+    let [x, y] = place(indices.load::<S>(), height);
 
     let left = inside(x, width);
     let right = inside(x + 1, width);

@@ -3,7 +3,16 @@
 use rastrum_math::{Floats, Packet, Rgba, Simd, TexelSum, gather_square};
 
 use crate::plan::{FULL_WEIGHT, Tap};
-use crate::strips::STRIDE;
+
+/// A 2×2 square of texels for each lane.
+#[derive(Clone, Copy)]
+pub struct Squares<'a, T> {
+    pub texels: &'a [T],
+    /// The step from a texel to the one below.
+    pub stride: usize,
+    /// The top left texels.
+    pub index: &'a Packet<i32>,
+}
 
 pub trait Texel: bytemuck::Pod + Send + Sync {
     /// The stored value that stands for 1.
@@ -23,8 +32,8 @@ pub trait Texel: bytemuck::Pod + Send + Sync {
 
     fn zero<S: Simd>() -> Self::Sum<S>;
 
-    /// Adds the square of texels from `index` on, with the tap's weights.
-    fn add<S: Simd>(sum: &mut Self::Sum<S>, texels: &[Self], tap: &Tap, index: &Packet<i32>);
+    /// Adds each lane's square, with the tap's weights.
+    fn add<S: Simd>(sum: &mut Self::Sum<S>, squares: Squares<Self>, tap: &Tap);
 
     fn finish<S: Simd>(sum: Self::Sum<S>) -> Rgba<Floats<S>>;
 }
@@ -74,8 +83,9 @@ macro_rules! integer_texel {
             }
 
             #[inline(always)]
-            fn add<S: Simd>(sum: &mut TexelSum<S>, texels: &[Self], tap: &Tap, index: &Packet<i32>) {
-                sum.$add(texels, STRIDE, index, [tap.weights[0].load(), tap.weights[1].load()]);
+            fn add<S: Simd>(sum: &mut TexelSum<S>, squares: Squares<Self>, tap: &Tap) {
+                let Squares { texels, stride, index } = squares;
+                sum.$add(texels, stride, index, [tap.weights[0].load(), tap.weights[1].load()]);
             }
 
             #[inline(always)]
@@ -117,18 +127,19 @@ impl Texel for Float {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(sum: &mut Rgba<Floats<S>>, texels: &[Self], tap: &Tap, index: &Packet<i32>) {
+    fn add<S: Simd>(sum: &mut Rgba<Floats<S>>, squares: Squares<Self>, tap: &Tap) {
+        let Squares { texels, stride, index } = squares;
         // Blurred environments have few texels, and a packet often reads just one square of them.
         if index.load::<S>().equals(index[0]).all() {
-            let square = &texels[index[0] as usize..][..STRIDE + 2];
-            for (corner, offset) in [0, 1, STRIDE, STRIDE + 1].into_iter().enumerate() {
+            let square = &texels[index[0] as usize..][..stride + 2];
+            for (corner, offset) in [0, 1, stride, stride + 1].into_iter().enumerate() {
                 *sum += Rgba::from(square[offset]).broadcast() * tap.weight::<S>(corner);
             }
             return;
         }
         gather_square::<S>(
             texels,
-            STRIDE,
+            stride,
             index,
             #[inline(always)]
             |corner, texel| *sum += Rgba::from(texel) * tap.weight::<S>(corner),

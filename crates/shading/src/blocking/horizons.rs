@@ -7,6 +7,7 @@ use super::{Shade, Site, in_hollow};
 use crate::Viewpoint;
 
 /// Nothing is known of a blocker's colour. It is taken to be the site's own, this share of the way to the scene's mean.
+/// Shares from a half to three quarters come about equally near to the sky maps, which do know it.
 const FOREIGNNESS: f32 = 0.75;
 
 /// A blocker is taken to stand on the site's surface like a wall, so that surface fills this share of its sky.
