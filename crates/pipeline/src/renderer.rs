@@ -15,7 +15,7 @@ use rastrum_shading::{
 use rastrum_texture::Texture;
 use rayon::prelude::*;
 
-use crate::cpu::{Blanks, DepthPictures, Drawing, Shadows, Tiler, targets};
+use crate::cpu::{Begun, Blanks, DepthPictures, Drawing, Shadows, Tiler, targets};
 use crate::device::Postpone;
 use crate::layer::fit;
 use crate::plan::{FramePlan, Planner, RenderPass, Selection, Target};
@@ -39,6 +39,8 @@ pub struct Renderer {
 struct Drawn {
     blockers: Blockers,
     behind_glass: BehindGlass,
+    /// The frame's first pass, if its Z-buffer is filled.
+    begun: Option<Begun>,
 }
 
 impl Renderer {
@@ -131,7 +133,7 @@ impl Renderer {
                 }
                 drawn.blockers = Blockers::new(None, self.shadows.sky.clone(), &eye);
             }
-            &Target::Horizons { reach, has_receivers } => {
+            &Target::Horizons { reach, has_receivers, from_frame } => {
                 let view = HorizonView {
                     size: pass.size,
                     pose: plan.pose,
@@ -140,7 +142,15 @@ impl Renderer {
                     ground: plan.ground,
                     albedo: plan.scene.mean_albedo(),
                 };
-                self.occluders = depths(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
+                if let Some(outputs) = from_frame {
+                    let whole = plan.through_camera(Target::Frame(outputs));
+                    let unlit = Lighting::default();
+                    let drawing = Drawing::new(&plan.scene, settings, &whole, &plan.pose, outputs, &unlit)?;
+                    self.occluders.blanks.clear();
+                    drawn.begun = Some(self.tiler.find_ahead(&drawing, &mut self.occluders.distances)?);
+                } else {
+                    self.occluders = depths(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
+                }
                 if has_receivers {
                     let all = RenderPass { selection: Selection::Receivers, ..pass.clone() };
                     self.receivers = depths(&mut self.tiler, plan, &all, take(&mut self.receivers))?;
@@ -189,7 +199,11 @@ impl Renderer {
                 if let Some(postpone) = postpone {
                     return self.tiler.postpone(&drawing, postpone);
                 }
-                self.tiler.run(&drawing, targets::of_frame(frame, *outputs))?;
+                let targets = targets::of_frame(frame, *outputs);
+                match drawn.begun.take() {
+                    Some(begun) => self.tiler.finish(&drawing, targets, &begun)?,
+                    None => self.tiler.run(&drawing, targets)?,
+                }
                 if settings.uv_space && outputs.color {
                     bleed(&mut frame.color, width);
                 }

@@ -1,10 +1,12 @@
 //! What binning hands on to the tiles.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Blanks;
 use super::bin::{Bins, Entry};
 use super::list::DrawList;
+use super::tile::Found;
 use crate::plan::Draw;
 
 /// The thread that binned something, and its place in that thread's list.
@@ -16,6 +18,8 @@ pub struct Binned<'a> {
     /// One for each thread.
     pub bins: &'a [Bins],
     pub blanks: Option<&'a Blanks>,
+    /// For each tile, if what shows in it is found before any is painted. Otherwise there are none.
+    pub found_ahead: &'a [Mutex<Found>],
     /// The threads that have come to draw tiles. Those that are busy with other frames do not.
     pub threads: &'a AtomicUsize,
 }

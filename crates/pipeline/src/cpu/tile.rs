@@ -15,6 +15,7 @@ use super::bin::TRANSLUCENT;
 use super::binned::{Binned, Place};
 use super::ground_truth::write_seen;
 use super::handover::Handover;
+use super::locked;
 use super::painter::{Painter, Subject};
 use super::picture::write_blank;
 use super::targets::TileRows;
@@ -32,22 +33,28 @@ pub struct Visible {
     pub translucent: Layers,
 }
 
+/// All that painting needs to know of a tile.
+#[derive(Default)]
+pub struct Found {
+    /// The tile's clusters, each behind its key for sorting.
+    entries: Vec<(u64, Place)>,
+    /// For the objects in this tile, where their draws are.
+    draws: Vec<Place>,
+    pub visible: Visible,
+}
+
 /// One thread's memory for drawing tiles.
 #[derive(Default)]
 pub struct TileWorker {
     /// The tile's number in the picture.
     index: usize,
-    /// The tile's clusters, each behind its key for sorting.
-    entries: Vec<(u64, Place)>,
-    /// For the objects in this tile, where their draws are.
-    draws: Vec<Place>,
+    found: Found,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
     from_left: Handover,
     for_right: Handover,
     curved: Vec<CurvedTriangles>,
     cutouts: Cutouts,
-    visible: Visible,
     painter: Box<Painter>,
     /// For the lower part of a tile that two threads paint.
     second_painter: Option<Box<Painter>>,
@@ -84,7 +91,21 @@ impl TileWorker {
             }
             return Ok(());
         }
-        self.draw(drawing, binned, limits, [column, row], &mut front.rows)
+        self.draw(drawing, binned, limits, first, &mut front.rows)
+    }
+
+    /// Finds what shows in a tile, and leaves it in its [place](Binned::found_ahead) for a later `draw_next`.
+    pub fn find_ahead(
+        &mut self,
+        drawing: &Drawing,
+        binned: Binned,
+        limits: &TileLimits,
+        index: usize,
+    ) -> Result<(), Error> {
+        self.start(drawing, binned, index);
+        self.find(drawing, binned, &mut Meter::new(limits))?;
+        std::mem::swap(&mut self.found, &mut locked(&binned.found_ahead[index]));
+        Ok(())
     }
 
     fn draw(
@@ -92,34 +113,25 @@ impl TileWorker {
         drawing: &Drawing,
         binned: Binned,
         limits: &TileLimits,
-        position: [usize; 2],
+        index: usize,
         rows: &mut TileRows,
     ) -> Result<(), Error> {
-        self.index = position[1] * drawing.tiles_across() + position[0];
-        std::mem::swap(&mut self.from_left, &mut self.for_right);
-        self.from_left.open(self.index);
-        self.for_right.restart(Some(self.index + 1));
-        self.collect_entries(binned);
         rows.prefetch();
-        self.visible.tile.reset(&drawing.rasterizer, position);
-        self.visible.translucent.clear();
-        self.draws.resize(drawing.scene.objects.len(), (0, 0));
-
         let mut meter = Meter::new(limits);
-        if drawing.outputs.objects {
-            return self.find_masks(drawing, binned, &mut meter);
+        if let Some(found) = binned.found_ahead.get(index).filter(|_| !binned.is_blank(index)) {
+            std::mem::swap(&mut self.found, &mut locked(found));
+        } else {
+            self.start(drawing, binned, index);
+            if drawing.outputs.objects {
+                return self.find_masks(drawing, binned, &mut meter);
+            }
+            self.find(drawing, binned, &mut meter)?;
         }
-        let opaque = self.entries.partition_point(|&(order, _)| order < TRANSLUCENT);
-        self.find_visible(drawing, binned, &mut meter, 0..opaque, false)?;
-        self.find_visible(drawing, binned, &mut meter, opaque..self.entries.len(), true)?;
-        if !self.visible.translucent.is_empty() {
-            self.visible.translucent.sort(&self.visible.tile);
-        }
-        write_seen(drawing, binned.list, &self.visible, rows);
+        write_seen(drawing, binned.list, &self.found.visible, rows);
 
         if drawing.sources.need_fragments() {
             // A thread that holds the lock of large tiles must not wait for another.
-            let is_shared = !meter.is_large() && binned.is_over_a_threads_share(self.entries.len());
+            let is_shared = !meter.is_large() && binned.is_over_a_threads_share(self.found.entries.len());
             self.paint(drawing, binned, is_shared, rows)?;
         }
         if meter.is_large() {
@@ -128,14 +140,41 @@ impl TileWorker {
         Ok(())
     }
 
+    /// Moves to a tile, with nothing in it yet.
+    fn start(&mut self, drawing: &Drawing, binned: Binned, index: usize) {
+        self.index = index;
+        std::mem::swap(&mut self.from_left, &mut self.for_right);
+        self.from_left.open(index);
+        self.for_right.restart(Some(index + 1));
+        self.collect_entries(binned);
+
+        let Found { draws, visible, .. } = &mut self.found;
+        let across = drawing.tiles_across();
+        visible.tile.reset(&drawing.rasterizer, [index % across, index / across]);
+        visible.translucent.clear();
+        draws.resize(drawing.scene.objects.len(), (0, 0));
+    }
+
+    /// Rasterises the opaque entries, and then the others.
+    fn find(&mut self, drawing: &Drawing, binned: Binned, meter: &mut Meter) -> Result<(), Error> {
+        let opaque = self.found.entries.partition_point(|&(order, _)| order < TRANSLUCENT);
+        self.find_visible(drawing, binned, meter, 0..opaque, false)?;
+        self.find_visible(drawing, binned, meter, opaque..self.found.entries.len(), true)?;
+        let Visible { tile, translucent } = &mut self.found.visible;
+        if !translucent.is_empty() {
+            translucent.sort(tile);
+        }
+        Ok(())
+    }
+
     /// Lists what every thread binned for the tile, in the order of drawing.
     fn collect_entries(&mut self, binned: Binned) {
-        self.entries.clear();
+        self.found.entries.clear();
         for (bins, thread) in binned.bins.iter().zip(0..) {
             let entries = bins.tiles[self.index].iter().zip(0..);
-            self.entries.extend(entries.map(|(entry, place)| (entry.order(), (thread, place))));
+            self.found.entries.extend(entries.map(|(entry, place)| (entry.order(), (thread, place))));
         }
-        self.entries.sort_unstable_by_key(|&(order, _)| order);
+        self.found.entries.sort_unstable_by_key(|&(order, _)| order);
     }
 
     /// Draws the objects of each ID into the empty tile, and keeps what they cover.
@@ -145,14 +184,14 @@ impl TileWorker {
             let (bins, entry) = binned.entry(tile, place);
             drawing.culler.object(bins.draw_of(entry)).id
         };
-        self.entries.sort_by_key(id_of);
+        self.found.entries.sort_by_key(id_of);
 
         let mut start = 0;
-        while let Some(id) = self.entries.get(start).map(id_of) {
-            let end = self.entries.partition_point(|entry| id_of(entry) <= id);
-            self.visible.tile.clear();
+        while let Some(id) = self.found.entries.get(start).map(id_of) {
+            let end = self.found.entries.partition_point(|entry| id_of(entry) <= id);
+            self.found.visible.tile.clear();
             self.find_visible(drawing, binned, meter, start..end, false)?;
-            self.masks.extend(TileMask::of(&self.visible.tile, id, drawing.settings.size));
+            self.masks.extend(TileMask::of(&self.found.visible.tile, id, drawing.settings.size));
             meter.keep(size_of::<TileMask>())?;
             start = end;
         }
@@ -170,11 +209,11 @@ impl TileWorker {
         let mut hidden_in_a_row = 0_u32;
         for index in entries {
             self.look_ahead(drawing, binned, index, hidden_in_a_row < 2);
-            let (_, entry) = binned.entry(self.index, self.entries[index].1);
-            if self.visible.tile.hides(&entry.rect, entry.nearest) {
+            let (_, entry) = binned.entry(self.index, self.found.entries[index].1);
+            if self.found.visible.tile.hides(&entry.rect, entry.nearest) {
                 hidden_in_a_row += 1;
                 // The rest are further still, so one look at the whole tile may dismiss them all.
-                if hidden_in_a_row.is_multiple_of(4) && self.visible.tile.hides_all(entry.nearest) {
+                if hidden_in_a_row.is_multiple_of(4) && self.found.visible.tile.hides_all(entry.nearest) {
                     break;
                 }
                 continue;
@@ -187,7 +226,7 @@ impl TileWorker {
                 self.test_cutouts(drawing, binned, blends);
             }
             if blends {
-                meter.hold(self.visible.translucent.len())?;
+                meter.hold(self.found.visible.translucent.len())?;
             }
         }
         if !self.cutouts.layers.is_empty() {
@@ -203,8 +242,9 @@ impl TileWorker {
         if clusters <= CLUSTERS_IN_CACHE {
             return;
         }
-        let later =
-            |step: usize| self.entries.get(index + step).map(|&(_, place)| binned.entry(self.index, place));
+        let later = |step: usize| {
+            self.found.entries.get(index + step).map(|&(_, place)| binned.entry(self.index, place))
+        };
 
         if clusters < 4 * drawing.scene.objects.len() {
             if index.is_multiple_of(MESHES_AT_ONCE) {
@@ -230,12 +270,12 @@ impl TileWorker {
         meter: &mut Meter,
         index: usize,
     ) -> Result<(), Error> {
-        let (key, place @ (thread, _)) = self.entries[index];
+        let (key, place @ (thread, _)) = self.found.entries[index];
         let (bins, entry) = binned.entry(self.index, place);
         let draw = bins.draw_of(entry);
-        self.draws[draw.object] = (thread, entry.draw);
+        self.found.draws[draw.object] = (thread, entry.draw);
 
-        let Visible { tile, translucent } = &mut self.visible;
+        let Visible { tile, translucent } = &mut self.found.visible;
         let cluster = || drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
         let triangles = if let Some(lens) = drawing.culler.lens(draw) {
             tile.look_through(&drawing.rasterizer, lens);
@@ -273,8 +313,8 @@ impl TileWorker {
 
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
         let group_of = binned.list.groups();
-        let draw_of = |object: usize| binned.draw(self.draws[object]);
-        let Visible { tile, translucent } = &mut self.visible;
+        let draw_of = |object: usize| binned.draw(self.found.draws[object]);
+        let Visible { tile, translucent } = &mut self.found.visible;
         let Painter { fragments, shader, .. } = &mut *self.painter;
         let mut block = 0;
         while block < BLOCKS {
@@ -294,13 +334,13 @@ impl TileWorker {
         is_shared: bool,
         rows: &mut TileRows,
     ) -> Result<(), Error> {
-        let subject = Subject { drawing, binned, visible: &self.visible, draws: &self.draws };
-        let end = drawing.block_rows_in(&self.visible.tile);
+        let subject = Subject { drawing, binned, visible: &self.found.visible, draws: &self.found.draws };
+        let end = drawing.block_rows_in(&self.found.visible.tile);
         if !is_shared {
             return self.painter.paint(subject, 0..end, rows);
         }
 
-        let middle = self.visible.middle_row().next_multiple_of(drawing.scale).min(end);
+        let middle = self.found.visible.middle_row().next_multiple_of(drawing.scale).min(end);
         let mut lower_rows = rows.split_off(middle / drawing.scale * 4);
         let (upper, lower) = rayon::join(
             || self.painter.paint(subject, 0..middle, rows),

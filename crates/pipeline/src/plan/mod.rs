@@ -9,15 +9,22 @@ mod pass;
 
 use std::borrow::Cow;
 
+use rastrum_geometry::Topology;
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_scene::{Camera, Casters, Motion, Retoucher, Revision, Scene};
-use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView};
+use rastrum_raster::Visibility;
+use rastrum_scene::{Camera, Casters, Motion, Object, Retoucher, Revision, Scene};
+use rastrum_shading::{
+    AlphaMode, Environment, Ground, HorizonView, Material, Receiver, Reflectance, SkyView,
+};
 
 pub use self::draw::{Culler, Draw, Placement};
 pub use self::lights::PlannedLight;
 pub use self::pass::{RenderPass, Selection, Target};
 use crate::{Antialiasing, EnvironmentShadows, Error, Layer, Outputs, Settings};
+
+/// The Z-buffer of a larger frame is too much to keep until its horizons are found.
+const LARGEST_KEPT_SIDE: u32 = 448;
 
 /// The side of the picture in which the surfaces in view are surveyed.
 const SURVEY_SIDE: u32 = 64;
@@ -179,11 +186,28 @@ impl FramePlan<'_> {
             _ => f64::INFINITY,
         };
         let has_receivers = self.scene.objects.iter().any(|object| !object.casts_shadows);
-        let whole = self.through_camera(Target::Horizons { reach, has_receivers });
-        RenderPass { size: HorizonView::size_for(whole.size), selection: Selection::Occluders, ..whole }
+        let size = HorizonView::size_for(self.settings.size);
+        let from_frame =
+            groups_of_outputs(&self.settings).next().filter(|_| self.frame_shows_occluders(size));
+        let whole = self.through_camera(Target::Horizons { reach, has_receivers, from_frame });
+        RenderPass { size, selection: Selection::Occluders, ..whole }
     }
 
-    fn through_camera(&self, target: Target) -> RenderPass {
+    /// Whether every second pixel of the frame's Z-buffer makes a picture of occluders of this size. In a small
+    /// frame, finding what is visible is most of the work, which is then done only once.
+    fn frame_shows_occluders(&self, size: [u32; 2]) -> bool {
+        let settings = &*self.settings;
+        let is_small = settings.size.iter().all(|&side| side <= LARGEST_KEPT_SIDE);
+        let has_plain_z_buffer =
+            settings.visibility == Visibility::ZBuffer && settings.antialiasing.scale() == 1;
+        is_small
+            && size == settings.size.map(|side| side.div_ceil(2))
+            && has_plain_z_buffer
+            && settings.device.back_end().is_none()
+            && self.scene.objects.iter().all(is_solid_occluder)
+    }
+
+    pub(crate) fn through_camera(&self, target: Target) -> RenderPass {
         RenderPass {
             poses: vec![self.pose],
             projection: self.projection,
@@ -212,6 +236,16 @@ impl FramePlan<'_> {
     }
 }
 
+/// Whether it hides and shadows all that lies behind it.
+fn is_solid_occluder(object: &Object) -> bool {
+    let is_solid =
+        |material: &Material| material.alpha_mode == AlphaMode::Opaque && material.transmission.factor == 0.0;
+    let is_surface = object.mesh.topology() == Topology::Triangles;
+    object.casts_shadows
+        && is_surface
+        && object.appearance.material().is_some_and(|material| is_solid(material))
+}
+
 /// Refuses what the settings ask for, and the scene or the camera cannot give.
 fn check(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(), Error> {
     if settings.outputs.attributes && scene.attribute_channels() == 0 {
@@ -231,7 +265,7 @@ fn check(scene: &Scene, camera: &Camera, settings: &Settings) -> Result<(), Erro
 /// One pass fills every buffer, unless both kinds of colour are wanted (they blend differently),
 /// supersampling leaves no sample at the pixel's centre, or the painter leaves no depth.
 fn groups_of_outputs(settings: &Settings) -> impl Iterator<Item = Outputs> {
-    let own_depth = settings.outputs.depth && settings.visibility == rastrum_raster::Visibility::Painter;
+    let own_depth = settings.outputs.depth && settings.visibility == Visibility::Painter;
     let wanted = Outputs { depth: settings.outputs.depth && !own_depth, ..settings.outputs };
     let apart = matches!(settings.antialiasing, Antialiasing::Ssaa4 | Antialiasing::Ssaa16);
     let with_color = if apart { Outputs::NONE } else { wanted.ground_truth() };

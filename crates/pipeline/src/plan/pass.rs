@@ -43,6 +43,8 @@ pub enum Target {
         reach: f64,
         /// Whether [`Selection::Receivers`] are drawn too, since some cast no shadows.
         has_receivers: bool,
+        /// If the frame's first pass sees the same surfaces, its outputs. Its Z-buffer then gives the distances.
+        from_frame: Option<Outputs>,
     },
     /// Distances, by which the next pass knows the nearest glass.
     GlassFronts,

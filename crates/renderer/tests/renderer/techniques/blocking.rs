@@ -11,8 +11,8 @@ use rastrum::shader::*;
 use rastrum::shading::{AlphaMode, ColorInput, EnvironmentLight, ScaledMap};
 use rastrum::texture::EnvironmentMap;
 use rastrum::{
-    Axis, Calibration, Camera, Distortion, Frame, Lens, Material, Outputs, Renderer, Scene, Settings,
-    Surroundings,
+    Antialiasing, Axis, Calibration, Camera, Distortion, Frame, Lens, Material, Outputs, Renderer, Scene,
+    Settings, Surroundings,
 };
 
 use super::{FOV, camera, render, settings};
@@ -195,6 +195,44 @@ fn a_grey_groove_is_as_bright_as_all_its_bounces_make_it() {
                 expected[strip]
             );
         }
+    }
+}
+
+/// A mask that cuts nothing changes no surface, but gives the horizons a pass of their own.
+fn ball_with_horizons(from_frame: bool) -> Scene {
+    let alpha_mode = if from_frame { AlphaMode::Opaque } else { AlphaMode::Mask(0.5) };
+    ball_over_floor(matte(0.5), Material { alpha_mode, ..matte(0.1) }, 0.5)
+}
+
+#[test]
+fn horizons_from_the_frame_s_own_depths_are_like_those_from_a_pass() {
+    let camera = camera([0.0, 2.0, 4.0]);
+    let distance = |ours: &Frame, theirs: &Frame| -> f32 {
+        ours.linear.iter().zip(&theirs.linear).map(|(ours, theirs)| (ours[1] - theirs[1]).abs()).sum()
+    };
+    for (size, antialiasing) in [([192, 192], Antialiasing::Msaa4), ([191, 131], Antialiasing::None)] {
+        let [shared, apart, open] =
+            [(true, Fast), (false, Fast), (true, Off)].map(|(from_frame, shadows)| {
+                render(
+                    &ball_with_horizons(from_frame),
+                    &camera,
+                    &Settings { size, antialiasing, ..even(shadows) },
+                )
+            });
+        let share = distance(&shared, &apart) / distance(&open, &apart);
+        assert!(share > 0.0 && share < 0.1, "{size:?}: {share}");
+    }
+}
+
+#[test]
+fn a_renderer_keeps_nothing_of_earlier_horizons() {
+    let mut renderer = Renderer::new();
+    let steps = [(false, 192, 4.0), (true, 192, 3.0), (false, 192, 9.0), (true, 70, 4.0), (true, 192, 9.0)];
+    for (from_frame, side, distance) in steps {
+        let scene = ball_with_horizons(from_frame);
+        let camera = camera([0.0, 2.0, distance]);
+        let settings = Settings { size: [side; 2], ..even(Fast) };
+        assert!(*renderer.render(&scene, &camera, &settings).unwrap() == render(&scene, &camera, &settings));
     }
 }
 
