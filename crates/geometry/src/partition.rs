@@ -114,6 +114,7 @@ impl Items<'_> {
             *span = axis.span::<S>();
         }
         let length = |&axis: &usize| spans[axis][1] - spans[axis][0];
+        // Of equal spans, the first wins.
         let longest = (0..3).rev().max_by_key(length).unwrap_or_default();
         axes[longest].choose_least::<S>(spans[longest], count, self.sides);
 

@@ -143,11 +143,8 @@ impl Renderer {
                     albedo: plan.scene.mean_albedo(),
                 };
                 if let Some(outputs) = from_frame {
-                    let whole = plan.through_camera(Target::Frame(outputs));
-                    let unlit = Lighting::default();
-                    let drawing = Drawing::new(&plan.scene, settings, &whole, &plan.pose, outputs, &unlit)?;
-                    self.occluders.blanks.clear();
-                    drawn.begun = Some(self.tiler.find_ahead(&drawing, &mut self.occluders.distances)?);
+                    drawn.begun =
+                        Some(depths_from_frame(&mut self.tiler, plan, outputs, &mut self.occluders)?);
                 } else {
                     self.occluders = depths(&mut self.tiler, plan, pass, take(&mut self.occluders))?;
                 }
@@ -228,6 +225,20 @@ impl Renderer {
         }
         Ok(())
     }
+}
+
+/// Begins the frame's first pass, and puts the distances in its Z-buffer into `depths`.
+fn depths_from_frame(
+    tiler: &mut Tiler,
+    plan: &FramePlan,
+    outputs: Outputs,
+    depths: &mut DepthPictures,
+) -> Result<Begun, Error> {
+    let pass = plan.through_camera(Target::Frame(outputs));
+    let unlit = Lighting::default();
+    let drawing = Drawing::new(&plan.scene, &plan.settings, &pass, &plan.pose, outputs, &unlit)?;
+    depths.blanks.clear();
+    tiler.find_ahead(&drawing, &mut depths.distances)
 }
 
 /// Only the scene tells how large that buffer is, so no caller can have counted it.

@@ -25,8 +25,9 @@ impl<T> Rows<'_, T> {
         let [width, height] = self.size.map(|side| side as i32);
         let [x, y] = place(tap.index.load::<S>(), height);
         let has_weight = !(tap.weights[0].load::<S>() | tap.weights[1].load::<S>()).equals(0);
-        let [left, top] =
-            [Ints::select(has_weight, x - 1, 0.into()), Ints::select(has_weight, y - 1, 0.into())];
+        // A square without weight may be read anywhere, so it must not spoil the tap.
+        let left = Ints::select(has_weight, x - 1, 0.into());
+        let top = Ints::select(has_weight, y - 1, 0.into());
 
         let fits_across = left.at_least(0) & left.less(width - 1 - SPARE as i32);
         let fits_down = top.at_least(0) & top.less(height - 1);

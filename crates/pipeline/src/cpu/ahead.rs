@@ -9,6 +9,11 @@ use super::binned::Binned;
 use super::{Begun, Drawing, Tiler, first, locked};
 use crate::Error;
 
+/// The lanes of a block that hold the upper left one of each 2×2 pixels.
+const FIRST_OF_EACH_QUAD: [usize; 4] = [0, 2, 8, 10];
+/// Of that pixel's four samples, the nearest to where the four pixels meet.
+const INNERMOST_SAMPLE: usize = 3;
+
 impl Tiler {
     /// Begins a pass of opaque surfaces, for [`finish`](Self::finish) to paint. It also gives their `distances`, as
     /// a picture of half the size.
@@ -51,16 +56,15 @@ impl Tiler {
     }
 }
 
-/// Writes a distance for each 2×2 pixels of a tile, from one sample of the first. That lies up to a quarter of a
-/// halved pixel off its centre, but always by the same step, so planes stay flat.
+/// Writes a distance for each 2×2 pixels of a tile, from one sample of the first. That lies a little off the
+/// halved pixel's centre, but the samples are evenly spaced, so planes stay flat.
 fn write_halved(drawing: &Drawing, tile: &Tile, [width, height]: [usize; 2], distances: &mut [f32]) {
-    // The fourth lies nearest to where the four pixels meet.
-    let sample = if drawing.rasterizer.samples == Samples::One { 0 } else { 3 };
+    let sample = if drawing.rasterizer.samples == Samples::One { 0 } else { INNERMOST_SAMPLE };
     let [tile_x, tile_y] = tile.origin().map(|start| start as usize);
     for block in 0..BLOCKS {
         let plane = &tile.block(block)[sample];
         let [block_x, block_y] = block_origin(block);
-        for lane in [0, 2, 8, 10] {
+        for lane in FIRST_OF_EACH_QUAD {
             let x = (tile_x + block_x + lane % 4) / 2;
             let y = (tile_y + block_y + lane / 4) / 2;
             if plane.ids[lane] != NOTHING && x < width && y < height {

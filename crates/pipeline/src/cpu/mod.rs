@@ -71,7 +71,8 @@ impl Tiler {
         self.or_forget(|tiler| tiler.bin_and_draw(drawing, targets, blanks))
     }
 
-    /// Draws the tiles of a pass that was [found ahead](Self::find_ahead). Only its lighting and backdrop may differ.
+    /// Draws the tiles of a pass that was [found ahead](Self::find_ahead). Only its lighting, backdrop and motion may
+    /// differ.
     pub fn finish(&mut self, drawing: &Drawing, targets: Targets, begun: &Begun) -> Result<(), Error> {
         self.or_forget(|tiler| tiler.draw_tiles(drawing, targets, None, begun))
     }

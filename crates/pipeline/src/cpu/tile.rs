@@ -33,13 +33,11 @@ pub struct Visible {
     pub translucent: Layers,
 }
 
-/// All that painting needs to know of a tile.
+/// What is kept of a tile until it is painted.
 #[derive(Default)]
 pub struct Found {
     /// The tile's clusters, each behind its key for sorting.
     entries: Vec<(u64, Place)>,
-    /// For the objects in this tile, where their draws are.
-    draws: Vec<Place>,
     pub visible: Visible,
 }
 
@@ -49,6 +47,8 @@ pub struct TileWorker {
     /// The tile's number in the picture.
     index: usize,
     found: Found,
+    /// For the objects in this tile, where their draws are.
+    draws: Vec<Place>,
     clip_space: Vec<Triangles>,
     screen_space: Vec<ScreenTriangles>,
     from_left: Handover,
@@ -118,8 +118,10 @@ impl TileWorker {
     ) -> Result<(), Error> {
         rows.prefetch();
         let mut meter = Meter::new(limits);
-        if let Some(found) = binned.found_ahead.get(index).filter(|_| !binned.is_blank(index)) {
-            std::mem::swap(&mut self.found, &mut locked(found));
+        // Blank tiles are not found ahead, so their places hold an earlier frame's.
+        let was_found = !binned.found_ahead.is_empty() && !binned.is_blank(index);
+        if was_found {
+            self.resume(drawing, binned, index);
         } else {
             self.start(drawing, binned, index);
             if drawing.outputs.objects {
@@ -148,11 +150,22 @@ impl TileWorker {
         self.for_right.restart(Some(index + 1));
         self.collect_entries(binned);
 
-        let Found { draws, visible, .. } = &mut self.found;
+        let visible = &mut self.found.visible;
         let across = drawing.tiles_across();
         visible.tile.reset(&drawing.rasterizer, [index % across, index / across]);
         visible.translucent.clear();
-        draws.resize(drawing.scene.objects.len(), (0, 0));
+        self.draws.resize(drawing.scene.objects.len(), (0, 0));
+    }
+
+    /// Moves to a tile that was found ahead, perhaps by another thread.
+    fn resume(&mut self, drawing: &Drawing, binned: Binned, index: usize) {
+        self.index = index;
+        std::mem::swap(&mut self.found, &mut locked(&binned.found_ahead[index]));
+        self.draws.resize(drawing.scene.objects.len(), (0, 0));
+        for &(_, place @ (thread, _)) in &self.found.entries {
+            let (bins, entry) = binned.entry(index, place);
+            self.draws[bins.draw_of(entry).object] = (thread, entry.draw);
+        }
     }
 
     /// Rasterises the opaque entries, and then the others.
@@ -273,7 +286,7 @@ impl TileWorker {
         let (key, place @ (thread, _)) = self.found.entries[index];
         let (bins, entry) = binned.entry(self.index, place);
         let draw = bins.draw_of(entry);
-        self.found.draws[draw.object] = (thread, entry.draw);
+        self.draws[draw.object] = (thread, entry.draw);
 
         let Visible { tile, translucent } = &mut self.found.visible;
         let cluster = || drawing.culler.mesh(draw).clusters().triangles(entry.cluster as usize);
@@ -313,7 +326,7 @@ impl TileWorker {
 
     fn test_cutouts(&mut self, drawing: &Drawing, binned: Binned, blends: bool) {
         let group_of = binned.list.groups();
-        let draw_of = |object: usize| binned.draw(self.found.draws[object]);
+        let draw_of = |object: usize| binned.draw(self.draws[object]);
         let Visible { tile, translucent } = &mut self.found.visible;
         let Painter { fragments, shader, .. } = &mut *self.painter;
         let mut block = 0;
@@ -334,7 +347,7 @@ impl TileWorker {
         is_shared: bool,
         rows: &mut TileRows,
     ) -> Result<(), Error> {
-        let subject = Subject { drawing, binned, visible: &self.found.visible, draws: &self.found.draws };
+        let subject = Subject { drawing, binned, visible: &self.found.visible, draws: &self.draws };
         let end = drawing.block_rows_in(&self.found.visible.tile);
         if !is_shared {
             return self.painter.paint(subject, 0..end, rows);

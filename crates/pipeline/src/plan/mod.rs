@@ -23,7 +23,8 @@ pub use self::lights::PlannedLight;
 pub use self::pass::{RenderPass, Selection, Target};
 use crate::{Antialiasing, EnvironmentShadows, Error, Layer, Outputs, Settings};
 
-/// The Z-buffer of a larger frame is too much to keep until its horizons are found.
+/// The Z-buffer of a larger frame is too much to keep until its horizons are found. Only a long, thin frame of this
+/// size still has horizons of half its size.
 const LARGEST_KEPT_SIDE: u32 = 448;
 
 /// The side of the picture in which the surfaces in view are surveyed.
@@ -198,10 +199,11 @@ impl FramePlan<'_> {
     fn frame_shows_occluders(&self, size: [u32; 2]) -> bool {
         let settings = &*self.settings;
         let is_small = settings.size.iter().all(|&side| side <= LARGEST_KEPT_SIDE);
+        let is_halved = size == settings.size.map(|side| side.div_ceil(2));
         let has_plain_z_buffer =
             settings.visibility == Visibility::ZBuffer && settings.antialiasing.scale() == 1;
         is_small
-            && size == settings.size.map(|side| side.div_ceil(2))
+            && is_halved
             && has_plain_z_buffer
             && settings.device.back_end().is_none()
             && self.scene.objects.iter().all(is_solid_occluder)
@@ -236,7 +238,8 @@ impl FramePlan<'_> {
     }
 }
 
-/// Whether it hides and shadows all that lies behind it.
+/// Whether it hides and shadows all that lies behind it. It then needs no pass of receivers or of glass, which would
+/// refill the bins between the frame's two halves.
 fn is_solid_occluder(object: &Object) -> bool {
     let is_solid =
         |material: &Material| material.alpha_mode == AlphaMode::Opaque && material.transmission.factor == 0.0;

@@ -227,7 +227,8 @@ fn horizons_from_the_frame_s_own_depths_are_like_those_from_a_pass() {
 #[test]
 fn a_renderer_keeps_nothing_of_earlier_horizons() {
     let mut renderer = Renderer::new();
-    let steps = [(false, 192, 4.0), (true, 192, 3.0), (false, 192, 9.0), (true, 70, 4.0), (true, 192, 9.0)];
+    // From afar the lower tiles are blank, and from nearby they are not.
+    let steps = [(false, 192, 9.0), (true, 192, 3.0), (false, 192, 9.0), (true, 70, 4.0), (true, 192, 9.0)];
     for (from_frame, side, distance) in steps {
         let scene = ball_with_horizons(from_frame);
         let camera = camera([0.0, 2.0, distance]);
