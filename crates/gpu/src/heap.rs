@@ -31,7 +31,7 @@ struct Table {
 
 impl Heap {
     pub fn buffer(&mut self, context: &Context) -> &wgpu::Buffer {
-        self.buffer.get_or_insert_with(|| context.buffer(4, USAGE))
+        self.buffer.get_or_insert_with(|| filled_buffer(context, 4, None))
     }
 
     /// Frees the tables whose owners are gone.
@@ -84,13 +84,23 @@ impl Heap {
         GpuError::unless_within("the bytes of the meshes and shadow maps", bytes, context.largest_buffer)?;
         let old = self.buffer(context);
         if bytes > old.size() {
-            let new = context.buffer(bytes.max(2 * old.size()).min(context.largest_buffer), USAGE);
-            let mut encoder = context.device.create_command_encoder(&Default::default());
-            encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size());
-            context.queue.submit([encoder.finish()]);
-            self.buffer = Some(new);
+            let size = bytes.max(2 * old.size()).min(context.largest_buffer);
+            self.buffer = Some(filled_buffer(context, size, Some(old)));
         }
         self.end += words as u32;
         Ok(self.end - words as u32)
     }
+}
+
+/// A buffer that holds an `old` one's bytes, and then zeros. wgpu would write those only when a band first binds it,
+/// and so could erase a table that another thread uploads at that moment.
+fn filled_buffer(context: &Context, size: u64, old: Option<&wgpu::Buffer>) -> wgpu::Buffer {
+    let new = context.buffer(size, USAGE);
+    let mut encoder = context.device.create_command_encoder(&Default::default());
+    encoder.clear_buffer(&new, 0, None);
+    if let Some(old) = old {
+        encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size());
+    }
+    context.queue.submit([encoder.finish()]);
+    new
 }

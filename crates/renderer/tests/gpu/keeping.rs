@@ -104,6 +104,30 @@ fn threads_that_share_a_gpu_get_their_own_pictures() {
     assert!(at_once == (0..24).map(view).collect::<Vec<_>>() && at_once[0] != at_once[1]);
 }
 
+/// The buffer of meshes grows a dozen times, each time while other threads draw from it.
+#[test]
+fn threads_that_bring_new_meshes_lose_none() {
+    let Some(gpu) = or_skip(Gpu::open()) else { return };
+    let settings = Settings { size: [32; 2], outputs: rastrum::Outputs::DEPTH, ..on(&gpu, &settings()) };
+    let slats = |_| {
+        let mut scene = Scene::default();
+        for slat in 0..16 {
+            let place = [0.25 * f64::from(slat) - 2.0, 0.0, 0.0];
+            scene.add(shapes::quad(0.25, 2.0).unwrap(), Material::default()).place(
+                place.into(),
+                Vector3::zeros(),
+                1.0,
+            );
+        }
+        scene
+    };
+    let scenes: Vec<_> = (0..200).map(slats).collect();
+    let depth = |scene: &Scene| render(scene, &camera(), &settings).unwrap().depth;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let depths: Vec<_> = pool.install(|| scenes.par_iter().map(depth).collect());
+    assert!(depths.iter().all(|depth| *depth == depths[0]) && depths[0] != depth(&Scene::default()));
+}
+
 #[test]
 fn the_processor_keeps_its_bytes_after_a_frame_on_the_gpu() {
     let Some(gpu) = gpu() else { return };

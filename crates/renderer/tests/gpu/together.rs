@@ -108,7 +108,7 @@ fn views_that_do_not_fit_one_band_take_several() {
 fn views_keep_their_own_horizons() {
     let Some(gpu) = crate::gpu() else { return };
     let shots = shots(3);
-    let settings = Settings { size: [90, 70], ..Settings::default() };
+    let settings = Settings { environment: Default::default(), ..small() };
     assert_agree(&together(shots.iter().cloned(), &on(&gpu, &settings)), &shots, &settings);
 }
 
