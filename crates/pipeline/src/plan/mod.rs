@@ -13,10 +13,8 @@ use rastrum_geometry::Topology;
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
 use rastrum_raster::Visibility;
-use rastrum_scene::{Camera, Casters, Motion, Object, Retoucher, Revision, Scene};
-use rastrum_shading::{
-    AlphaMode, Environment, Ground, HorizonView, Material, Receiver, Reflectance, SkyView,
-};
+use rastrum_scene::{Appearance, Camera, Casters, Motion, Object, Retoucher, Revision, Scene};
+use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView, Transparency};
 
 pub use self::draw::{Culler, Draw, Placement};
 pub use self::lights::PlannedLight;
@@ -241,12 +239,15 @@ impl FramePlan<'_> {
 /// Whether it hides and shadows all that lies behind it. It then needs no pass of receivers or of glass, which would
 /// refill the bins between the frame's two halves.
 fn is_solid_occluder(object: &Object) -> bool {
-    let is_solid =
-        |material: &Material| material.alpha_mode == AlphaMode::Opaque && material.transmission.factor == 0.0;
-    let is_surface = object.mesh.topology() == Topology::Triangles;
-    object.casts_shadows
-        && is_surface
-        && object.appearance.material().is_some_and(|material| is_solid(material))
+    let is_solid = match &object.appearance {
+        Appearance::Material(material) => material.is_surely_opaque(),
+        Appearance::Program(program) => {
+            let traits = program.traits();
+            let is_opaque = traits.transparency == Transparency::Opaque && !traits.discards;
+            is_opaque && program.casts_shadows() && !program.vertex().ignores_camera()
+        }
+    };
+    is_solid && object.casts_shadows && object.mesh.topology() == Topology::Triangles
 }
 
 /// Refuses what the settings ask for, and the scene or the camera cannot give.

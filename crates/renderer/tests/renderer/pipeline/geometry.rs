@@ -124,7 +124,9 @@ proptest! {
     fn multisampling_changes_no_pixel_inside_a_triangle(turn in uniform3(-3.0..3.0)) {
         let mut scene = Scene::default();
         scene.add(shapes::icosphere(1.0, 0).unwrap(), Material::pbr(Rgb::new(0.8, 0.3, 0.1), 0.2, 0.3)).place(Point3::origin(), turn.into(), 1.0);
-        let settings = Settings { outputs: Outputs { triangles: true, ..Outputs::COLOR }, ..aliased(SIDE) };
+        // A small frame finds its horizons in its own samples, which MSAA moves.
+        let environment_shadows = rastrum::EnvironmentShadows::Off;
+        let settings = Settings { outputs: Outputs { triangles: true, ..Outputs::COLOR }, environment_shadows, ..aliased(SIDE) };
         let single = render(&scene, &camera_at(1.6), &settings);
         let multi = render(&scene, &camera_at(1.6), &Settings { antialiasing: Antialiasing::Msaa4, ..settings });
         prop_assert!(single.triangles == multi.triangles);
