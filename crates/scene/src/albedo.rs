@@ -3,7 +3,8 @@
 use rastrum_geometry::Topology;
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{Material, MaterialShader};
+use rastrum_shading::pbr::Microfacets;
+use rastrum_shading::{Material, MaterialShader, Reflectance};
 
 use crate::{Appearance, Object, Scene};
 
@@ -47,7 +48,11 @@ fn albedo(object: &Object) -> Option<Rgb> {
     }
     let Some(material) = material_of(object) else { return Some(UNKNOWN) };
     let varies = material.base_color.map.is_some() || object.mesh.colors().is_some();
-    let albedo = if varies { material.base_color.factor * UNKNOWN } else { material.base_color.factor };
+    let base = if varies { material.base_color.factor * UNKNOWN } else { material.base_color.factor };
+    let albedo = match material.reflectance {
+        Reflectance::Pbr => Microfacets::metallic_roughness(base, material.metallic.factor, 1.0).albedo(),
+        _ => base,
+    };
     MaterialShader::new(material).casts_shadows().then_some(albedo)
 }
 

@@ -55,6 +55,12 @@ impl<R: Real> Microfacets<R> {
         }
     }
 
+    /// About the share of light that it reflects in all.
+    #[inline(always)]
+    pub fn albedo(&self) -> Rgb<R> {
+        self.diffuse + self.f0
+    }
+
     /// The reflectance times `n·l`: `((1 − F) · diffuse / π + F · D · V) · n·l`.
     #[inline(always)]
     pub fn reflect(&self, cosines: &Cosines<R>) -> Rgb<R> {

@@ -51,7 +51,7 @@ pub fn reflect_environment<S: Simd>(
     for packet in fragments.packets() {
         roughness.push(facets[packet].roughness);
         if !fragments.lighting().blockers.is_empty() {
-            albedo.push(facets[packet].diffuse + facets[packet].f0);
+            albedo.push(facets[packet].albedo());
         }
     }
     let specular = match gathered {

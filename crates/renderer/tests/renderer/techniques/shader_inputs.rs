@@ -98,13 +98,11 @@ fn a_surface_of_one_s_own_is_lit_as_a_material_is() {
         let material = Material { reflectance: model, ..Material::pbr(color, 0.25, 0.5) };
         let expected = render(&alone(knot(), material), &camera, &settings);
         let glaze = Glaze { model, color };
-        // The scene's mean colour knows only materials, and leaves out their 4% of gloss.
-        let tolerance = if model == Pbr { 5e-3 } else { 2e-3 };
         for program in [
             Program::new(PlainVertexShader, glaze.clone()),
             Program::new(PlainVertexShader, StagedGlaze(glaze)),
         ] {
-            assert_same(model, &render(&alone(knot(), program), &camera, &settings), &expected, tolerance);
+            assert_same(model, &render(&alone(knot(), program), &camera, &settings), &expected, 2e-3);
         }
     }
 }
