@@ -92,8 +92,8 @@ impl Heap {
     }
 }
 
-/// A buffer that holds an `old` one's bytes, and then zeros. wgpu would write those only when a band first binds it,
-/// and so could erase a table that another thread uploads at that moment.
+/// A buffer that starts with the bytes of `old`. It is cleared now: wgpu would clear it on first use, and could then
+/// erase a table that another thread has just uploaded.
 fn filled_buffer(context: &Context, size: u64, old: Option<&wgpu::Buffer>) -> wgpu::Buffer {
     let new = context.buffer(size, USAGE);
     let mut encoder = context.device.create_command_encoder(&Default::default());

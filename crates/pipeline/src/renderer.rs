@@ -140,7 +140,7 @@ impl Renderer {
                     projection: pass.projection,
                     reach,
                     ground: plan.ground,
-                    albedo: plan.scene.mean_albedo(),
+                    albedo: plan.scene.mean_albedo(plan.settings.overrides),
                 };
                 if let Some(outputs) = from_frame {
                     drawn.begun =

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use foldhash::{HashMap, HashSet};
 use rastrum_geometry::{Cloud, FittedPlanes, Mesh, Topology, separate_twins};
 use rastrum_math::nalgebra::Vector3;
-use rastrum_shading::{MaterialShader, Overrides, Transparency, classic};
+use rastrum_shading::{MaterialShader, Overrides, classic};
 use rayon::prelude::*;
 
 use crate::cloud::is_points;
@@ -134,8 +134,7 @@ fn is_see_through(object: &Object) -> bool {
     if object.appearance.material().is_some_and(|material| material.is_surely_opaque()) {
         return false;
     }
-    let traits = object.traits();
-    (traits.discards || traits.transparency != Transparency::Opaque) && is_surface(object)
+    !object.traits().is_solid() && is_surface(object)
 }
 
 /// The set of texture coordinates that a brushed surface needs tangents for, if it has none.

@@ -14,7 +14,7 @@ use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
 use rastrum_raster::Visibility;
 use rastrum_scene::{Appearance, Camera, Casters, Motion, Object, Retoucher, Revision, Scene};
-use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView, Transparency};
+use rastrum_shading::{Environment, Ground, HorizonView, Receiver, Reflectance, SkyView};
 
 pub use self::draw::{Culler, Draw, Placement};
 pub use self::lights::PlannedLight;
@@ -242,9 +242,7 @@ fn is_solid_occluder(object: &Object) -> bool {
     let is_solid = match &object.appearance {
         Appearance::Material(material) => material.is_surely_opaque(),
         Appearance::Program(program) => {
-            let traits = program.traits();
-            let is_opaque = traits.transparency == Transparency::Opaque && !traits.discards;
-            is_opaque && program.casts_shadows() && !program.vertex().ignores_camera()
+            program.traits().is_solid() && program.casts_shadows() && !program.vertex().ignores_camera()
         }
     };
     is_solid && object.casts_shadows && object.mesh.topology() == Topology::Triangles

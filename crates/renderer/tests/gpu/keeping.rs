@@ -125,7 +125,8 @@ fn threads_that_bring_new_meshes_lose_none() {
     let depth = |scene: &Scene| render(scene, &camera(), &settings).unwrap().depth;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
     let depths: Vec<_> = pool.install(|| scenes.par_iter().map(depth).collect());
-    assert!(depths.iter().all(|depth| *depth == depths[0]) && depths[0] != depth(&Scene::default()));
+    assert!(depths.iter().all(|depth| *depth == depths[0]));
+    assert!(depths[0] != depth(&Scene::default()));
 }
 
 #[test]

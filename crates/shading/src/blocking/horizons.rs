@@ -100,23 +100,22 @@ impl Horizons {
             Shade {
                 open: site.irradiance,
                 blocked: Rgb::splat(blocked),
-                returned: (from_sky * returned + from_surface * size_of_blockers(blocked, returned))
-                    * reflected,
+                returned: (from_sky * returned + from_surface * covered_share(blocked, returned)) * reflected,
             },
             Shade {
                 open: site.radiance,
                 blocked: Rgb::splat(lobe_blocked),
                 returned: (from_sky * lobe_returned
-                    + from_surface * size_of_blockers(lobe_blocked, lobe_returned))
+                    + from_surface * covered_share(lobe_blocked, lobe_returned))
                     * reflected,
             },
         ]
     }
 }
 
-/// About the share of a lobe that blockers cover, whatever the light. A bright sky behind them makes `blocked`
-/// overstate it and `returned` understate it. One in front of them does the opposite.
+/// A guess at the share of a lobe that blockers cover. Light from behind them raises `blocked` and lowers `returned`,
+/// and light from in front does the opposite, so their mean errs less than either.
 #[inline(always)]
-fn size_of_blockers<R: Real>(blocked: R, returned: R) -> R {
-    (blocked + returned) * 0.5
+fn covered_share<R: Real>(blocked: R, returned: R) -> R {
+    ((blocked + returned) * 0.5).min(1.0)
 }

@@ -43,6 +43,11 @@ impl Traits {
     /// Opaque, one-sided and tone mapped.
     pub const DEFAULT: Self =
         Self { discards: false, transparency: Transparency::Opaque, double_sided: false, tone_mapped: true };
+
+    /// Whether the shader neither discards nor blends, and so hides all that lies behind it.
+    pub fn is_solid(&self) -> bool {
+        !self.discards && self.transparency == Transparency::Opaque
+    }
 }
 
 /// Why a shader is run.

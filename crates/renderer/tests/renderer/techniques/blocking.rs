@@ -426,7 +426,8 @@ fn a_black_floor_gives_less_back_than_the_white_box_on_it_would() {
             1.0,
         );
         // The floor has the area 1600, and three sides of the box have 3.
-        assert!((scene.mean_albedo().unwrap().g - (floor * 1600.0 + 3.0) / 1603.0).abs() < 1e-6);
+        let mean = scene.mean_albedo(Default::default()).unwrap();
+        assert!((mean.g - (floor * 1600.0 + 3.0) / 1603.0).abs() < 1e-6);
         seen_at(&render(&scene, &camera, &even(Fast)), &camera, [0.0, 0.3, 0.5]).g
     });
     // The black floor hides half of the side's sky.
