@@ -4,7 +4,7 @@ use rastrum_geometry::Topology;
 use rastrum_math::Rgb;
 use rastrum_math::nalgebra::Vector3;
 use rastrum_shading::pbr::Microfacets;
-use rastrum_shading::{Material, MaterialShader, Overrides, Reflectance};
+use rastrum_shading::{Material, Overrides, Reflectance};
 
 use crate::{Appearance, Object, Scene};
 
@@ -58,7 +58,7 @@ fn albedo(object: &Object, overrides: Overrides) -> Option<Rgb> {
         }
         _ => base,
     };
-    MaterialShader::new(material).casts_shadows().then_some(albedo)
+    object.material_shader(material, overrides).casts_shadows().then_some(albedo)
 }
 
 /// That of three sides of the mesh's box, in the world.

@@ -111,7 +111,7 @@ impl Object {
                 }
                 None => 1.0,
             },
-            finds_blockers: false,
+            blocking_alpha: None,
         }
     }
 
@@ -139,13 +139,14 @@ impl Object {
 
     /// Whether both surely cast the same shadow: that of one mesh in one place, whatever its colours.
     pub fn casts_same_shadow(&self, other: &Self, overrides: Overrides) -> bool {
-        let is_solid = |material: &Material| {
-            let shader = self.material_shader(material, overrides);
+        let casts_whole_shadow = |material: &Material| {
+            let mut shader = self.material_shader(material, overrides);
+            shader.blocking_alpha = Some(MaterialShader::HALF_OPAQUE);
             shader.casts_shadows() && !shader.traits().discards
         };
         let covers_same = match (&self.appearance, &other.appearance) {
             (Appearance::Material(ours), Appearance::Material(theirs)) => {
-                Arc::ptr_eq(ours, theirs) || is_solid(ours) && is_solid(theirs)
+                Arc::ptr_eq(ours, theirs) || casts_whole_shadow(ours) && casts_whole_shadow(theirs)
             }
             (Appearance::Program(ours), Appearance::Program(theirs)) => ours.covers_same(theirs),
             _ => false,

@@ -114,8 +114,8 @@ impl Program {
     /// Whether both surely leave the same samples of a mesh covered.
     pub(crate) fn covers_same(&self, other: &Self) -> bool {
         let moves = self.vertex.moves_vertices() || other.vertex.moves_vertices();
-        let is_solid = |program: &Self| program.casts_shadows() && !program.traits().discards;
-        if !is_solid(self) || !is_solid(other) {
+        let casts_whole_shadow = |program: &Self| program.casts_shadows() && !program.traits().discards;
+        if !casts_whole_shadow(self) || !casts_whole_shadow(other) {
             self == other
         } else {
             !moves || Arc::ptr_eq(&self.vertex, &other.vertex)

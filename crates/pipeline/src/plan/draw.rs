@@ -8,7 +8,10 @@ use rastrum_math::nalgebra::Isometry3;
 use rastrum_math::{CurvedLens, DepthRange, Projection, Vec2};
 use rastrum_raster::{Cull, Rasterizer};
 use rastrum_scene::{Appearance, Object, Scene};
-use rastrum_shading::{AlphaMode, FragmentShader, FragmentStage, MipLevelShader, Pass, Traits, Transparency};
+use rastrum_shading::{
+    AlphaMode, FragmentShader, FragmentStage, Material, MaterialShader, MipLevelShader, Pass, Traits,
+    Transparency,
+};
 
 use super::{RenderPass, Selection, Target};
 use crate::{Error, Frequency, Settings};
@@ -55,6 +58,7 @@ pub struct Culler<'a> {
     scene: &'a Scene,
     settings: &'a Settings,
     selection: Selection,
+    blocking_alpha: Option<f32>,
     has_color: bool,
     is_camera_view: bool,
     placement: Placement,
@@ -79,6 +83,7 @@ impl<'a> Culler<'a> {
             scene,
             settings,
             selection: pass.selection,
+            blocking_alpha: pass.blocking_alpha(pose),
             has_color,
             is_camera_view: matches!(pass.target, Target::Frame(_)) && !settings.uv_space,
             placement: match (&pass.target, pass.projection.curved_lens()) {
@@ -114,20 +119,20 @@ impl<'a> Culler<'a> {
 
         let mut stops_light = is_surface;
         let mut is_lens = false;
-        let mut transmits = false;
+        let mut is_glass = false;
         let mut blends = self.has_color && self.selection != Selection::Casters;
         match &object.appearance {
             Appearance::Material(material) => {
                 material
                     .validate()
                     .map_err(|cause| Error::Material { name: material.name.clone(), cause })?;
-                let shader = object.material_shader(material, self.settings.overrides);
+                let shader = self.material_shader(object, material);
                 draw.traits = shader.traits();
                 draw.is_plain = shader.is_plain();
                 draw.tangent_set = shader.tangent_set();
                 stops_light &= shader.casts_shadows();
                 blends &= !self.settings.mip_levels;
-                transmits = shader.transmits();
+                is_glass = is_surface && shader.is_glass();
                 is_lens = is_surface && shader.refracts();
                 // Only the camera's view has a picture of what lies behind glass. Elsewhere, glass is not inked,
                 // since it would refract its own edges.
@@ -164,7 +169,7 @@ impl<'a> Culler<'a> {
             Selection::Receivers => stops_light,
             Selection::Occluders | Selection::Casters => stops_light && object.casts_shadows,
             Selection::Lenses => is_lens,
-            Selection::Panes => transmits && !stops_light && object.casts_shadows,
+            Selection::Panes => is_glass && object.casts_shadows,
         };
         Ok(is_selected.then_some(draw))
     }
@@ -253,11 +258,12 @@ impl<'a> Culler<'a> {
             Appearance::Material(material) if why == Pass::Color && self.settings.mip_levels => {
                 run(&MipLevelShader(material))
             }
-            Appearance::Material(material) => {
-                let mut shader = object.material_shader(material, self.settings.overrides);
-                shader.finds_blockers = matches!(self.selection, Selection::Occluders | Selection::Casters);
-                run(shader.as_stage())
-            }
+            Appearance::Material(material) => run(self.material_shader(object, material).as_stage()),
         }
+    }
+
+    fn material_shader<'m>(&self, object: &Object, material: &'m Material) -> MaterialShader<'m> {
+        let shader = object.material_shader(material, self.settings.overrides);
+        MaterialShader { blocking_alpha: self.blocking_alpha, ..shader }
     }
 }

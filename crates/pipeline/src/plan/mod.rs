@@ -99,7 +99,7 @@ impl Planner {
         let environment = plan.environment.as_ref().filter(|_| is_fine);
         let sky = environment.and_then(|environment| SkyView::fit(environment, bounds, settings.size));
         let has_glass = |test| is_lit && self.retoucher.has_glass(&plan.scene, settings.overrides, test);
-        let sky_maps = sky.map(|view| RenderPass::sky_maps(view, has_glass(|glass| glass.transmits())));
+        let sky_maps = sky.map(|view| RenderPass::sky_maps(view, has_glass(|glass| glass.is_glass())));
         plan.passes = plan.list_passes(sky_maps, has_glass(|glass| glass.refracts()) && !settings.uv_space);
         Ok(plan)
     }

@@ -2,7 +2,7 @@
 
 use rastrum_math::Projection;
 use rastrum_math::nalgebra::Isometry3;
-use rastrum_shading::{ShadowView, SkyView};
+use rastrum_shading::{MaterialShader, ShadowView, SkyView};
 
 use crate::Outputs;
 
@@ -91,6 +91,17 @@ impl RenderPass {
             size: [view.side(); 2],
             selection: Selection::Casters,
             target: Target::SkyMaps { view: Box::new(view), has_panes },
+        }
+    }
+
+    /// If the picture from `pose` shows what blocks light: how opaque a blended surface must be to do so.
+    pub(super) fn blocking_alpha(&self, pose: &Isometry3<f64>) -> Option<f32> {
+        match (self.selection, &self.target) {
+            (Selection::Casters, Target::SkyMaps { .. }) => {
+                self.poses.iter().position(|each| each == pose).map(SkyView::blocking_alpha)
+            }
+            (Selection::Casters | Selection::Occluders, _) => Some(MaterialShader::HALF_OPAQUE),
+            _ => None,
         }
     }
 }

@@ -268,6 +268,17 @@ fn backgrounds_and_the_shadow_on_the_ground_agree() {
 }
 
 #[test]
+fn the_sky_maps_of_a_blended_surface_agree() {
+    let mut scene = ring_and_wall();
+    let map = Texture::from_fn(16, 1, |x, _| Rgb::BLACK.with_alpha(x as f32 / 15.0)).unwrap();
+    let veil =
+        Material { base_color: ColorInput::mapped(map), alpha_mode: AlphaMode::Blend, ..Material::default() };
+    scene.objects[0].appearance = veil.into();
+    let environment_shadows = rastrum::EnvironmentShadows::Fine;
+    check("veil", &scene, &camera(), &Settings { size: [64; 2], environment_shadows, ..Settings::default() });
+}
+
+#[test]
 fn baking_in_uv_space_agrees() {
     let mut scene = ring_and_wall();
     scene.objects.truncate(1);

@@ -7,7 +7,7 @@ use rastrum_math::{Real, Rgb, Vec3};
 use crate::prefilter::SkyLight;
 
 /// The sky is halved this many times.
-const HALVINGS: u32 = 7;
+pub const HALVINGS: u32 = 7;
 
 /// How far, in radians, lights that have the same patch are spread. It softens a sun's shadow enough to hide the maps' texels.
 const SPREAD: f32 = 0.02;

@@ -3,6 +3,7 @@
 use rastrum_math::nalgebra::{Isometry3, Point3, Vector3};
 use rastrum_math::{Aabb, Axis, Projection, Vec3, look_at};
 
+use super::directions::HALVINGS;
 use crate::prefilter::SkyLight;
 use crate::{Environment, Lighting};
 
@@ -40,6 +41,14 @@ impl SkyView {
     /// One for each map.
     pub fn poses(&self) -> impl Iterator<Item = Isometry3<f64>> {
         self.lights().iter().map(|light| self.pose(light).unwrap_or_default())
+    }
+
+    /// How opaque a blended surface must be to show in the map with this number. As in ordered dithering, the
+    /// thresholds of neighbouring maps are spread between 0 and 1, so a surface of opacity ¼ blocks a quarter of them.
+    pub fn blocking_alpha(number: usize) -> f32 {
+        // Neighbours differ in their numbers' lowest bits.
+        let rank = (number as u32).reverse_bits() >> (u32::BITS - HALVINGS);
+        (rank as f32 + 0.5) / (1 << HALVINGS) as f32
     }
 
     /// That of every map.

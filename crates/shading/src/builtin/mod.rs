@@ -24,8 +24,8 @@ use crate::{
     Transparency,
 };
 
-/// Where a blended surface is less opaque than this, it casts no shadow.
-const BLOCKING_ALPHA: f32 = 0.5;
+/// Where a blended surface is less opaque than this, it leaves no depth or ID.
+const CLEAR_ALPHA: f32 = 1.0 / 512.0;
 
 /// Shades with a material.
 #[derive(Clone, Copy, Debug)]
@@ -44,14 +44,16 @@ pub struct MaterialShader<'a> {
     pub tangent_basis: Option<TangentBasis>,
     /// How long the mesh's unit is in the world, for the thickness of volumes.
     pub scale: f32,
-    /// Whether it is drawn to find what blocks light. Of a blended surface, only the parts that are at
-    /// least half opaque are then kept.
-    pub finds_blockers: bool,
+    /// If it is drawn to find what blocks light: how opaque the parts of a blended surface must be to count.
+    pub blocking_alpha: Option<f32>,
 }
 
 type MaterialFragments<'a, 'm, S> = Fragments<'a, S, MaterialShader<'m>>;
 
 impl<'a> MaterialShader<'a> {
+    /// The usual [`blocking_alpha`](Self::blocking_alpha), where a surface can only block all light or none.
+    pub const HALF_OPAQUE: f32 = 0.5;
+
     /// The material as it is, without vertex colours.
     pub fn new(material: &'a Material) -> Self {
         Self {
@@ -61,7 +63,7 @@ impl<'a> MaterialShader<'a> {
             has_normals: true,
             tangent_basis: None,
             scale: 1.0,
-            finds_blockers: false,
+            blocking_alpha: None,
         }
     }
 
@@ -113,11 +115,18 @@ impl<'a> MaterialShader<'a> {
         }
     }
 
+    /// Whether most light passes all of it, and is only tinted.
+    pub fn is_glass(&self) -> bool {
+        let transmission = &self.material.transmission;
+        self.transmits() && transmission.factor > 0.5 && transmission.map.is_none()
+    }
+
     /// Whether it stops enough light to cast a shadow.
     pub fn casts_shadows(&self) -> bool {
-        let Material { alpha_mode, opacity, transmission, .. } = self.material;
-        !(*alpha_mode == AlphaMode::Blend && opacity.factor < BLOCKING_ALPHA
-            || self.transmits() && transmission.factor > 0.5 && transmission.map.is_none())
+        let Material { alpha_mode, opacity, .. } = self.material;
+        let least = self.blocking_alpha.unwrap_or(Self::HALF_OPAQUE);
+        let is_faint = *alpha_mode == AlphaMode::Blend && opacity.factor < least;
+        !is_faint && !self.is_glass()
     }
 
     /// Whether alpha may change by more than 1 from pixel to pixel. That takes a map that is not
@@ -141,8 +150,7 @@ impl<'a> MaterialShader<'a> {
         base: &Values<Rgba<Floats<S>>>,
     ) {
         let AlphaMode::Mask(cutoff) = self.material.alpha_mode else {
-            // Where a blended surface is wholly clear, it leaves no depth or ID either.
-            let least = if self.finds_blockers { BLOCKING_ALPHA } else { 1.0 / 512.0 };
+            let least = self.blocking_alpha.unwrap_or(CLEAR_ALPHA);
             for packet in fragments.packets() {
                 fragments.discard(packet, base[packet].a.less(least));
             }
@@ -199,7 +207,11 @@ impl FragmentShader for MaterialShader<'_> {
             AlphaMode::Opaque => (false, false),
             AlphaMode::Mask(cutoff) => (varies || self.vertex_colors || opacity.factor < cutoff, false),
             AlphaMode::Blend => {
-                (varies || opacity.factor <= 0.0, varies || self.vertex_colors || opacity.factor < 1.0)
+                let has_faint_parts = self.vertex_colors && self.blocking_alpha.is_some();
+                (
+                    varies || has_faint_parts || opacity.factor <= 0.0,
+                    varies || self.vertex_colors || opacity.factor < 1.0,
+                )
             }
         };
         let transparency = match (self.transmits(), blends) {

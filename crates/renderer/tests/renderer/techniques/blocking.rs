@@ -451,23 +451,52 @@ fn an_occlusion_map_that_knows_of_the_same_blockers_changes_nothing() {
     }
 }
 
+/// Where a surface's opacity comes from.
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Factor,
+    Map,
+    Vertices,
+}
+
+/// The share of its light that the floor loses round a black, translucent ball.
+fn hidden_by_veil(alpha: f32, source: Source, shadows: EnvironmentShadows) -> f64 {
+    let color = Rgb::BLACK.with_alpha(alpha);
+    let mut veil = Material { alpha_mode: AlphaMode::Blend, ..matte(0.0) };
+    let mut ball = shapes::icosphere(0.5, 4).unwrap();
+    match source {
+        Source::Factor => veil.opacity.factor = alpha,
+        Source::Map => veil.base_color = ColorInput::mapped(Texture::from_fn(1, 1, |_, _| color).unwrap()),
+        Source::Vertices => {
+            let colors = vec![color.to_array().into(); ball.positions().len()];
+            ball = ball.with_colors(colors).unwrap();
+        }
+    }
+    let mut scene = ball_over_floor(matte(0.5), veil, 0.5);
+    scene.objects[1].mesh = ball.into();
+
+    // From above, the ball covers none of that ring of floor.
+    let frame = render(&scene, &camera([0.0, 5.0, 0.1]), &with_positions(even(shadows)));
+    1.0 - mean_where(&frame, |[x, _, z]| (0.65..0.75).contains(&libm::hypotf(x, z))) / 0.5
+}
+
 #[test]
-fn the_clear_part_of_a_blended_surface_casts_no_shadow() {
-    let camera = camera([0.0, 3.0, 4.0]);
-    let beside_the_ball = |alpha: f32, shadows| {
-        let map = Texture::from_fn(1, 1, |_, _| Rgb::BLACK.with_alpha(alpha)).unwrap();
-        let veil =
-            Material { base_color: ColorInput::mapped(map), alpha_mode: AlphaMode::Blend, ..matte(0.0) };
-        seen_at(
-            &render(&ball_over_floor(matte(0.5), veil, 0.5), &camera, &even(shadows)),
-            &camera,
-            [0.7, 0.0, 0.0],
-        )
-        .g
-    };
-    for shadows in [Fast, Fine] {
-        assert!((beside_the_ball(0.1, shadows) - 0.5).abs() < 0.005, "{shadows:?}");
-        assert!(beside_the_ball(0.9, shadows) < 0.47, "{shadows:?}");
+fn the_faint_part_of_a_blended_surface_is_no_horizon() {
+    for source in [Source::Factor, Source::Map, Source::Vertices] {
+        assert!(hidden_by_veil(0.1, source, Fast).abs() < 0.01, "{source:?}");
+        assert!(hidden_by_veil(0.9, source, Fast) > 0.06, "{source:?}");
+    }
+}
+
+#[test]
+fn a_blended_surface_blocks_the_sky_maps_by_its_opacity() {
+    let solid = hidden_by_veil(1.0, Source::Factor, Fine);
+    assert!(solid > 0.15);
+    for source in [Source::Factor, Source::Map, Source::Vertices] {
+        for alpha in [0.0, 0.3, 0.7] {
+            let share = hidden_by_veil(alpha, source, Fine) / solid;
+            assert!((share - f64::from(alpha)).abs() < 0.07, "{source:?}: {share} for {alpha}");
+        }
     }
 }
 
