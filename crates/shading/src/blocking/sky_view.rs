@@ -46,8 +46,9 @@ impl SkyView {
     /// How opaque a blended surface must be to show in the map with this number. As in ordered dithering, the
     /// thresholds of neighbouring maps are spread between 0 and 1, so a surface of opacity ¼ blocks a quarter of them.
     pub fn blocking_alpha(number: usize) -> f32 {
-        // Neighbours differ in their numbers' lowest bits.
-        let rank = (number as u32).reverse_bits() >> (u32::BITS - HALVINGS);
+        // Each bit of the number tells the side of one cut. Gray's code makes a chequerboard of those stripes.
+        let chequered = (number ^ (number >> 1)) as u32;
+        let rank = chequered.reverse_bits() >> (u32::BITS - HALVINGS);
         (rank as f32 + 0.5) / (1 << HALVINGS) as f32
     }
 
