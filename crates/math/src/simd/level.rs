@@ -173,6 +173,7 @@ impl Simd for Traced {
     const IS_TRACED: bool = true;
     type Token = <Baseline as Simd>::Token;
 
+    #[inline(always)]
     fn token() -> Self::Token {
         Baseline::token()
     }

@@ -18,27 +18,44 @@ pub trait TracedValue: Copy {
 /// The same for code that is generic over the instruction set, and has found it to be [`Traced`].
 pub(super) trait Holder: Copy {
     const TYPE: Kind;
-    fn holding(node: NodeId) -> Self;
-    fn held(self) -> NodeId;
 
-    /// The result of an operation.
-    #[inline(always)]
-    fn recorded(op: Op, operands: &[NodeId]) -> Self {
-        Self::holding(recorder::push(op, Self::TYPE, operands))
+    /// From a node's [marker](NodeId::marker).
+    fn marked(marker: u32) -> Self;
+    fn marker(self) -> u32;
+
+    #[inline]
+    fn holding(node: NodeId) -> Self {
+        Self::marked(node.marker())
     }
+}
+
+fn node_of(marker: u32) -> NodeId {
+    NodeId::of_marker(marker).unwrap_or_default()
+}
+
+/// Records an operation, from markers to a marker. A shader has thousands, so each must compile to a single call.
+#[inline(never)]
+fn record<const N: usize>(op: Op, kind: Kind, operands: [u32; N]) -> u32 {
+    recorder::push(op, kind, &operands.map(node_of)).marker()
+}
+
+/// The result of an operation on the nodes with these markers.
+#[inline(always)]
+pub(super) fn recorded<T: Holder, const N: usize>(op: Op, operands: [u32; N]) -> T {
+    T::marked(record(op, T::TYPE, operands))
 }
 
 impl<S: Simd> Holder for Floats<S> {
     const TYPE: Kind = Kind::Float;
 
     #[inline]
-    fn holding(node: NodeId) -> Self {
-        Self(f32x16::splat(S::token(), f32::from_bits(node.marker())))
+    fn marked(marker: u32) -> Self {
+        Self(f32x16::splat(S::token(), f32::from_bits(marker)))
     }
 
     #[inline]
-    fn held(self) -> NodeId {
-        NodeId::of_marker(self.0.to_array()[0].to_bits()).unwrap_or_default()
+    fn marker(self) -> u32 {
+        self.0.to_array()[0].to_bits()
     }
 }
 
@@ -46,13 +63,13 @@ impl<S: Simd> Holder for Ints<S> {
     const TYPE: Kind = Kind::Int;
 
     #[inline]
-    fn holding(node: NodeId) -> Self {
-        Self(i32x16::splat(S::token(), node.marker().cast_signed()))
+    fn marked(marker: u32) -> Self {
+        Self(i32x16::splat(S::token(), marker.cast_signed()))
     }
 
     #[inline]
-    fn held(self) -> NodeId {
-        NodeId::of_marker(self.0.to_array()[0].cast_unsigned()).unwrap_or_default()
+    fn marker(self) -> u32 {
+        self.0.to_array()[0].cast_unsigned()
     }
 }
 
@@ -60,13 +77,13 @@ impl<S: Simd> Holder for Mask<S> {
     const TYPE: Kind = Kind::Truth;
 
     #[inline(never)]
-    fn holding(node: NodeId) -> Self {
-        Self(mask32x16::from_bitmask(S::token(), recorder::handle_of_mask(node).into()))
+    fn marked(marker: u32) -> Self {
+        Self(mask32x16::from_bitmask(S::token(), recorder::handle_of_mask(node_of(marker)).into()))
     }
 
     #[inline(never)]
-    fn held(self) -> NodeId {
-        recorder::mask_of_handle(self.0.to_bitmask() as u16)
+    fn marker(self) -> u32 {
+        recorder::mask_of_handle(self.0.to_bitmask() as u16).marker()
     }
 }
 
@@ -80,7 +97,7 @@ macro_rules! traced_values {
             }
 
             fn node(self) -> NodeId {
-                self.held()
+                node_of(self.marker())
             }
         }
 
@@ -89,7 +106,7 @@ macro_rules! traced_values {
             #[doc(hidden)]
             #[inline]
             pub fn traced(self) -> $lanes<Traced> {
-                $lanes::holding(self.held())
+                $lanes::marked(self.marker())
             }
         }
 
@@ -98,7 +115,7 @@ macro_rules! traced_values {
             #[doc(hidden)]
             #[inline]
             pub fn generic<S: Simd>(self) -> $lanes<S> {
-                $lanes::holding(self.held())
+                $lanes::marked(self.marker())
             }
         }
     )*};
@@ -110,7 +127,7 @@ traced_values!(Floats, Ints, Mask);
 macro_rules! if_traced {
     ($op:expr $(, $operand:expr)*) => {
         if S::IS_TRACED {
-            return $crate::simd::traced::Holder::recorded($op, &[$($crate::simd::traced::Holder::held($operand)),*]);
+            return $crate::simd::traced::recorded($op, [$($crate::simd::traced::Holder::marker($operand)),*]);
         }
     };
 }

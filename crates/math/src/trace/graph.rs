@@ -40,6 +40,7 @@ impl NodeId {
     pub(crate) const PAYLOAD: u32 = (1 << 22) - 1;
 
     /// The bits of a signalling NaN that stands for the node.
+    #[inline]
     pub(crate) fn marker(self) -> u32 {
         f32::INFINITY.to_bits() + 1 + self.0
     }
