@@ -29,20 +29,21 @@ pub(super) trait Holder: Copy {
     }
 }
 
+/// Bits that are no marker give the first node.
 fn node_of(marker: u32) -> NodeId {
     NodeId::of_marker(marker).unwrap_or_default()
 }
 
-/// Records an operation, from markers to a marker. A shader has thousands, so each must compile to a single call.
+/// Records an operation, from markers to a marker. A shader has thousands, so this stays out of line.
 #[inline(never)]
-fn record<const N: usize>(op: Op, kind: Kind, operands: [u32; N]) -> u32 {
+fn push_marked<const N: usize>(op: Op, kind: Kind, operands: [u32; N]) -> u32 {
     recorder::push(op, kind, &operands.map(node_of)).marker()
 }
 
 /// The result of an operation on the nodes with these markers.
 #[inline(always)]
 pub(super) fn recorded<T: Holder, const N: usize>(op: Op, operands: [u32; N]) -> T {
-    T::marked(record(op, T::TYPE, operands))
+    T::marked(push_marked(op, T::TYPE, operands))
 }
 
 impl<S: Simd> Holder for Floats<S> {
